@@ -1,1 +1,59 @@
-fn main(){}
+//! Builds, tests and runs Surefoot. See docs/development.md.
+
+mod build;
+mod cache;
+mod demo;
+mod engine_tests;
+mod gdtoolkit;
+mod godot;
+mod lint;
+mod process;
+mod project;
+mod tally;
+mod test;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use crate::workspace::Workspace;
+
+const USAGE: &str = "\
+Usage: cargo xtask <COMMAND>
+
+  build                      Build the optimised library into addons/surefoot/bin
+  demo [SCENE] [--headless]  Run the sample project; with no display, play it by script
+  test                       Run the lints, the Rust tests and the in-engine tests
+  test --engine              Run the in-engine tests only
+  test FILTER                Run the in-engine tests whose file::method contains FILTER";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    run(&arguments).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(arguments: &[String]) -> Result<ExitCode> {
+    let (flags, words): (Vec<&str>, Vec<&str>) = arguments
+        .iter()
+        .map(String::as_str)
+        .partition(|argument| argument.starts_with('-'));
+    match (&words[..], &flags[..]) {
+        ([] | ["help"], []) | (_, ["-h" | "--help"]) => println!("{USAGE}"),
+        (["build"], []) => build::run(&Workspace::locate()?)?,
+        (["demo"] | ["demo", _], [] | ["--headless"]) => {
+            let scene = words.get(1).copied();
+            demo::run(&Workspace::locate()?, scene, !flags.is_empty())?;
+        }
+        (["test"] | ["test", _], [] | ["--engine"]) => {
+            let filter = words.get(1).copied();
+            let engine_only = filter.is_some() || !flags.is_empty();
+            return Ok(test::run(filter.unwrap_or_default(), engine_only));
+        }
+        _ => bail!("`{}` is not a command\n\n{USAGE}", arguments.join(" ")),
+    }
+    Ok(ExitCode::SUCCESS)
+}

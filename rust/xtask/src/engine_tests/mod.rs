@@ -1,0 +1,153 @@
+//! Staging the in-engine tests, and reading what tests/runner/run.gd prints.
+
+#[cfg(test)]
+mod runner_tests;
+
+use std::fs;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::godot::{self, Godot};
+use crate::process::Watched;
+use crate::project::{Files, Project};
+use crate::tally::Tally;
+use crate::workspace::Workspace;
+use crate::{build, cache};
+
+/// A build of the library that tests run on. Each has its own stage.
+pub struct Variant {
+    pub name: &'static str,
+    pub cargo_flags: &'static [&'static str],
+}
+
+pub const VARIANTS: &[Variant] = &[Variant {
+    name: "default",
+    cargo_flags: &["--features=probe"],
+}];
+
+const DEFAULT_LIMIT_SECONDS: u32 = 300;
+
+/// Time for the runner to report a slow test itself, and go on, before the engine is killed.
+const GRACE: Duration = Duration::from_secs(10);
+
+/// An error logged every tick would otherwise bury the report.
+const MAX_LOG_LINES: usize = 60;
+
+/// Tests hold values of any type, whatever the sample project demands of its own scripts.
+const SETTINGS: &str = "[application]
+run/flush_stdout_on_print=true
+[debug]
+gdscript/warnings/untyped_declaration=0
+file_logging/enable_file_logging.pc=false
+";
+
+pub fn run(
+    workspace: &Workspace,
+    godot: &Godot,
+    variant: &Variant,
+    filter: &str,
+    tally: &mut Tally,
+) -> Result<()> {
+    let limit = limit_seconds()?;
+    let project = Project::lock(&workspace.stage(variant.name))?;
+    let library = build::library(workspace, variant.cargo_flags)?;
+    let mut files = Files::product(workspace, &library)?;
+    files.add_folder(&workspace.path("tests"), "tests")?;
+    stage(&project, &files)?;
+    // One bad file need not keep the other tests from running.
+    tally.require("import", project.import(godot));
+    project.return_new_uids(&files)?;
+    play(&project, godot, filter, limit, tally, |line| {
+        println!("{line}")
+    })
+}
+
+fn limit_seconds() -> Result<u32> {
+    let Some(text) = cache::setting("SUREFOOT_TEST_LIMIT") else {
+        return Ok(DEFAULT_LIMIT_SECONDS);
+    };
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0);
+    seconds.with_context(|| {
+        format!("SUREFOOT_TEST_LIMIT={text} must be a whole number of seconds above 0")
+    })
+}
+
+fn stage(project: &Project, files: &Files) -> Result<()> {
+    project.sync(files)?;
+    Ok(fs::write(project.folder.join("override.cfg"), SETTINGS)?)
+}
+
+/// Counts the tests' results. An error is a fault that the runner could not report itself.
+fn play(
+    project: &Project,
+    godot: &Godot,
+    filter: &str,
+    limit_seconds: u32,
+    tally: &mut Tally,
+    mut print: impl FnMut(&str),
+) -> Result<()> {
+    let mut command = godot.script(&project.folder, "res://tests/runner/run.gd");
+    command
+        .arg(limit_seconds.to_string())
+        .args((!filter.is_empty()).then_some(filter));
+    let patience = Duration::from_secs(limit_seconds.into()) + GRACE;
+    let mut engine = Watched::spawn(command)?;
+    engine.allow(patience);
+
+    let failed_before = tally.failed;
+    let mut running = None;
+    let mut done = false;
+    let mut stray = None;
+    let mut panicked = false;
+    // The running test's warnings and errors, which are only noise if it passes.
+    let mut held = Vec::new();
+    let mut in_message = false;
+    while let Some(line) = engine.next() {
+        let starts_message = godot::is_error(&line) || line.starts_with("WARNING:");
+        in_message = starts_message || (in_message && line.starts_with(char::is_whitespace));
+        if let Some(title) = line.strip_prefix("RUN ") {
+            running = Some(title.to_owned());
+            engine.allow(patience);
+        } else if line.starts_with("PASS ") || line.starts_with("FAIL ") {
+            if line.starts_with("PASS ") && !panicked {
+                tally.passed += 1;
+                held.clear();
+                print(&line);
+            } else {
+                tally.failed += 1;
+                held.drain(..).for_each(|line: String| print(&line));
+                print(&line.replacen("PASS ", "FAIL ", 1));
+            }
+            (running, panicked) = (None, false);
+        } else if line == "DONE" {
+            done = true;
+        } else if in_message && running.is_some() {
+            // A panic on a thread of Rust's own may never reach the runner's logger.
+            panicked |= godot::is_panic(&line);
+            if held.len() < MAX_LOG_LINES {
+                held.push(line);
+            }
+        } else if !line.is_empty() && !line.starts_with("Godot Engine v") {
+            print(&line);
+            // Indented lines are the runner's account of a test that it has counted.
+            if starts_message && !line.starts_with(' ') {
+                stray.get_or_insert(line);
+            }
+        }
+    }
+    held.iter().for_each(|line| print(line));
+
+    let place = running.map_or("outside any test".into(), |title| format!("in {title}"));
+    let status = engine
+        .finish()
+        .with_context(|| format!("Godot hung {place}"))?;
+    let explained = status.success() || (status.code() == Some(1) && tally.failed > failed_before);
+    ensure!(done && explained, "Godot stopped {place} ({status})");
+    ensure!(
+        stray.is_none(),
+        "logged outside any test: {}",
+        stray.unwrap_or_default()
+    );
+    Ok(())
+}

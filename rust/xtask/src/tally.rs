@@ -1,0 +1,37 @@
+//! The running count of passed and failed checks.
+
+use std::fmt;
+
+use anyhow::Result;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Tally {
+    pub passed: usize,
+    pub failed: usize,
+}
+
+impl Tally {
+    /// Counts and prints one check.
+    pub fn record(&mut self, name: &str, outcome: Result<()>) {
+        if self.require(name, outcome).is_some() {
+            self.passed += 1;
+            println!("PASS {name}");
+        }
+    }
+
+    /// For a step that checks depend on: only its failure counts.
+    pub fn require<T>(&mut self, name: &str, outcome: Result<T>) -> Option<T> {
+        outcome
+            .inspect_err(|error| {
+                self.failed += 1;
+                println!("FAIL {name}: {error:#}");
+            })
+            .ok()
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} passed, {} failed", self.passed, self.failed)
+    }
+}

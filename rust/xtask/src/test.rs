@@ -1,0 +1,78 @@
+//! `cargo xtask test`.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use crate::godot::Godot;
+use crate::process::Watched;
+use crate::tally::Tally;
+use crate::workspace::Workspace;
+use crate::{engine_tests, lint};
+
+pub fn run(filter: &str, engine_only: bool) -> ExitCode {
+    let mut tally = Tally::default();
+    let outcome = run_all(filter, engine_only, &mut tally);
+    tally.require("set-up", outcome);
+    println!("{tally}");
+    ExitCode::from(u8::from(tally.failed > 0))
+}
+
+fn run_all(filter: &str, engine_only: bool, tally: &mut Tally) -> Result<()> {
+    let workspace = Workspace::locate()?;
+    let godot = Godot::get()?;
+    if !engine_only {
+        lint::run(&workspace, &godot, tally);
+        let outcome = rust_tests(&workspace, &godot, tally);
+        tally.require("Rust tests", outcome);
+    }
+    for variant in engine_tests::VARIANTS {
+        let outcome = engine_tests::run(&workspace, &godot, variant, filter, tally);
+        tally.require("in-engine tests", outcome);
+    }
+    Ok(())
+}
+
+fn rust_tests(workspace: &Workspace, godot: &Godot, tally: &mut Tally) -> Result<()> {
+    let mut command = workspace.cargo();
+    command
+        .args(["test", "--workspace", "--no-fail-fast"])
+        .env("GODOT", &godot.program);
+    let mut cargo = Watched::spawn(command)?;
+    let mut own = Tally::default();
+    for line in &mut cargo {
+        println!("{line}");
+        if let Some((passed, failed)) = parse_summary(&line) {
+            own.passed += passed;
+            own.failed += failed;
+        }
+    }
+    tally.passed += own.passed;
+    tally.failed += own.failed;
+    let status = cargo.finish()?;
+    ensure!(
+        status.success() || own.failed > 0,
+        "they crashed or do not build ({status})"
+    );
+    ensure!(own != Tally::default(), "cargo reported no tests");
+    Ok(())
+}
+
+fn parse_summary(line: &str) -> Option<(usize, usize)> {
+    let (_verdict, counts) = line.strip_prefix("test result: ")?.split_once(". ")?;
+    let (passed, rest) = counts.split_once(" passed; ")?;
+    let (failed, _) = rest.split_once(" failed")?;
+    Some((passed.parse().ok()?, failed.parse().ok()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_summary_line_is_counted() {
+        let summary = "test result: FAILED. 12 passed; 3 failed; 0 ignored; finished in 0.1s";
+        assert_eq!(parse_summary(summary), Some((12, 3)));
+        assert_eq!(parse_summary("test result::is_kept ... ok"), None);
+    }
+}
