@@ -1,0 +1,32 @@
+//! Navigation for 2D platformers, with no engine in it.
+//!
+//! ```text
+//! Level ──▶ Terrain ──bake──▶ Graph ──plan──▶ Route ──follow──▶ Motion
+//! ```
+//!
+//! Units are pixels and seconds with y down, except in a [`Profile`]. A position is a body's feet.
+
+mod bake;
+mod chunk;
+pub mod follow;
+pub mod geometry;
+mod graph;
+pub mod gravity;
+pub mod limits;
+mod margins;
+mod plan;
+mod profile;
+mod snapshot;
+pub mod terrain;
+#[cfg(test)]
+mod testing;
+mod walker;
+mod workers;
+
+pub use bake::{BakeError, bake};
+pub use graph::{Graph, LinkId, LinkKind, Spot, SurfaceId};
+pub use plan::{Path, Route};
+pub use profile::{Profile, ProfileError};
+pub use snapshot::{Snapshot, SnapshotError};
+pub use walker::{Walker, WalkerError, WalkerSpec};
+pub use workers::Workers;

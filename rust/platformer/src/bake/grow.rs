@@ -1,0 +1,206 @@
+//! First stage: grows the terrain by the walker's outline, and finds the edges that it can stand on.
+
+use crate::geometry::{Aabb, Convex, Span, Vec2};
+use crate::graph::Obstacle;
+use crate::terrain::{Kind, Piece, Terrain};
+use crate::walker::Walker;
+
+use crate::margins;
+
+/// Shorter parts of an edge are rounding errors.
+const MIN_LENGTH: f64 = 0.01;
+
+/// An upward edge of a grown piece, from left to right.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub line: [Vec2; 2],
+    /// The extent of the piece's own face, or `None` where the body rests on one of its corners.
+    pub face: Option<Span>,
+    pub one_way: bool,
+}
+
+struct Grown<'a> {
+    piece: &'a Piece,
+    shape: Convex,
+    bounds: Aabb,
+}
+
+/// Where the feet cannot be, and the index of the piece that is the reason.
+struct Cover {
+    owner: usize,
+    shape: Convex,
+    one_way_lean: Option<f32>,
+}
+
+/// The part of the terrain that can affect the chunk that covers `area`.
+pub fn reach(area: Aabb, walker: &Walker) -> Aabb {
+    surrounding(area, walker).plus(walker.outline.bounds())
+}
+
+/// The edges within `area` that the walker can stand on, and the obstacles that touch it.
+pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<Obstacle>) {
+    let mut pieces: Vec<&Piece> = terrain
+        .pieces_in(reach(area, walker), walker.spec().mask)
+        .collect();
+    pieces.sort_by(|a, b| a.compare(b));
+    let reflected = walker.outline.reflected();
+    let grown: Vec<Grown> = pieces
+        .into_iter()
+        .map(|piece| Grown::new(piece, &reflected))
+        .collect();
+
+    let mut covers = Vec::new();
+    let mut tops = Vec::new();
+    for (owner, item) in grown.iter().enumerate() {
+        let mut edges: Vec<Edge> = item.tops().collect();
+        if let Kind::OneWay { margin, .. } = item.piece.kind {
+            let around = surrounding(area, walker);
+            edges = (edges.iter().filter_map(|edge| edge.within(around)))
+                .flat_map(|edge| without_seams(edge, owner, &grown))
+                .collect();
+            let depth = f64::from(margin).min(walker.size().y / 2.0).max(0.1);
+            covers.extend(edges.iter().filter_map(|edge| edge.skin(owner, depth)));
+        } else {
+            covers.push(Cover {
+                owner,
+                shape: item.shape.clone(),
+                one_way_lean: None,
+            });
+        }
+        edges.retain(|edge| walker.can_stand_on(edge.line[0], edge.line[1]));
+        tops.push(edges);
+    }
+
+    let mut obstacles: Vec<Obstacle> = covers
+        .iter()
+        .map(|cover| Obstacle::new(&cover.shape, cover.one_way_lean))
+        .collect();
+    let mut standable = Vec::new();
+    let mut near = Vec::new();
+    for (owner, edges) in tops.iter().enumerate() {
+        let extent = Aabb::around(edges.iter().flat_map(|edge| edge.line)).grown(Vec2::splat(0.1));
+        near.clear();
+        near.extend(
+            (covers.iter().zip(&obstacles)).filter_map(|(cover, obstacle)| {
+                (obstacle.bounds.overlaps(extent) && cover.owner != owner).then_some(cover)
+            }),
+        );
+        for edge in edges.iter().filter_map(|edge| edge.within(area)) {
+            let holes = near.iter().filter_map(|cover| cover.hides(edge, owner));
+            standable.extend(edge.without(holes.collect()));
+        }
+    }
+    obstacles.retain(|obstacle| obstacle.bounds.overlaps(area));
+    (standable, obstacles)
+}
+
+/// `area`, and as far around it as the skin of a one-way face can reach in from.
+fn surrounding(area: Aabb, walker: &Walker) -> Aabb {
+    area.grown(Vec2::splat(walker.size().y / 2.0 + 1.0))
+}
+
+/// Cuts out where a one-way piece's corner is buried in its neighbour. Godot merges such pieces or
+/// not depending on its quadrants, so there may be nothing to stand on.
+fn without_seams(edge: Edge, owner: usize, grown: &[Grown]) -> Vec<Edge> {
+    if edge.face.is_some() {
+        return vec![edge];
+    }
+    let own = grown[owner].piece.shape.bounds().grown(Vec2::splat(0.5));
+    let holes = (grown.iter().enumerate())
+        .filter(|(index, other)| *index != owner && other.bounds.overlaps(own))
+        .filter(|(_, other)| {
+            other.piece.kind.is_one_way() && other.piece.shape.bounds().overlaps(own)
+        })
+        .filter_map(|(_, other)| {
+            other
+                .shape
+                .clip(edge.line[0], edge.line[1], |_| -margins::LEVEL)
+        });
+    edge.without(holes.collect())
+}
+
+impl<'a> Grown<'a> {
+    fn new(piece: &'a Piece, reflected_outline: &Convex) -> Self {
+        let shape = piece.shape.plus(reflected_outline);
+        Self {
+            piece,
+            bounds: shape.bounds(),
+            shape,
+        }
+    }
+
+    /// The edges that hold up a body that comes down on them, however steep.
+    fn tops(&self) -> impl Iterator<Item = Edge> {
+        let holds = |(a, b): &(Vec2, Vec2)| match self.piece.kind {
+            _ if b.x <= a.x => false,
+            Kind::Solid => true,
+            Kind::Blocker => false,
+            Kind::OneWay { up, .. } => {
+                outward(*a, *b).dot(Vec2::new(up[0].into(), up[1].into())) > 0.1
+            }
+        };
+        self.shape.edges().filter(holds).map(|(a, b)| Edge {
+            line: [a, b],
+            face: (self.piece.shape.edges())
+                .find(|(c, d)| d.x > c.x && (*d - *c).perp_dot(b - a).abs() < 1e-9)
+                .map(|(c, d)| Span::new(c.x, d.x)),
+            one_way: self.piece.kind.is_one_way(),
+        })
+    }
+}
+
+impl Cover {
+    /// The share of another piece's edge that it buries or leaves no headroom over. Where two edges
+    /// are level, the piece that sorts first keeps its own.
+    fn hides(&self, edge: Edge, edge_owner: usize) -> Option<Span> {
+        let tie = if self.owner < edge_owner {
+            margins::LEVEL
+        } else {
+            -margins::LEVEL
+        };
+        self.shape.clip(edge.line[0], edge.line[1], |normal| {
+            if normal.y < 0.0 {
+                tie
+            } else {
+                margins::HEADROOM * normal.y
+            }
+        })
+    }
+}
+
+impl Edge {
+    fn part(self, share: Span) -> Option<Self> {
+        let [a, b] = self.line;
+        let line = [a + (b - a) * share.lo, a + (b - a) * share.hi];
+        (line[1].x - line[0].x >= MIN_LENGTH).then_some(Self { line, ..self })
+    }
+
+    fn without(self, mut holes: Vec<Span>) -> Vec<Self> {
+        Span::new(0.0, 1.0)
+            .without(&mut holes)
+            .filter_map(|share| self.part(share))
+            .collect()
+    }
+
+    /// An edge along the bottom of `area` belongs to the area below.
+    fn within(self, area: Aabb) -> Option<Self> {
+        let [a, b] = self.line;
+        let share = Convex::rectangle(area).clip(a, b, |_| 0.0)?;
+        self.part(share).filter(|_| a.y.min(b.y) < area.max.y)
+    }
+
+    /// The layer under a one-way face, from which Godot pushes a body up onto it.
+    fn skin(self, owner: usize, depth: f64) -> Option<Cover> {
+        let [a, b] = self.line;
+        let normal = outward(a, b);
+        Some(Cover {
+            owner,
+            shape: Convex::hull([a, b, a - normal * depth, b - normal * depth])?,
+            one_way_lean: Some(normal.x as f32),
+        })
+    }
+}
+
+fn outward(a: Vec2, b: Vec2) -> Vec2 {
+    -(b - a).normalize().perp()
+}

@@ -1,0 +1,106 @@
+//! Second stage: strings a chunk's standable edges together into surfaces.
+
+use smallvec::SmallVec;
+
+use crate::geometry::{Aabb, Vec2};
+use crate::graph::{Floors, Obstacle, Surface};
+use crate::terrain::Terrain;
+use crate::walker::Walker;
+
+use super::grow::{self, Edge};
+use super::{joint, pads};
+use crate::margins;
+
+pub fn floors(terrain: &Terrain, walker: &Walker, area: Aabb) -> Floors {
+    let (mut edges, obstacles) = grow::grow(terrain, walker, area);
+    edges.sort_by(|a, b| a.line[0].x.total_cmp(&b.line[0].x));
+    let next = pair_up(&edges, &obstacles, walker);
+    let mut is_first = vec![true; edges.len()];
+    for index in next.iter().flatten() {
+        is_first[*index] = false;
+    }
+    let mut floors = Floors {
+        obstacles,
+        ..Floors::default()
+    };
+    for first in (0..edges.len()).filter(|index| is_first[*index]) {
+        let chain = std::iter::successors(Some(first), |index| next[*index]);
+        let chain = straightened(chain.map(|index| edges[index]));
+        pads::place(
+            &chain,
+            floors.surfaces.len() as u32,
+            walker,
+            &mut floors.pads,
+        );
+        floors.surfaces.push(surface(&chain));
+    }
+    floors
+}
+
+/// For each edge, the one that carries on from its right end. The closest pairs are made first.
+fn pair_up(edges: &[Edge], obstacles: &[Obstacle], walker: &Walker) -> Vec<Option<usize>> {
+    let reach = joint::reach(walker);
+    let mut pairs = Vec::new();
+    for (left, edge) in edges.iter().enumerate() {
+        let end = edge.line[1];
+        let first = edges.partition_point(|other| other.line[0].x < end.x - 2.0 * margins::LEVEL);
+        let near = (edges.iter().enumerate().skip(first.max(left + 1)))
+            .take_while(|(_, other)| other.line[0].x <= end.x + reach.x);
+        for (right, other) in near {
+            if let Some(entry) = joint::entry(walker, end, 1.0, &other.line)
+                && joint::has_room(end, entry, 1.0, obstacles.iter())
+            {
+                pairs.push((end.distance(entry), left, right));
+            }
+        }
+    }
+    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut next = vec![None; edges.len()];
+    let mut taken = vec![false; edges.len()];
+    for (_, left, right) in pairs {
+        if next[left].is_none() && !taken[right] {
+            next[left] = Some(right);
+            taken[right] = true;
+        }
+    }
+    next
+}
+
+/// Makes one edge of those that are in line, and leaves none starting left of the last one's end.
+fn straightened(chain: impl Iterator<Item = Edge>) -> Vec<Edge> {
+    let mut result: Vec<Edge> = Vec::new();
+    for mut edge in chain {
+        if let Some(last) = result.last_mut() {
+            let [a, b] = last.line;
+            let along = (edge.line[1] - a).normalize();
+            let in_line = |point: Vec2| along.perp_dot(point - a).abs() <= margins::LEVEL / 2.0;
+            if in_line(b) && in_line(edge.line[0]) {
+                last.line[1] = edge.line[1];
+                last.one_way |= edge.one_way;
+                last.face = last
+                    .face
+                    .into_iter()
+                    .chain(edge.face)
+                    .reduce(|a, b| a.union(b));
+                continue;
+            }
+            edge.line[0].x = edge.line[0].x.max(b.x);
+        }
+        result.push(edge);
+    }
+    result
+}
+
+fn surface(chain: &[Edge]) -> Surface {
+    let mut points: SmallVec<[Vec2; 2]> = SmallVec::new();
+    for edge in chain {
+        if points
+            .last()
+            .is_none_or(|last| last.distance(edge.line[0]) > 2.0 * margins::LEVEL)
+        {
+            points.push(edge.line[0]);
+        }
+        points.push(edge.line[1]);
+    }
+    Surface { points }
+}

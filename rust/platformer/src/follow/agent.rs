@@ -1,0 +1,491 @@
+//! Takes orders, has them planned and flown, and says what happens.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
+
+use crate::geometry::{Vec2, polyline};
+use crate::graph::{Graph, LinkKind, Spot};
+use crate::plan::{Path, Route};
+
+use super::order::{Goal, Order, Repath};
+use super::pilot::{Pilot, Report};
+use super::pursuit::Pursuit;
+use super::suspension::Suspension;
+use super::{Body, Event, Map, Motion, Outcome, State, Tick};
+
+/// Seconds for which a body that is off the graph waits, in case the engine is still pushing it out
+/// of a wall, and then for which it walks one way to find the graph.
+const STRAY_DELAY: f64 = 0.1;
+const STRAY_TIME: f64 = 1.5;
+/// Cells within which a body that is off the graph looks for it.
+const STRAY_REACH: f64 = 2.0;
+/// Cells that a hop over something unbaked covers.
+const HOP_LENGTH: f64 = 3.0;
+/// Seconds for which a follower that has caught up still counts as walking, so that a slow target
+/// does not make its animation flicker.
+const LINGER: f64 = 0.1;
+
+#[derive(Debug)]
+pub struct Agent {
+    order: Option<Order>,
+    pilot: Pilot,
+    suspension: Suspension,
+    /// The graph that routes and recoveries refer to.
+    graph: Weak<Graph>,
+    state: State,
+    facing: i8,
+    is_airborne: bool,
+    link_kind: Option<LinkKind>,
+    still_time: f64,
+    setbacks: u32,
+    events: VecDeque<Event>,
+}
+
+impl Default for Agent {
+    fn default() -> Self {
+        Self {
+            order: None,
+            pilot: Pilot::default(),
+            suspension: Suspension::default(),
+            graph: Weak::new(),
+            state: State::Idle,
+            facing: 1,
+            is_airborne: false,
+            link_kind: None,
+            still_time: LINGER,
+            setbacks: 0,
+            events: VecDeque::new(),
+        }
+    }
+}
+
+impl Agent {
+    /// Returns false if that is the order that it already has.
+    pub fn move_to(&mut self, point: Vec2, accept_partial: bool) -> bool {
+        let goal = Goal::Point {
+            point,
+            accept_partial,
+        };
+        match &mut self.order {
+            Some(Order {
+                goal:
+                    Goal::Point {
+                        point: old,
+                        accept_partial: partial,
+                    },
+                ..
+            }) if (*old, *partial) == (point, accept_partial) => {
+                return false;
+            }
+            // A goal that creeps must not earn a blocked agent a fresh set of tries on every tick.
+            Some(Order {
+                goal: old @ Goal::Point { .. },
+                recovery,
+                ..
+            }) if recovery.setbacks() > 0
+                && self
+                    .graph
+                    .upgrade()
+                    .is_some_and(|graph| old.is_near(point, &graph)) =>
+            {
+                *old = goal;
+            }
+            order => *order = Some(Order::new(goal)),
+        }
+        self.pilot.drop_route();
+        true
+    }
+
+    /// Follows whatever [`Tick::target`] describes from now on.
+    pub fn follow(&mut self, distance: f64, is_same_target: bool) {
+        match &mut self.order {
+            Some(Order {
+                goal: Goal::Follow(pursuit),
+                ..
+            }) if is_same_target => {
+                if std::mem::replace(&mut pursuit.distance, distance) == distance {
+                    return;
+                }
+            }
+            order => *order = Some(Order::new(Goal::Follow(Pursuit::new(distance)))),
+        }
+        self.pilot.drop_route();
+    }
+
+    /// Sets out on a route that is already made, as if an order had led to it.
+    pub fn take(&mut self, route: Route, from: Spot) {
+        self.move_to(route.graph.position(route.goal), false);
+        self.graph = Arc::downgrade(&route.graph);
+        self.pilot.set_route(route, from);
+    }
+
+    pub fn stop(&mut self) {
+        self.finish(Outcome::Cancelled);
+    }
+
+    /// For when the body has been put somewhere else, or handed to the game. The order stays.
+    pub fn let_go(&mut self) {
+        self.pilot.release(Vec2::ZERO);
+    }
+
+    /// A negative time lasts until [`Self::resume`]. A flight in progress is still flown to its end.
+    pub fn suspend(&mut self, seconds: f64) {
+        self.suspension.extend(seconds);
+        self.show_suspension();
+    }
+
+    pub fn resume(&mut self) {
+        self.suspension.end();
+        self.show_suspension();
+    }
+
+    /// The caller sets the body's velocity.
+    pub fn knock_back(&mut self, velocity: Vec2, seconds: f64) {
+        self.pilot.release(velocity);
+        self.suspension.knock_back(seconds);
+        self.show_suspension();
+    }
+
+    pub fn has_order(&self) -> bool {
+        self.order.is_some()
+    }
+
+    pub fn is_following(&self) -> bool {
+        self.order.as_ref().is_some_and(Order::is_following)
+    }
+
+    pub fn is_suspended(&self) -> bool {
+        self.suspension.is_active()
+    }
+
+    pub fn is_flying(&self) -> bool {
+        self.pilot.is_flying()
+    }
+
+    pub fn state(&self) -> State {
+        self.state
+    }
+
+    pub fn facing(&self) -> i8 {
+        self.facing
+    }
+
+    /// How often, in all its life, the body has failed to do what a route asked of it.
+    pub fn setbacks(&self) -> u32 {
+        self.setbacks
+    }
+
+    /// Whether the route in use goes all the way, or `None` if there is none yet.
+    pub fn is_route_complete(&self) -> Option<bool> {
+        self.pilot.route().map(|route| route.is_complete)
+    }
+
+    /// The way from where the body is, or from where its flight ends, to `to`.
+    pub fn find_path(&self, graph: &Arc<Graph>, feet: Vec2, to: Vec2, every_tick: bool) -> Path {
+        let from = footing(graph, self.pilot.landing().unwrap_or(feet)).filter(|_| to.is_finite());
+        from.map_or_else(Path::default, |from| {
+            let path = Route::toward(graph, from, to).path(from, every_tick);
+            self.pilot.after_flight(path, every_tick)
+        })
+    }
+
+    /// What is left of the order's path. One that the next tick would plan is planned here too.
+    pub fn path(
+        &self,
+        graph: &Arc<Graph>,
+        feet: Vec2,
+        target: Option<Vec2>,
+        every_tick: bool,
+    ) -> Path {
+        let Some(order) = &self.order else {
+            return Path::default();
+        };
+        if let Some(path) = self.pilot.path(every_tick) {
+            return self.pilot.after_flight(path, every_tick);
+        }
+        let to = order.aim(graph).map(|aim| aim.point).or(target);
+        let path = to.map(|to| self.find_path(graph, feet, to, every_tick));
+        path.filter(|path| path.is_complete || order.accepts_partial())
+            .unwrap_or_default()
+    }
+
+    pub fn next_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    pub fn step(&mut self, body: &Body, tick: &Tick) -> Motion {
+        self.notice_graph(tick.map);
+        self.pilot.notice(body, tick);
+        if let Some(order) = &mut self.order {
+            order.pass(tick);
+        }
+        let steered = if self.is_suspended() {
+            None
+        } else {
+            self.steer(body, tick)
+        };
+        let motion = steered.unwrap_or_else(|| {
+            self.pilot
+                .coast(body, self.suspension.knockback_fade(tick.dt), tick)
+        });
+        self.suspension.pass(motion.duration);
+        let heading = self.pilot.heading(body, tick) as i8;
+        if heading != 0 && heading != self.facing {
+            self.facing = heading;
+            self.events.push_back(Event::FacingChanged(heading));
+        }
+        motion
+    }
+
+    /// Takes in what `motion` did to the body, which was at `before`.
+    pub fn observe(&mut self, before: Vec2, motion: &Motion, body: &Body, tick: &Tick) {
+        let report = self.pilot.observe(before, motion, body, tick);
+        let air_state = self.pilot.air_state(body);
+        let has_landed = self.is_airborne && air_state.is_none();
+        self.is_airborne = air_state.is_some();
+        if has_landed {
+            self.events.push_back(Event::Landed);
+        }
+        let is_walking = motion.velocity.x != 0.0 || (has_landed && self.has_order());
+        self.still_time = if is_walking {
+            0.0
+        } else {
+            self.still_time + motion.duration
+        };
+        let outcome = report.and_then(|report| self.handle(report, body, tick));
+        let keeps_walking = self.is_following() && self.still_time < LINGER;
+        let on_ground = if outcome.is_none() && (is_walking || keeps_walking) {
+            State::Walking
+        } else {
+            State::Idle
+        };
+        self.set_state(if self.is_suspended() {
+            State::Suspended
+        } else {
+            air_state.unwrap_or(on_ground)
+        });
+        if let Some(outcome) = outcome {
+            self.end_order(outcome);
+        }
+    }
+
+    fn notice_graph(&mut self, map: Map) {
+        let graph = map.graph();
+        if graph.is_some_and(|graph| Arc::as_ptr(graph) == self.graph.as_ptr()) {
+            return;
+        }
+        self.pilot.drop_route();
+        self.graph = graph.map_or_else(Weak::new, Arc::downgrade);
+        if let (Some(order), Some(graph)) = (&mut self.order, graph) {
+            order.change_graph(graph);
+        }
+    }
+
+    /// The motion that the order calls for, if it calls for any.
+    fn steer(&mut self, body: &Body, tick: &Tick) -> Option<Motion> {
+        let order = self.order.as_mut().filter(|order| !order.is_resting())?;
+        let graph = match tick.map {
+            Map::Ready(graph) => graph,
+            Map::Baking => return None,
+            Map::Missing => return self.give_up(Outcome::Unreachable),
+        };
+        if !self.pilot.is_grounded(body) {
+            let is_under_the_level =
+                body.feet.y - tick.walker.size().y > graph.terrain().bounds().max.y;
+            let failure = if order.recovery.setbacks() > 0 {
+                Outcome::Stuck
+            } else {
+                Outcome::Unreachable
+            };
+            return if is_under_the_level {
+                self.give_up(failure)
+            } else {
+                None
+            };
+        }
+        match self
+            .pilot
+            .route()
+            .map_or(Repath::Search, |route| order.repath(route))
+        {
+            Repath::Nothing => {}
+            Repath::MoveGoal(x) => self.pilot.move_goal(x),
+            Repath::Search => {
+                let Some(from) = self.pilot.spot().or_else(|| graph.spot_under(body.feet)) else {
+                    return self.stray(graph, body, tick);
+                };
+                order.stray_time = 0.0;
+                match order.plan(graph, from) {
+                    Ok(route) => self.pilot.set_route(route, from),
+                    Err(outcome) => return self.give_up(outcome),
+                }
+            }
+        }
+        let route = self.pilot.route()?;
+        if order.is_near_enough(body, graph) && !route.is_walk() {
+            return None;
+        }
+        let stand_off = if route.is_complete {
+            order.distance(tick)
+        } else {
+            0.0
+        };
+        let (motion, flight) = self.pilot.steer(body, stand_off, tick);
+        let is_new_walk = motion.velocity.x != 0.0 && self.link_kind != Some(LinkKind::Walk);
+        if let Some(kind) = flight.or(is_new_walk.then_some(LinkKind::Walk)) {
+            self.link_kind = Some(kind);
+            self.events.push_back(Event::LinkStarted(kind));
+            self.events
+                .extend((kind == LinkKind::Jump).then_some(Event::Jumped));
+        }
+        Some(motion)
+    }
+
+    /// Walks off whatever unbaked thing the body stands on: first the way that the route goes, and
+    /// after a setback the other way. It stays above the floor that it means to come down on.
+    fn stray(&mut self, graph: &Arc<Graph>, body: &Body, tick: &Tick) -> Option<Motion> {
+        let order = self.order.as_mut()?;
+        order.stray_time += tick.dt;
+        if order.stray_time < STRAY_DELAY {
+            return None;
+        }
+        let Some(below) = footing(graph, body.feet) else {
+            return self.give_up(Outcome::Unreachable);
+        };
+        let direction = match order.stray_direction {
+            Some(direction) if order.stray_time >= STRAY_DELAY + tick.dt => direction,
+            _ => match order.plan(graph, below) {
+                Ok(route) => {
+                    let aside = (below.x - body.feet.x).abs() > tick.walker.footing();
+                    let next = if aside {
+                        below.x
+                    } else {
+                        route.first_stop(below.x)
+                    };
+                    let turns = if order.stray_direction.is_some() && !aside {
+                        -1.0
+                    } else {
+                        1.0
+                    };
+                    (next - body.feet.x).signum() * turns
+                }
+                Err(outcome) => return self.give_up(outcome),
+            },
+        };
+        order.stray_direction = Some(direction);
+        let end = polyline::span(graph.line(below.surface))
+            .inset(tick.walker.stride())
+            .end(direction);
+        if order.stray_time > STRAY_TIME || (end - body.feet.x) * direction <= 0.0 {
+            order.stray_time = 0.0;
+            let outcome = self.set_back()?;
+            return self.give_up(outcome);
+        }
+        Some(self.pilot.stray(direction, tick))
+    }
+
+    fn handle(&mut self, report: Report, body: &Body, tick: &Tick) -> Option<Outcome> {
+        let order = self.order.as_mut()?;
+        let walker = tick.walker;
+        match report {
+            Report::Arrived if order.is_following() => {
+                order.recovery = Default::default();
+                return None;
+            }
+            Report::Arrived => {
+                let is_complete = self.is_route_complete()?;
+                return Some(if is_complete {
+                    Outcome::Arrived
+                } else {
+                    Outcome::Partial
+                });
+            }
+            Report::Missed(link) => order.recovery.miss(link),
+            Report::Blocked(at, direction) if order.recovery.should_hop(at, direction, walker) => {
+                let x = self
+                    .pilot
+                    .within_walk(at.x, at.x + direction * HOP_LENGTH * walker.cell);
+                self.hop(x, tick);
+            }
+            Report::Wedged if walker.jump_height > 0.0 && !self.suspension.is_active() => {
+                let side = if order.recovery.setbacks() % 2 == 0 {
+                    1.0
+                } else {
+                    -1.0
+                };
+                self.hop(
+                    body.feet.x + side * f64::from(self.facing) * walker.cell,
+                    tick,
+                );
+            }
+            Report::Blocked(..) | Report::Lost | Report::Wedged => {}
+        }
+        self.set_back()
+    }
+
+    fn hop(&mut self, x: f64, tick: &Tick) {
+        self.pilot.hop(x, tick);
+        self.events.push_back(Event::Jumped);
+    }
+
+    fn set_back(&mut self) -> Option<Outcome> {
+        self.setbacks += 1;
+        self.pilot.drop_route();
+        let recovery = &mut self.order.as_mut()?.recovery;
+        recovery.count_setback();
+        recovery.is_exhausted().then_some(Outcome::Stuck)
+    }
+
+    fn give_up(&mut self, outcome: Outcome) -> Option<Motion> {
+        self.end_order(outcome);
+        None
+    }
+
+    fn end_order(&mut self, outcome: Outcome) {
+        match &mut self.order {
+            Some(order) if order.is_following() => {
+                order.rest();
+                self.pilot.drop_route();
+            }
+            _ => self.finish(outcome),
+        }
+    }
+
+    fn finish(&mut self, outcome: Outcome) {
+        self.pilot.drop_route();
+        self.link_kind = None;
+        self.events
+            .extend(self.order.take().map(|_| Event::Finished(outcome)));
+    }
+
+    fn show_suspension(&mut self) {
+        if self.is_suspended() {
+            self.set_state(State::Suspended);
+        } else if self.state == State::Suspended {
+            self.set_state(if self.is_airborne {
+                State::Falling
+            } else {
+                State::Idle
+            });
+        }
+    }
+
+    fn set_state(&mut self, state: State) {
+        if std::mem::replace(&mut self.state, state) != state {
+            self.events.push_back(Event::StateChanged(state));
+        }
+    }
+}
+
+/// The place in the graph that a body at `feet` is on, will come down on, or is beside.
+fn footing(graph: &Graph, feet: Vec2) -> Option<Spot> {
+    let beside = || {
+        graph
+            .spot_near(feet, STRAY_REACH * graph.walker().cell)
+            .filter(|_| feet.is_finite())
+    };
+    graph
+        .spot_under(feet)
+        .or_else(|| graph.spot_for(feet))
+        .or_else(beside)
+}

@@ -1,0 +1,443 @@
+//! Moves the body along a route, or lets it fall, and reports how that goes. It makes no plans.
+
+use crate::geometry::{Span, Vec2};
+use crate::graph::{LinkId, LinkKind, Spot};
+use crate::margins;
+use crate::plan::{Path, Route};
+
+use super::flight::Flight;
+use super::stretch::{Ending, Stretch};
+use super::{Body, Motion, State, Tick};
+
+/// Seconds over which a walk is checked for getting anywhere.
+const PATIENCE: f64 = 0.25;
+/// Seconds of hanging still in the air after which the body counts as wedged.
+const WEDGED_AFTER: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Report {
+    /// At rest at the route's end.
+    Arrived,
+    /// Came down somewhere other than where the link leads.
+    Missed(LinkId),
+    /// Cannot walk on from here in this direction.
+    Blocked(Spot, f64),
+    /// No longer on the ground that the route follows.
+    Lost,
+    /// Held fast where there is no floor.
+    Wedged,
+}
+
+#[derive(Debug, Default)]
+pub struct Pilot {
+    /// The route, and where on it the walker stands or is about to land.
+    plan: Option<(Route, Spot)>,
+    phase: Phase,
+    /// The link that it is in the air for.
+    link: Option<LinkId>,
+    /// Whether the stretch being walked was made from the route as it is now.
+    is_on_route: bool,
+    velocity: Vec2,
+    /// The body after the last motion, to tell what the game has done to it since.
+    left: Option<Body>,
+    progress: Progress,
+}
+
+#[derive(Debug, Default)]
+enum Phase {
+    /// Standing, sliding or falling with no steering.
+    #[default]
+    Free,
+    Walking(Stretch),
+    /// At the end of the route.
+    Resting,
+    Flying(Flight),
+    /// In the air with no corridor, steering for this x.
+    Homing(f64),
+}
+
+#[derive(Debug, Default)]
+struct Progress {
+    time: f64,
+    asked: f64,
+    gained: f64,
+}
+
+impl Pilot {
+    pub fn route(&self) -> Option<&Route> {
+        self.plan.as_ref().map(|(route, _)| route)
+    }
+
+    /// Where on its route the walker is.
+    pub fn spot(&self) -> Option<Spot> {
+        self.plan.as_ref().map(|(_, at)| *at)
+    }
+
+    pub fn set_route(&mut self, route: Route, from: Spot) {
+        self.plan = Some((route, from));
+        self.is_on_route = false;
+    }
+
+    /// Moves the end of the route along its last surface.
+    pub fn move_goal(&mut self, x: f64) {
+        if let Some((route, _)) = &mut self.plan {
+            route.goal.x = x;
+            self.is_on_route = false;
+        }
+    }
+
+    /// A flight goes on to its landing, and a walk brakes.
+    pub fn drop_route(&mut self) {
+        self.plan = None;
+        self.link = None;
+    }
+
+    /// Gives the body up to gravity at this velocity.
+    pub fn release(&mut self, velocity: Vec2) {
+        self.drop_route();
+        self.phase = Phase::Free;
+        self.velocity = velocity;
+        self.left = None;
+    }
+
+    /// Jumps as high as it can, blind, for `x`.
+    pub fn hop(&mut self, x: f64, tick: &Tick) {
+        self.drop_route();
+        self.velocity.y = tick
+            .walker
+            .gravity
+            .launch_speed(tick.walker.jump_height, tick.dt);
+        self.phase = Phase::Homing(x);
+    }
+
+    /// The x nearest to `x` that the walk in progress would not have gone past.
+    pub fn within_walk(&self, from: f64, x: f64) -> f64 {
+        match &self.phase {
+            Phase::Walking(stretch) => Span::between(from, from + stretch.remaining(from)).clamp(x),
+            _ => from,
+        }
+    }
+
+    pub fn is_flying(&self) -> bool {
+        matches!(self.phase, Phase::Flying(_))
+    }
+
+    /// Whether it is where a new route can start.
+    pub fn is_grounded(&self, body: &Body) -> bool {
+        match self.phase {
+            Phase::Walking(_) | Phase::Resting => true,
+            // Before its first move, the body's word on the floor is about somewhere else.
+            Phase::Free => body.on_floor && self.velocity.y >= 0.0 && self.left.is_some(),
+            Phase::Flying(_) | Phase::Homing(_) => false,
+        }
+    }
+
+    /// `None` on the ground.
+    pub fn air_state(&self, body: &Body) -> Option<State> {
+        let rising = if self.velocity.y < 0.0 {
+            State::Jumping
+        } else {
+            State::Falling
+        };
+        (!self.is_grounded(body)).then_some(rising)
+    }
+
+    /// The way that it means to go, or zero.
+    pub fn heading(&self, body: &Body, tick: &Tick) -> f64 {
+        let (amount, least) = match &self.phase {
+            Phase::Walking(stretch) => (stretch.remaining(body.feet.x), 0.5),
+            Phase::Flying(flight) => (flight.velocity().x, 0.15 * tick.walker.speed),
+            Phase::Homing(x) => (x - body.feet.x, 0.5),
+            Phase::Free | Phase::Resting => (0.0, 1.0),
+        };
+        if amount.abs() < least {
+            0.0
+        } else {
+            amount.signum()
+        }
+    }
+
+    /// Where the flight in progress ends.
+    pub fn landing(&self) -> Option<Vec2> {
+        match &self.phase {
+            Phase::Flying(flight) => Some(flight.end()),
+            _ => None,
+        }
+    }
+
+    /// What is left of the route, from where the walker stands or is about to land.
+    pub fn path(&self, every_tick: bool) -> Option<Path> {
+        self.plan
+            .as_ref()
+            .map(|(route, at)| route.path(*at, every_tick))
+    }
+
+    /// `path` with the rest of the flight in progress put before it.
+    pub fn after_flight(&self, path: Path, every_tick: bool) -> Path {
+        let Phase::Flying(flight) = &self.phase else {
+            return path;
+        };
+        let (points, duration) = flight.rest();
+        path.after(
+            flight.kind,
+            if every_tick {
+                points
+            } else {
+                &points[..points.len().min(1)]
+            },
+            duration,
+        )
+    }
+
+    /// Gives way to the game where it has moved the body or set its velocity since the last tick.
+    pub fn notice(&mut self, body: &Body, tick: &Tick) {
+        let Some(left) = self.left else {
+            self.velocity = body.velocity;
+            return;
+        };
+        let is_moved = left.feet.distance(body.feet) > tick.walker.footing();
+        let is_pushed = left.velocity != body.velocity;
+        let only_sideways = body.velocity.y >= left.velocity.y.min(0.0);
+        if is_moved {
+            self.release(if is_pushed { body.velocity } else { Vec2::ZERO });
+        } else if is_pushed && only_sideways && self.plan.is_some() && self.is_grounded(body) {
+            self.velocity.x = body.velocity.x;
+        } else if is_pushed {
+            self.release(body.velocity);
+            self.left = Some(*body);
+        }
+    }
+
+    /// One tick along the route, from the ground, and the link that it starts if it leaves the ground.
+    pub fn steer(
+        &mut self,
+        body: &Body,
+        stand_off: f64,
+        tick: &Tick,
+    ) -> (Motion, Option<LinkKind>) {
+        let Some((route, at)) = &mut self.plan else {
+            return (self.coast(body, None, tick), None);
+        };
+        let x = body.feet.x;
+        at.x = x;
+        let stretch = match std::mem::take(&mut self.phase) {
+            Phase::Walking(stretch) if self.is_on_route => stretch,
+            _ => Stretch::new(route, *at, stand_off),
+        };
+        self.is_on_route = true;
+        let is_there = stretch.remaining(x) == 0.0 && body.on_floor;
+        if is_there && stretch.ending == Ending::Goal {
+            self.phase = Phase::Resting;
+            self.velocity = Vec2::ZERO;
+            return (slide(0.0, tick), None);
+        }
+        if is_there && stretch.ending == Ending::TakeOff {
+            route.pass_steps(at, f64::INFINITY);
+            let (from, to) = route.ends(0, x);
+            if let Some(id) = route.links.pop_front() {
+                let link = route.graph.link(id);
+                let mut flight =
+                    Flight::new(link.kind, link.track(from, to, tick.walker), tick.walker);
+                let started = (flight.step(body, tick.dt), Some(link.kind));
+                *at = Spot {
+                    x: to,
+                    ..route.graph.hop(id).end
+                };
+                self.link = Some(id);
+                self.phase = Phase::Flying(flight);
+                return started;
+            }
+        }
+        let motion = stretch.step(body, &mut self.velocity, tick);
+        self.phase = Phase::Walking(stretch);
+        (motion, None)
+    }
+
+    /// One tick straight along whatever the body stands on.
+    pub fn stray(&mut self, direction: f64, tick: &Tick) -> Motion {
+        self.phase = Phase::Free;
+        // The speed is not kept, so that it drops straight down where the footing ends.
+        self.velocity = Vec2::ZERO;
+        slide(direction * tick.walker.speed * tick.speed_multiplier, tick)
+    }
+
+    /// One tick with nothing new begun. `fade` is the share of its speed that a knocked body keeps.
+    pub fn coast(&mut self, body: &Body, fade: Option<f64>, tick: &Tick) -> Motion {
+        let Tick { dt, walker, .. } = *tick;
+        let is_standing = body.on_floor && self.velocity.y >= 0.0;
+        match &mut self.phase {
+            Phase::Flying(flight) => return flight.step(body, dt),
+            Phase::Walking(stretch) => {
+                self.is_on_route = false;
+                stretch.halt(body.feet.x, self.velocity.x, walker);
+                return stretch.step(body, &mut self.velocity, tick);
+            }
+            Phase::Homing(x) => {
+                self.velocity.x = Span::at(0.0)
+                    .grown(walker.speed)
+                    .clamp((*x - body.feet.x) / dt);
+            }
+            Phase::Resting => {
+                self.phase = Phase::Free;
+                return slide(0.0, tick);
+            }
+            Phase::Free if is_standing => {
+                let braked = Span::at(self.velocity.x)
+                    .grown(walker.acceleration * dt)
+                    .clamp(0.0);
+                self.velocity = Vec2::X * fade.map_or(braked, |share| self.velocity.x * share);
+                return slide(self.velocity.x, tick);
+            }
+            Phase::Free => {}
+        }
+        let is_just_placed = self.left.is_none() && self.velocity.y >= 0.0;
+        self.velocity.y = walker.gravity.pull(self.velocity.y, dt);
+        Motion {
+            velocity: self.velocity,
+            duration: dt,
+            snap: if is_just_placed { 1.0 } else { 0.0 },
+            ..Motion::default()
+        }
+    }
+
+    /// Takes in what `motion` did to the body, which was at `before`.
+    pub fn observe(
+        &mut self,
+        before: Vec2,
+        motion: &Motion,
+        body: &Body,
+        tick: &Tick,
+    ) -> Option<Report> {
+        self.left = Some(*body);
+        let moved = body.feet - before;
+        match &self.phase {
+            Phase::Walking(_) => return self.observe_walk(moved.x, motion, body, tick),
+            Phase::Resting if body.on_floor => return Some(Report::Arrived),
+            Phase::Resting => {
+                self.drop_route();
+                self.phase = Phase::Free;
+            }
+            Phase::Flying(flight) if !flight.is_on_course(body.feet) => {
+                self.velocity = moved / motion.duration;
+                self.phase = Phase::Homing(flight.end().x);
+            }
+            Phase::Flying(flight) => {
+                self.velocity = flight.velocity();
+                if !flight.is_over() {
+                    return None;
+                }
+                self.velocity.y = self.velocity.y.max(0.0);
+                self.phase = Phase::Homing(flight.end().x);
+            }
+            Phase::Free | Phase::Homing(_) => {
+                let sideways = if self.velocity.x == 0.0 {
+                    0.0
+                } else {
+                    body.velocity.x
+                };
+                self.velocity = Vec2::new(sideways, body.velocity.y);
+            }
+        }
+        if body.on_floor && self.velocity.y >= 0.0 {
+            self.progress = Progress::default();
+            return matches!(self.phase, Phase::Homing(_))
+                .then(|| self.land(body))
+                .flatten();
+        }
+        self.progress.time = if moved.length() < 0.01 {
+            self.progress.time + tick.dt
+        } else {
+            0.0
+        };
+        (self.progress.time >= WEDGED_AFTER).then(|| {
+            self.progress.time = 0.0;
+            Report::Wedged
+        })
+    }
+
+    fn land(&mut self, body: &Body) -> Option<Report> {
+        self.phase = Phase::Free;
+        self.velocity.y = 0.0;
+        let link = self.link.take();
+        let Some((route, at)) = &mut self.plan else {
+            // Nothing would keep it from skidding off what it has landed on.
+            self.velocity.x = 0.0;
+            return None;
+        };
+        if route
+            .graph
+            .spot_under(body.feet)
+            .is_some_and(|spot| spot.surface == at.surface)
+        {
+            let onward = Stretch::new(route, *at, 0.0);
+            if onward.remaining(body.feet.x) * self.velocity.x <= 0.0 {
+                self.velocity.x = 0.0;
+            }
+            self.phase = Phase::Walking(onward);
+            self.is_on_route = false;
+            return None;
+        }
+        self.velocity.x = 0.0;
+        self.drop_route();
+        link.map(Report::Missed)
+    }
+
+    fn observe_walk(
+        &mut self,
+        moved: f64,
+        motion: &Motion,
+        body: &Body,
+        tick: &Tick,
+    ) -> Option<Report> {
+        let Phase::Walking(stretch) = &self.phase else {
+            return None;
+        };
+        if !stretch.holds(body.feet, tick.walker) {
+            let had_route = self.plan.is_some();
+            self.release(Vec2::new(0.0, body.velocity.y.max(0.0)));
+            self.left = Some(*body);
+            return had_route.then_some(Report::Lost);
+        }
+        let x = body.feet.x;
+        let (ending, remaining) = (stretch.ending, stretch.remaining(x));
+        let is_there = remaining == 0.0 && body.on_floor;
+        let is_blocked = self.progress.is_blocked(
+            motion.velocity.x * tick.dt,
+            moved - body.carry.x * tick.dt,
+            tick.dt,
+        );
+        let has_turned = ending == Ending::Turn && is_there;
+        if has_turned || (ending == Ending::Halt && (is_there || is_blocked)) {
+            self.phase = Phase::Free;
+            self.velocity = Vec2::ZERO;
+        }
+        let (route, at) = self.plan.as_mut()?;
+        at.x = x;
+        route.pass_steps(at, if has_turned { margins::EDGE } else { 0.0 });
+        (is_blocked && ending != Ending::Halt).then_some(Report::Blocked(*at, remaining.signum()))
+    }
+}
+
+impl Progress {
+    /// Counts a tick that was to move the body by `asked` pixels and moved it by `moved`.
+    fn is_blocked(&mut self, asked: f64, moved: f64, dt: f64) -> bool {
+        self.time += dt;
+        self.asked += asked.abs();
+        self.gained += moved * asked.signum();
+        if self.time < PATIENCE {
+            return false;
+        }
+        let Self { asked, gained, .. } = std::mem::take(self);
+        asked > 0.1 && gained < 0.2 * asked
+    }
+}
+
+/// Along a floor of unknown shape, leaving it to the engine to follow the slope.
+fn slide(speed: f64, tick: &Tick) -> Motion {
+    Motion {
+        velocity: Vec2::X * speed,
+        duration: tick.dt,
+        snap: (speed.abs() * tick.dt * tick.walker.max_slope + 1.0).ceil(),
+        ..Motion::default()
+    }
+}

@@ -1,0 +1,94 @@
+//! Where to aim for a target that moves. A target in mid-jump is taken to be on the floor that it
+//! left, so that its follower does not set off for every ledge and pit that it passes over.
+
+use crate::geometry::Vec2;
+use crate::graph::{Graph, Spot};
+
+use super::Target;
+
+/// Seconds at one height after which a target is hovering or standing on something unbaked.
+const HOVER_TIME: f64 = 0.1;
+/// Seconds off the floor after which a target is flying rather than jumping.
+const FLIGHT_TIME: f64 = 2.0;
+
+#[derive(Debug, Default)]
+pub struct Pursuit {
+    /// Pixels to keep from the target.
+    pub distance: f64,
+    aim: Option<Aim>,
+    last_feet: Vec2,
+    level_time: f64,
+    air_time: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aim {
+    pub point: Vec2,
+    pub spot: Option<Spot>,
+}
+
+impl Pursuit {
+    pub fn new(distance: f64) -> Self {
+        Self {
+            distance,
+            ..Self::default()
+        }
+    }
+
+    pub fn aim(&self) -> Option<Aim> {
+        self.aim
+    }
+
+    pub fn watch(&mut self, target: Target, graph: &Graph, dt: f64) {
+        let moved = (target.feet - self.last_feet).abs();
+        self.last_feet = target.feet;
+        self.level_time = if moved.y < 1e-3 {
+            self.level_time + dt
+        } else {
+            0.0
+        };
+        if self.aim.is_some_and(|aim| aim.point == target.feet) {
+            self.air_time = 0.0;
+            return;
+        }
+        let spot = floor_of(target, graph);
+        let is_walking = || {
+            moved.y <= moved.x * graph.walker().max_slope && graph.spot_under(target.feet).is_some()
+        };
+        let is_settled = target.on_floor || self.level_time >= HOVER_TIME || is_walking();
+        self.air_time = if is_settled { 0.0 } else { self.air_time + dt };
+        let surface = |spot: Option<Spot>| spot.map(|spot| spot.surface);
+        self.aim = match self.aim {
+            Some(aim) if !is_settled && self.air_time < FLIGHT_TIME => match spot {
+                Some(below) if surface(spot) == surface(aim.spot) => Some(Aim {
+                    point: graph.position(below),
+                    spot,
+                }),
+                _ => Some(aim),
+            },
+            _ => Some(Aim {
+                point: target.feet,
+                spot,
+            }),
+        };
+    }
+
+    /// For a new graph, in which the old surfaces mean nothing.
+    pub fn relocate(&mut self, graph: &Graph) {
+        if let Some(aim) = &mut self.aim {
+            aim.spot = graph.spot_for(aim.point);
+        }
+    }
+}
+
+/// A wider body can stand further over an edge than its follower can. It is still on that floor,
+/// not on the one far below its middle.
+fn floor_of(target: Target, graph: &Graph) -> Option<Spot> {
+    let beside = target
+        .on_floor
+        .then(|| graph.spot_near(target.feet, graph.walker().cell));
+    beside
+        .flatten()
+        .map(|spot| graph.steadied(spot))
+        .or_else(|| graph.spot_for(target.feet))
+}

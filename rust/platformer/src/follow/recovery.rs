@@ -1,0 +1,79 @@
+//! What to try next when something that was not baked gets in the way, and when to give up.
+
+use crate::graph::{LinkId, Spot};
+use crate::plan::Obstructions;
+use crate::walker::Walker;
+
+/// Setbacks in a row, with no real progress between them, that end an order.
+const MAX_SETBACKS: u32 = 8;
+/// Seconds by which the way that is left must shorten for that to count as progress.
+const PROGRESS: f64 = 1.0;
+
+#[derive(Debug, Default)]
+pub struct Recovery {
+    pub avoid: Obstructions,
+    setbacks: u32,
+    missed_once: Vec<LinkId>,
+    hopped_at: Vec<Spot>,
+    /// The shortest that the rest of the way has been after a setback, in seconds.
+    least_left: Option<f64>,
+}
+
+impl Recovery {
+    pub fn setbacks(&self) -> u32 {
+        self.setbacks
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.setbacks >= MAX_SETBACKS
+    }
+
+    pub fn count_setback(&mut self) {
+        self.setbacks += 1;
+    }
+
+    /// A link gets a second try, since what was in its way may have been passing.
+    pub fn miss(&mut self, link: LinkId) {
+        let list = if self.missed_once.contains(&link) {
+            &mut self.avoid.links
+        } else {
+            &mut self.missed_once
+        };
+        list.push(link);
+    }
+
+    /// Whether to try hopping over what blocks the walk at `at`. Otherwise it is taken as a wall.
+    pub fn should_hop(&mut self, at: Spot, direction: f64, walker: &Walker) -> bool {
+        let is_same =
+            |spot: &Spot| spot.surface == at.surface && (spot.x - at.x).abs() < walker.cell;
+        let hops = walker.jump_height > 0.0 && !self.hopped_at.iter().any(is_same);
+        if hops {
+            self.hopped_at.push(at);
+        } else {
+            self.avoid.walls.push(Spot {
+                x: at.x + direction * 0.25,
+                ..at
+            });
+        }
+        hops
+    }
+
+    /// Notes how long the route planned after a setback is. A long trip may have many setbacks.
+    pub fn replanned(&mut self, seconds_left: f64) {
+        match self.least_left {
+            Some(least) if seconds_left > least - PROGRESS => return,
+            Some(_) => self.setbacks = 1,
+            None => {}
+        }
+        self.least_left = Some(seconds_left);
+    }
+
+    /// For a new graph, in which the old links and surfaces mean nothing.
+    pub fn forget_places(&mut self) {
+        *self = Self {
+            setbacks: self.setbacks,
+            least_left: self.least_left,
+            ..Self::default()
+        };
+    }
+}

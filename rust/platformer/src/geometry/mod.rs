@@ -1,0 +1,15 @@
+//! Plane geometry in pixels, with y pointing down.
+//!
+//! Everything is double precision, so that one set of tolerances holds at any distance from the
+//! origin.
+
+mod aabb;
+mod convex;
+pub(crate) mod polyline;
+pub mod shapes;
+mod span;
+
+pub use aabb::Aabb;
+pub use convex::Convex;
+pub use glam::{DAffine2 as Transform, DVec2 as Vec2};
+pub use span::Span;

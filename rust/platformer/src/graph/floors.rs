@@ -1,0 +1,78 @@
+//! A chunk of the level as one walker feels it: grown by its outline, so that the walker is a point.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::geometry::{Aabb, Convex, Span, Vec2};
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Floors {
+    pub surfaces: Vec<Surface>,
+    /// In the order of their surfaces.
+    pub pads: Vec<Pad>,
+    /// All that touch the chunk, so a neighbour may list some of them too.
+    pub obstacles: Vec<Obstacle>,
+}
+
+/// Where the feet go on a stretch of floor that can be walked both ways. A segment too steep to
+/// stand on is a lip, and is stepped over.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Surface {
+    pub points: SmallVec<[Vec2; 2]>,
+}
+
+/// Where flights start and end: a level part of a surface, or one point on a slope.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pad {
+    pub surface: u32,
+    /// The height of a flight's first and last point, which is a hair above the surface.
+    pub y: f64,
+    pub span: Span,
+    /// The part of `span` where the body does not hang far over an edge.
+    pub snug: Span,
+    /// All of it is a corner, a peak or a sliver.
+    pub precarious: bool,
+    /// Some of it is a one-way floor.
+    pub one_way: bool,
+}
+
+/// Somewhere that the feet cannot be.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Obstacle {
+    pub bounds: Aabb,
+    /// `None` when it fills its bounds.
+    pub shape: Option<Box<Convex>>,
+    /// For the thin skin under a one-way face, the x of that face's normal.
+    pub one_way_lean: Option<f32>,
+}
+
+impl Obstacle {
+    pub fn new(shape: &Convex, one_way_lean: Option<f32>) -> Self {
+        Self {
+            bounds: shape.bounds(),
+            shape: (!shape.is_rectangle()).then(|| Box::new(shape.clone())),
+            one_way_lean,
+        }
+    }
+
+    pub fn x_extent(&self, band: Span) -> Option<Span> {
+        match &self.shape {
+            _ if !self.bounds.y().overlaps(band) => None,
+            Some(shape) => shape.x_extent(band),
+            None => Some(self.bounds.x()),
+        }
+    }
+
+    pub fn y_extent(&self, band: Span) -> Option<Span> {
+        match &self.shape {
+            _ if !self.bounds.x().overlaps(band) => None,
+            Some(shape) => shape.y_extent(band),
+            None => Some(self.bounds.y()),
+        }
+    }
+
+    pub fn touches(&self, area: Aabb) -> bool {
+        self.x_extent(area.y())
+            .is_some_and(|extent| extent.overlaps(area.x()))
+    }
+}

@@ -1,0 +1,138 @@
+//! From points in the world to places to stand.
+
+use crate::geometry::{Aabb, Span, Vec2, polyline};
+
+use super::{Graph, Spot, SurfaceId};
+
+/// Cells around a point inside terrain in which a floor is looked for.
+const BURIED_REACH: f64 = 2.0;
+
+impl Graph {
+    /// Where a body whose feet are at `feet` is standing.
+    pub fn spot_under(&self, feet: Vec2) -> Option<Spot> {
+        let spot = self.spot_near(feet, self.walker.footing())?;
+        Some(Spot { x: feet.x, ..spot })
+    }
+
+    /// What a user means by `point`: the floor that it is on or above, or the nearest floor if it is
+    /// inside the terrain. It is far enough from any edge to stand there.
+    pub fn spot_for(&self, point: Vec2) -> Option<Spot> {
+        let mask = self.walker.spec().mask;
+        let spot = if !point.is_finite() {
+            None
+        } else if let Some(spot) = self.spot_under(point) {
+            Some(spot)
+        } else if self.terrain.is_occupied(point, mask) {
+            let nearest = || {
+                self.spot_near(
+                    point,
+                    BURIED_REACH * self.walker.cell + self.walker.size().x / 2.0,
+                )
+            };
+            self.spot_on(point).or_else(nearest)
+        } else {
+            self.terrain
+                .floor_below(point, mask)
+                .and_then(|floor| self.spot_on(floor))
+        };
+        spot.map(|spot| self.steadied(spot))
+    }
+
+    /// The nearest place to stand, however far.
+    pub fn closest_spot(&self, point: Vec2) -> Option<Spot> {
+        let grid = self.terrain.grid();
+        let mut chunks: Vec<(f64, usize)> = (self.chunks.iter().zip(0..))
+            .map(|(chunk, index)| (grid.area(chunk.key).distance_to(point), index))
+            .collect();
+        chunks.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let mut best: Option<(f64, Spot)> = None;
+        for (at_least, chunk) in chunks {
+            if best.is_some_and(|best| best.0 <= at_least) {
+                break;
+            }
+            let here = nearest(self.lines_of(chunk), point);
+            best = best
+                .into_iter()
+                .chain(here)
+                .min_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        best.map(|(_, spot)| self.steadied(spot))
+    }
+
+    /// The nearest place on one of `surfaces`.
+    pub(crate) fn closest_among(
+        &self,
+        surfaces: impl Iterator<Item = SurfaceId>,
+        point: Vec2,
+    ) -> Option<Spot> {
+        let lines = surfaces.map(|surface| (surface, self.line(surface)));
+        nearest(lines, point).map(|(_, spot)| self.steadied(spot))
+    }
+
+    pub(crate) fn spot_near(&self, point: Vec2, radius: f64) -> Option<Spot> {
+        let (distance, spot) = nearest(
+            self.lines_in(Aabb::at(point).grown(Vec2::splat(radius))),
+            point,
+        )?;
+        (distance <= radius).then_some(spot)
+    }
+
+    /// Where the feet are when the body stands at a point on the terrain's own outline: above it on
+    /// a slope, and beside it next to a wall.
+    pub(crate) fn spot_on(&self, floor: Vec2) -> Option<Spot> {
+        let walker = &self.walker;
+        let aside = walker.size().x / 2.0 + walker.footing();
+        let columns = Span::at(floor.x).grown(aside);
+        let above = aside * walker.max_slope + walker.max_lip + walker.footing();
+        let heights = Span::new(
+            floor.y - above.min(walker.size().y),
+            floor.y + walker.footing(),
+        );
+        (self.lines_in(Aabb::new(columns, heights)))
+            .map(|(surface, line)| (surface, polyline::point_at(line, floor.x)))
+            .filter(|(_, point)| columns.contains(point.x) && heights.contains(point.y))
+            .min_by(|a, b| a.1.distance(floor).total_cmp(&b.1.distance(floor)))
+            .map(|(surface, point)| Spot {
+                surface,
+                x: point.x,
+            })
+    }
+
+    pub(crate) fn steadied(&self, spot: Spot) -> Spot {
+        Spot {
+            x: self.walker.steady_x(self.line(spot.surface), spot.x),
+            ..spot
+        }
+    }
+
+    fn lines_in(&self, area: Aabb) -> impl Iterator<Item = (SurfaceId, &[Vec2])> {
+        (self.terrain.grid().keys_in(area))
+            .filter_map(|key| self.chunk_index.get(&key))
+            .flat_map(|chunk| self.lines_of(*chunk))
+            .filter(move |(_, line)| polyline::span(line).overlaps(area.x()))
+    }
+
+    fn lines_of(&self, chunk: usize) -> impl Iterator<Item = (SurfaceId, &[Vec2])> {
+        let surfaces = &self.chunks[chunk].floors.surfaces;
+        (self.surface_ids(chunk).map(SurfaceId))
+            .zip(surfaces.iter().map(|surface| &surface.points[..]))
+    }
+}
+
+fn nearest<'a>(
+    lines: impl Iterator<Item = (SurfaceId, &'a [Vec2])>,
+    point: Vec2,
+) -> Option<(f64, Spot)> {
+    lines
+        .map(|(surface, line)| {
+            let closest = polyline::closest_point(line, point);
+            (
+                closest.distance(point),
+                Spot {
+                    surface,
+                    x: closest.x,
+                },
+            )
+        })
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+}

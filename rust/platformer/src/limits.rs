@@ -1,0 +1,24 @@
+//! Sizes past which work is refused, so that no setting or file can hang the game or exhaust memory.
+
+use std::ops::RangeInclusive;
+
+/// Pixels from the origin. Further out, Godot's own positions are too coarse to stand on.
+pub const MAX_COORDINATE: f64 = 4_000_000.0;
+/// Pixels.
+pub const CELL_SIZE: RangeInclusive<f64> = 1.0..=4096.0;
+/// Chunks of 32 by 16 cells that hold an edge of the terrain.
+pub const MAX_CHUNKS: usize = 100_000;
+/// Cells, for a body's width and height.
+pub const MAX_BODY_SIZE: f64 = 64.0;
+/// Cells that one jump may cover, upward or sideways.
+pub const MAX_JUMP_REACH: f64 = 128.0;
+/// Cells. Longer falls are not planned, whatever the profile allows.
+pub const MAX_FALL: f64 = 1000.0;
+/// Cells that a planned fall may drift sideways.
+pub const MAX_DRIFT: f64 = 256.0;
+/// Seconds in the air.
+pub const MAX_FLIGHT_TIME: f64 = 20.0;
+/// Physics ticks a second.
+pub const TICK_RATE: RangeInclusive<u32> = 1..=1000;
+/// Bytes of snapshot text.
+pub const MAX_SNAPSHOT_SIZE: usize = 256 << 20;

@@ -1,0 +1,9 @@
+//! Graph to route: the quickest way between two places, and its shape in the world.
+
+mod path;
+mod route;
+mod search;
+
+pub use path::Path;
+pub use route::Route;
+pub(crate) use search::Obstructions;

@@ -1,0 +1,140 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::geometry::{Span, Vec2};
+use crate::graph::{Graph, LinkId, LinkKind, Spot};
+
+use super::search::{self, Obstructions};
+
+/// How many later links have a say in where a flight lands.
+const FORESIGHT: usize = 4;
+
+/// The links that are still to be taken, and where to stop after the last.
+#[derive(Clone, Debug)]
+pub struct Route {
+    pub(crate) graph: Arc<Graph>,
+    pub(crate) links: VecDeque<LinkId>,
+    pub(crate) goal: Spot,
+    /// False if `goal` is only the nearest place to the real one.
+    pub(crate) is_complete: bool,
+}
+
+impl Route {
+    /// The quickest way to `to`, or failing that to the nearest place that can be reached.
+    pub fn toward(graph: &Arc<Graph>, from: Spot, to: Vec2) -> Self {
+        let nothing = Obstructions::default();
+        let goal = graph.spot_for(to);
+        let complete = goal.and_then(|goal| Self::between(graph, from, goal, &nothing));
+        complete
+            .or_else(|| {
+                Self::near(
+                    graph,
+                    from,
+                    goal.map_or(to, |goal| graph.position(goal)),
+                    &nothing,
+                )
+            })
+            .unwrap_or_else(|| Self {
+                is_complete: false,
+                ..Self::by(graph, [], from)
+            })
+    }
+
+    /// Takes `link` and stops at `x` on the surface that it leads to.
+    pub fn across(graph: &Arc<Graph>, link: LinkId, x: f64) -> Self {
+        Self::by(
+            graph,
+            [link],
+            Spot {
+                x,
+                ..graph.hop(link).end
+            },
+        )
+    }
+
+    pub(crate) fn between(
+        graph: &Arc<Graph>,
+        from: Spot,
+        to: Spot,
+        avoid: &Obstructions,
+    ) -> Option<Self> {
+        search::cheapest(graph, from, to, avoid).map(|(links, _)| Self::by(graph, links, to))
+    }
+
+    /// An incomplete route to the place nearest `point`. Only `avoid` can leave there being none.
+    pub(crate) fn near(
+        graph: &Arc<Graph>,
+        from: Spot,
+        point: Vec2,
+        avoid: &Obstructions,
+    ) -> Option<Self> {
+        let route = Self::between(
+            graph,
+            from,
+            search::nearest_reachable(graph, from, point),
+            avoid,
+        )?;
+        Some(Self {
+            is_complete: false,
+            ..route
+        })
+    }
+
+    /// Where the link at `index` is best taken from and to, for a walker that is at `x`.
+    ///
+    /// Sideways motion is free in the air, so it takes off as early as it can and lands as near as
+    /// it can to where it goes next.
+    pub(crate) fn ends(&self, index: usize, x: f64) -> (f64, f64) {
+        let walker = self.graph.walker();
+        let link_at = |index: usize| self.graph.link(self.links[index]);
+        let later = index + 1..self.links.len().min(index + 1 + FORESIGHT);
+        let beyond = self
+            .links
+            .get(later.end)
+            .map_or(self.goal.x, |link| self.graph.hop(*link).start_x);
+        let aim = later.rev().map(link_at).fold(beyond, |aim, link| {
+            link.takeoff()
+                .clamp(link.landing(link.takeoff(), walker).clamp(aim))
+        });
+        let link = link_at(index);
+        let from = link.takeoff().clamp(x);
+        (from, link.landing(Span::at(from), walker).clamp(aim))
+    }
+
+    /// Takes the links off the front that a walker at `at` has walked across, or is within `slack`
+    /// pixels of crossing, and moves `at` to the surface that they lead to.
+    pub(crate) fn pass_steps(&mut self, at: &mut Spot, slack: f64) {
+        while let Some(&id) = self.links.front()
+            && let Some(direction) = self.graph.step_direction(at.surface, id)
+            && (at.x - self.graph.hop(id).end.x) * direction + slack > 0.0
+        {
+            at.surface = self.graph.hop(id).end.surface;
+            self.links.pop_front();
+        }
+    }
+
+    /// The x that a walker at `x` makes for first.
+    pub(crate) fn first_stop(&self, x: f64) -> f64 {
+        if self.links.is_empty() {
+            self.goal.x
+        } else {
+            self.ends(0, x).0
+        }
+    }
+
+    /// Whether the rest of it is all on the ground.
+    pub(crate) fn is_walk(&self) -> bool {
+        self.links
+            .iter()
+            .all(|link| self.graph.link_kind(*link) == LinkKind::Walk)
+    }
+
+    fn by(graph: &Arc<Graph>, links: impl Into<VecDeque<LinkId>>, goal: Spot) -> Self {
+        Self {
+            graph: graph.clone(),
+            links: links.into(),
+            goal,
+            is_complete: true,
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! A level's terrain and walkers as RON text, from which the bake can be repeated without Godot.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::bake::{self, BakeError};
+use crate::graph::Graph;
+use crate::limits;
+use crate::terrain::{Piece, Terrain, TerrainError};
+use crate::walker::{Walker, WalkerError, WalkerSpec};
+use crate::workers::Workers;
+
+/// Raise it for any change that an older reader would misread, and keep reading the older ones.
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Snapshot {
+    version: u32,
+    cell_size: f64,
+    walkers: Vec<WalkerSpec>,
+    pieces: Vec<Piece>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SnapshotError {
+    #[error("the snapshot is over {} MB. Export a smaller part of the level", limits::MAX_SNAPSHOT_SIZE >> 20)]
+    TooLarge,
+    #[error("the snapshot is damaged at {0}. Export it again")]
+    Syntax(#[from] ron::error::SpannedError),
+    #[error(
+        "the snapshot has format version {0}, and this Surefoot reads up to {VERSION}. Update Surefoot"
+    )]
+    Version(u32),
+    #[error(transparent)]
+    Terrain(#[from] TerrainError),
+    #[error(transparent)]
+    Walker(#[from] WalkerError),
+    #[error(transparent)]
+    Bake(#[from] BakeError),
+}
+
+impl Snapshot {
+    pub fn new(terrain: &Terrain, walkers: impl IntoIterator<Item = WalkerSpec>) -> Self {
+        Self {
+            version: VERSION,
+            cell_size: terrain.cell_size(),
+            walkers: walkers.into_iter().collect(),
+            pieces: terrain.pieces().cloned().collect(),
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self, SnapshotError> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+        if text.len() > limits::MAX_SNAPSHOT_SIZE {
+            return Err(SnapshotError::TooLarge);
+        }
+        let text = text.trim_start_matches('\u{feff}');
+        let parsed = ron::from_str::<Self>(text);
+        // A newer file may not parse as this version, and should not be called damaged for it.
+        let version = match &parsed {
+            Ok(snapshot) => snapshot.version,
+            Err(_) => ron::from_str::<Header>(text).map_or(VERSION, |header| header.version),
+        };
+        if version > VERSION {
+            return Err(SnapshotError::Version(version));
+        }
+        Ok(parsed?)
+    }
+
+    /// One piece to a line, so that two snapshots can be compared.
+    pub fn to_ron(&self) -> Result<String, ron::Error> {
+        let style = ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n");
+        ron::ser::to_string_pretty(self, style).map(|text| text + "\n")
+    }
+
+    /// One graph for each walker.
+    pub fn bake(&self, workers: &Workers) -> Result<Vec<Graph>, SnapshotError> {
+        let terrain = Arc::new(Terrain::from_pieces(
+            self.cell_size,
+            self.pieces.iter().cloned(),
+        )?);
+        let bake = |spec: &WalkerSpec| {
+            let walker = Walker::new(spec.clone(), self.cell_size)?;
+            Ok(bake::bake(terrain.clone(), walker, None, workers)?)
+        };
+        self.walkers.iter().map(bake).collect()
+    }
+}

@@ -1,0 +1,73 @@
+use crate::chunk::ChunkGrid;
+use crate::geometry::{Aabb, Convex, Vec2};
+
+use super::{Kind, Piece};
+
+/// How many chunks an endless boundary reaches past everything else.
+const BOUNDARY_REACH: Vec2 = Vec2::new(8.0, 16.0);
+
+/// A scene's colliders as they were read: cheap to collect, and not yet checked or merged.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Level {
+    pub cell_size: f64,
+    pub tile_layers: Vec<TileLayer>,
+    pub pieces: Vec<Piece>,
+    pub boundaries: Vec<Boundary>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TileLayer {
+    /// The pieces of each tile in use, turned and scaled as in the world, about the cell's centre.
+    pub tiles: Vec<Vec<Piece>>,
+    /// Each cell's centre in the world, and its index in `tiles`.
+    pub cells: Vec<(Vec2, u32)>,
+}
+
+/// Everything behind an endless line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Boundary {
+    pub point: Vec2,
+    /// Points out of the solid side.
+    pub normal: Vec2,
+    pub kind: Kind,
+    pub layers: u32,
+}
+
+impl TileLayer {
+    pub(super) fn pieces(&self) -> impl Iterator<Item = Piece> {
+        self.cells.iter().flat_map(|(center, tile)| {
+            let pieces = self.tiles.get(*tile as usize).into_iter().flatten();
+            pieces.map(|piece| Piece {
+                shape: piece.shape.translated(*center),
+                ..*piece
+            })
+        })
+    }
+}
+
+impl Boundary {
+    /// The part of it around `level`. It ends on chunk borders, so that few edits move its ends.
+    pub(super) fn near(&self, level: Aabb, grid: ChunkGrid) -> Option<Piece> {
+        let around = level
+            .union(Aabb::at(self.point))
+            .grown(BOUNDARY_REACH * grid.size);
+        let frame = grid
+            .area(grid.key_at(around.min))
+            .union(grid.area(grid.key_at(around.max)));
+        let height = |point: Vec2| self.normal.dot(point - self.point);
+        let mut points = Vec::new();
+        for (a, b) in Convex::rectangle(frame).edges() {
+            if height(a) <= 0.0 {
+                points.push(a);
+            }
+            if (height(a) <= 0.0) != (height(b) <= 0.0) {
+                points.push(a.lerp(b, height(a) / (height(a) - height(b))));
+            }
+        }
+        Some(Piece {
+            shape: Convex::hull(points)?,
+            kind: self.kind,
+            layers: self.layers,
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! Levels and walkers for the tests.
+
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::geometry::{Convex, Transform, Vec2, shapes};
+use crate::terrain::{Kind, Level, Piece, Terrain, TileLayer};
+use crate::{Graph, Profile, Walker, WalkerSpec, Workers};
+
+pub const CELL: f64 = 16.0;
+const TILES: [(char, &[[f64; 2]], bool); 7] = [
+    (
+        '#',
+        &[[-8.0, -8.0], [8.0, -8.0], [8.0, 8.0], [-8.0, 8.0]],
+        false,
+    ),
+    (
+        '-',
+        &[[-8.0, -8.0], [8.0, -8.0], [8.0, -4.0], [-8.0, -4.0]],
+        true,
+    ),
+    ('/', &[[-8.0, 8.0], [8.0, -8.0], [8.0, 8.0]], false),
+    ('\\', &[[-8.0, -8.0], [8.0, 8.0], [-8.0, 8.0]], false),
+    (
+        'i',
+        &[[-7.0, -5.5], [7.5, -6.0], [7.0, 7.0], [-7.0, 7.0]],
+        false,
+    ),
+    (
+        '_',
+        &[[-8.0, 5.0], [8.0, 5.0], [8.0, 8.0], [-8.0, 8.0]],
+        false,
+    ),
+    ('s', &[[-8.0, 8.0], [8.0, -8.0], [8.0, 8.0]], true),
+];
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Cells by column and row, each a symbol of [`TILES`].
+pub fn level_of(cells: impl IntoIterator<Item = (i32, i32, char)>) -> Level {
+    let tiles = TILES.map(|(_, points, one_way)| {
+        vec![Piece {
+            shape: Convex::hull(points.iter().copied().map(Vec2::from_array)).unwrap(),
+            kind: if one_way {
+                Kind::one_way(&Transform::IDENTITY, 1.0)
+            } else {
+                Kind::Solid
+            },
+            layers: 1,
+        }]
+    });
+    let cells = cells.into_iter().filter_map(|(x, y, symbol)| {
+        let tile = TILES.iter().position(|tile| tile.0 == symbol)?;
+        Some(((Vec2::new(x.into(), y.into()) + 0.5) * CELL, tile as u32))
+    });
+    Level {
+        cell_size: CELL,
+        tile_layers: vec![TileLayer {
+            tiles: tiles.into(),
+            cells: cells.collect(),
+        }],
+        ..Level::default()
+    }
+}
+
+pub fn drawn(rows: &[&str]) -> Level {
+    level_of((0..).zip(rows).flat_map(|(y, row)| {
+        (0..)
+            .zip(row.chars())
+            .map(move |(x, symbol)| (x, y, symbol))
+    }))
+}
+
+pub fn spec(profile: Profile) -> WalkerSpec {
+    WalkerSpec {
+        profile,
+        outline: None,
+        mask: 1,
+        tick_rate: 60,
+    }
+}
+
+pub fn bake(level: &Level, spec: WalkerSpec) -> Arc<Graph> {
+    bake_with(level, spec, None, &Workers::default())
+}
+
+pub fn bake_with(
+    level: &Level,
+    spec: WalkerSpec,
+    previous: Option<&Graph>,
+    workers: &Workers,
+) -> Arc<Graph> {
+    let terrain = Arc::new(Terrain::new(level).unwrap());
+    Arc::new(crate::bake(terrain, Walker::new(spec, CELL).unwrap(), previous, workers).unwrap())
+}
+
+/// A run of one kind of tile, somewhere in an area that takes in several chunks.
+pub fn any_run() -> impl Strategy<Value = Vec<(i32, i32, char)>> {
+    let symbol = prop::sample::select(&['#', '#', '#', '-', '-', '/', '\\', 'i', '_', 's'][..]);
+    (-20..45, -10..22, 1..8, symbol)
+        .prop_map(|(x, y, length, symbol)| (x..x + length).map(|x| (x, y, symbol)).collect())
+}
+
+pub fn any_level() -> impl Strategy<Value = Level> {
+    let floor = (-20..52).map(|x| (x, 22, '#'));
+    prop::collection::vec(any_run(), 20..110)
+        .prop_map(move |runs| level_of(runs.into_iter().flatten().chain(floor.clone())))
+}
+
+pub fn any_walker() -> impl Strategy<Value = WalkerSpec> {
+    let rate = prop::sample::select(&[30, 60, 120][..]);
+    (3.0..9.0, 0.0..5.0, 0.5..1.8, any::<bool>(), rate).prop_map(
+        |(move_speed, jump_height, height, round, tick_rate)| {
+            let capsule = shapes::capsule(4.0, height * CELL, shapes::BODY_SIDES);
+            let outline = Convex::hull(
+                capsule
+                    .into_iter()
+                    .map(|point| point - Vec2::Y * height * CELL / 2.0),
+            );
+            WalkerSpec {
+                outline: outline.filter(|_| round),
+                tick_rate,
+                ..spec(Profile {
+                    move_speed,
+                    jump_height,
+                    height,
+                    ..Profile::DEFAULT
+                })
+            }
+        },
+    )
+}

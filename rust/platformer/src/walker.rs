@@ -1,0 +1,193 @@
+//! A body and how it moves, checked and in pixels. One graph serves all equal walkers.
+
+use std::f64::consts::PI;
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::{Aabb, Convex, Span, Vec2, polyline, shapes};
+use crate::gravity::Gravity;
+use crate::profile::{Profile, ProfileError};
+use crate::{limits, margins};
+
+/// How much steeper a floor the engine must accept than the graph does. It covers the half side by
+/// which a round body's polygon differs from it, and the noise in contact normals far from the origin.
+const FLOOR_ANGLE_SLACK: f64 = PI / shapes::BODY_SIDES as f64 + 0.01;
+
+/// Everything about a body that a bake depends on, not yet checked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WalkerSpec {
+    pub profile: Profile,
+    /// In pixels, about the feet. `None` takes the profile's box.
+    pub outline: Option<Convex>,
+    pub mask: u32,
+    pub tick_rate: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum WalkerError {
+    #[error(transparent)]
+    Profile(#[from] ProfileError),
+    #[error("the body has no width or no height. Give its collision shape a size")]
+    FlatBody,
+    #[error(
+        "the body is {0:.0} cells across, and the limit is {max}. Raise the graph's cell_size",
+        max = limits::MAX_BODY_SIZE
+    )]
+    HugeBody(f64),
+    #[error(
+        "a full jump covers {cells:.0} cells in {seconds:.1} s, and the limits are {} cells and {} s. \
+         Lower the profile's move_speed or jump_height, or raise its gravity",
+        limits::MAX_JUMP_REACH,
+        limits::MAX_FLIGHT_TIME
+    )]
+    Reach { cells: f64, seconds: f64 },
+    #[error(
+        "physics runs at {0} ticks a second. Set physics_ticks_per_second to {max} or less",
+        max = limits::TICK_RATE.end()
+    )]
+    TickRate(u32),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Walker {
+    spec: WalkerSpec,
+    pub(crate) cell: f64,
+    /// About the feet.
+    pub(crate) outline: Convex,
+    /// Seconds a tick.
+    pub(crate) dt: f64,
+    pub(crate) speed: f64,
+    /// Infinite when it is instant.
+    pub(crate) acceleration: f64,
+    pub(crate) jump_height: f64,
+    pub(crate) gravity: Gravity,
+    pub(crate) max_fall: f64,
+    /// The steepest floor, as rise over run.
+    pub(crate) max_slope: f64,
+    /// The highest break in a surface that is walked over. A round body rolls up the rest of a lip.
+    pub(crate) max_lip: f64,
+}
+
+impl Walker {
+    /// `cell` must be a size that [`crate::terrain::Terrain`] accepts.
+    pub fn new(spec: WalkerSpec, cell: f64) -> Result<Self, WalkerError> {
+        spec.profile.check()?;
+        if !limits::TICK_RATE.contains(&spec.tick_rate) {
+            return Err(WalkerError::TickRate(spec.tick_rate));
+        }
+        let walker = Self::unchecked(spec, cell);
+        let across = walker.size().max_element() / cell;
+        let seconds = walker
+            .gravity
+            .air_time(walker.jump_height, walker.jump_height);
+        let cells = seconds * walker.speed / cell;
+        if !walker.outline.has_area() {
+            Err(WalkerError::FlatBody)
+        } else if across > limits::MAX_BODY_SIZE {
+            Err(WalkerError::HugeBody(across))
+        } else if cells > limits::MAX_JUMP_REACH || seconds > limits::MAX_FLIGHT_TIME {
+            Err(WalkerError::Reach { cells, seconds })
+        } else {
+            Ok(walker)
+        }
+    }
+
+    /// What a body falls by while its own settings are unusable.
+    pub fn fallback(cell: f64) -> Self {
+        let spec = WalkerSpec {
+            profile: Profile::DEFAULT,
+            outline: None,
+            mask: u32::MAX,
+            tick_rate: 60,
+        };
+        Self::unchecked(spec, cell)
+    }
+
+    pub fn spec(&self) -> &WalkerSpec {
+        &self.spec
+    }
+
+    pub fn size(&self) -> Vec2 {
+        self.outline.bounds().size()
+    }
+
+    /// The `floor_max_angle` that the body needs, in radians.
+    pub fn floor_angle(&self) -> f64 {
+        self.max_slope.atan() + FLOOR_ANGLE_SLACK
+    }
+
+    /// Pixels that it can move sideways in a tick.
+    pub(crate) fn stride(&self) -> f64 {
+        self.speed * self.dt
+    }
+
+    /// Whether the line between two points is flat enough to stand on.
+    pub(crate) fn can_stand_on(&self, a: Vec2, b: Vec2) -> bool {
+        // The allowance is for rounded vertices: a 45° slope must pass a limit of 45°.
+        (b.y - a.y).abs() <= (b.x - a.x).abs() * self.max_slope + 0.01
+    }
+
+    /// `x`, moved off the very end of `line` and off its lips, where a body would not stay.
+    pub(crate) fn steady_x(&self, line: &[Vec2], mut x: f64) -> f64 {
+        for (a, b) in polyline::segments(line).filter(|(a, b)| !self.can_stand_on(*a, *b)) {
+            let lip = Span::new(a.x, b.x).grown(margins::EDGE);
+            if lip.contains(x) {
+                x = lip.end(x - lip.middle());
+            }
+        }
+        polyline::span(line).inset(margins::EDGE).clamp(x)
+    }
+
+    /// How far from a surface the feet may be while they stand on it.
+    pub(crate) fn footing(&self) -> f64 {
+        1.0 + 0.08 * self.size().x
+    }
+
+    fn unchecked(spec: WalkerSpec, cell: f64) -> Self {
+        let profile = spec.profile;
+        let outline = spec.outline.clone().unwrap_or_else(|| {
+            let width = Span::at(0.0).grown(profile.width * cell / 2.0);
+            let area = Aabb::new(width, Span::new(-profile.height * cell, 0.0));
+            Convex::hull(area.corners()).unwrap_or_else(|| Convex::rectangle(area))
+        });
+        let instant = profile.acceleration == 0.0;
+        let mut walker = Self {
+            cell,
+            outline,
+            dt: 1.0 / f64::from(spec.tick_rate),
+            speed: profile.move_speed * cell,
+            acceleration: if instant {
+                f64::INFINITY
+            } else {
+                profile.acceleration * cell
+            },
+            jump_height: profile.jump_height * cell,
+            gravity: Gravity {
+                rising: profile.gravity * cell,
+                falling: profile.gravity * profile.fall_gravity_scale * cell,
+                max_fall_speed: profile.max_fall_speed * cell,
+            },
+            max_fall: profile.max_fall_height.min(limits::MAX_FALL) * cell,
+            max_slope: profile.max_slope_degrees.to_radians().tan(),
+            max_lip: 0.0,
+            spec,
+        };
+        walker.max_lip = (profile.step_height * cell - walker.roll_height()).max(0.0);
+        walker
+    }
+
+    /// How high a corner the underside of the body takes as a slope.
+    fn roll_height(&self) -> f64 {
+        let underside = self
+            .outline
+            .edges()
+            .filter(|(a, b)| b.x < a.x && self.can_stand_on(*a, *b));
+        let reached = Aabb::around(underside.flat_map(|(a, b)| [a, b]));
+        if reached.is_empty() {
+            0.0
+        } else {
+            -reached.min.y
+        }
+    }
+}
