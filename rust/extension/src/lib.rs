@@ -1,0 +1,22 @@
+//! Surefoot's Godot classes. Each reads the engine, steps an engine-free core, applies the result
+//! and only then emits signals.
+//!
+//! Doc comments on classes and their members become Godot's F1 help, so they speak to GDScript users.
+
+mod platformer;
+mod support;
+
+use godot::init::InitStage;
+use godot::prelude::*;
+
+struct Surefoot;
+
+// SAFETY: the one entry point of this library, named in the addon's manifest.
+#[gdextension(entry_symbol = surefoot_init)]
+unsafe impl ExtensionLibrary for Surefoot {
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            support::workers::shut_down();
+        }
+    }
+}

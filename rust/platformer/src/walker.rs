@@ -93,15 +93,18 @@ impl Walker {
         }
     }
 
-    /// What a body falls by while its own settings are unusable.
-    pub fn fallback(cell: f64) -> Self {
-        let spec = WalkerSpec {
-            profile: Profile::DEFAULT,
-            outline: None,
-            mask: u32::MAX,
-            tick_rate: 60,
-        };
-        Self::unchecked(spec, cell)
+    /// What a body falls by while it has no graph: `spec` if that is usable, or else the defaults.
+    pub fn without_graph(spec: Option<WalkerSpec>, cell: f64) -> Self {
+        spec.and_then(|spec| Self::new(spec, cell).ok())
+            .unwrap_or_else(|| {
+                let spec = WalkerSpec {
+                    profile: Profile::DEFAULT,
+                    outline: None,
+                    mask: u32::MAX,
+                    tick_rate: 60,
+                };
+                Self::unchecked(spec, cell)
+            })
     }
 
     pub fn spec(&self) -> &WalkerSpec {

@@ -119,13 +119,23 @@ impl Agent {
         self.pilot.set_route(route, from);
     }
 
-    pub fn stop(&mut self) {
-        self.finish(Outcome::Cancelled);
+    /// Ends the order, if there is one. A flight in progress still lands.
+    pub fn finish(&mut self, outcome: Outcome) {
+        self.pilot.drop_route();
+        self.link_kind = None;
+        if self.order.take().is_some() {
+            // First, so that an order given from another event's handler does not get this result.
+            self.events.push_front(Event::Finished(outcome));
+        }
     }
 
     /// For when the body has been put somewhere else, or handed to the game. The order stays.
     pub fn let_go(&mut self) {
         self.pilot.release(Vec2::ZERO);
+        self.is_airborne = false;
+        if !self.is_suspended() {
+            self.set_state(State::Idle);
+        }
     }
 
     /// A negative time lasts until [`Self::resume`]. A flight in progress is still flown to its end.
@@ -449,13 +459,6 @@ impl Agent {
             }
             _ => self.finish(outcome),
         }
-    }
-
-    fn finish(&mut self, outcome: Outcome) {
-        self.pilot.drop_route();
-        self.link_kind = None;
-        self.events
-            .extend(self.order.take().map(|_| Event::Finished(outcome)));
     }
 
     fn show_suspension(&mut self) {

@@ -1,0 +1,168 @@
+//! The agent's hands on its `CharacterBody2D`.
+
+use godot::classes::CharacterBody2D;
+use godot::classes::character_body_2d::{MotionMode, PlatformOnLeave};
+use godot::prelude::*;
+use surefoot_platformer::follow::{Body, Motion};
+use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::{Graph, Walker};
+
+use crate::support::convert::{to_core, to_engine};
+
+/// Godot's default, and the most that the bake's margins allow for.
+const SAFE_MARGIN: f32 = 0.08;
+/// Pixels by which a move may fall short without anything having been in its way.
+const SHORTFALL: f64 = 0.1;
+
+/// Holds the body's settings as the game had them, to give back.
+pub struct Controls {
+    node: Gd<CharacterBody2D>,
+    original: Settings,
+    applied: Settings,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Settings {
+    motion_mode: MotionMode,
+    up: Vector2,
+    floor_angle: f32,
+    snap: f32,
+    stop_on_slope: bool,
+    constant_speed: bool,
+    on_leave: PlatformOnLeave,
+    safe_margin: f32,
+}
+
+impl Controls {
+    pub fn take(node: Gd<CharacterBody2D>) -> Self {
+        let original = Settings::of(&node);
+        Self {
+            node,
+            original,
+            applied: original,
+        }
+    }
+
+    pub fn give_back(mut self) {
+        if self.node.is_instance_valid() {
+            self.original.apply(&mut self.node);
+        }
+    }
+
+    pub fn suit(&mut self, walker: &Walker) {
+        let wanted = Settings {
+            motion_mode: MotionMode::GROUNDED,
+            up: Vector2::UP,
+            floor_angle: walker.floor_angle() as f32,
+            snap: self.applied.snap,
+            stop_on_slope: true,
+            // The follower steers along slopes itself.
+            constant_speed: false,
+            on_leave: PlatformOnLeave::DO_NOTHING,
+            safe_margin: self.original.safe_margin.min(SAFE_MARGIN),
+        };
+        if wanted != self.applied {
+            wanted.apply(&mut self.node);
+            self.applied = wanted;
+        }
+    }
+
+    pub fn halt(&mut self) {
+        self.node.set_velocity(Vector2::ZERO);
+    }
+
+    /// `feet` is where they are from the body's origin.
+    pub fn read(&self, feet: Vec2) -> Body {
+        let on_floor = self.node.is_on_floor();
+        Body {
+            feet: to_core(self.node.get_global_position()) + feet,
+            velocity: to_core(self.node.get_velocity()),
+            carry: if on_floor {
+                to_core(self.node.get_platform_velocity())
+            } else {
+                Vec2::ZERO
+            },
+            on_floor,
+        }
+    }
+
+    /// Carries out `motion` in a physics tick of `delta` seconds, and reads the body afterwards.
+    pub fn apply(
+        &mut self,
+        motion: &Motion,
+        before: &Body,
+        feet: Vec2,
+        delta: f64,
+        graph: Option<&Graph>,
+    ) -> Body {
+        if motion.lift > 0.0 {
+            self.node.move_and_collide(Vector2::UP * motion.lift as f32);
+        }
+        if self.applied.snap != motion.snap as f32 {
+            self.applied.snap = motion.snap as f32;
+            self.node.set_floor_snap_length(self.applied.snap);
+        }
+        let displacement = motion.velocity * motion.duration;
+        self.node.set_velocity(to_engine(displacement / delta));
+        let has_collided = self.node.move_and_slide();
+        if motion.passes_one_way {
+            let target = before.feet + displacement + before.carry * delta;
+            if has_collided && self.is_held_by_one_way(target - feet, graph) {
+                self.node.set_global_position(to_engine(target - feet));
+            }
+            if motion.duration != delta || has_collided {
+                self.node.set_velocity(to_engine(motion.velocity));
+            }
+        }
+        if motion.snap > 0.0 && !self.node.is_on_floor() {
+            self.node.apply_floor_snap();
+        }
+        let mut body = self.read(feet);
+        // As after any `move_and_slide` that ends on the floor, which scripts rely on.
+        if motion.snap > 0.0 && body.on_floor && body.velocity.y != 0.0 {
+            body.velocity.y = 0.0;
+            self.node.set_velocity(to_engine(body.velocity));
+        }
+        body
+    }
+
+    /// Whether the body fell short of `position`, and one-way terrain is all that it touched.
+    fn is_held_by_one_way(&mut self, position: Vec2, graph: Option<&Graph>) -> bool {
+        let is_short = to_core(self.node.get_global_position()).distance(position) > SHORTFALL;
+        graph.filter(|_| is_short).is_some_and(|graph| {
+            (0..self.node.get_slide_collision_count()).all(|index| {
+                self.node.get_slide_collision(index).is_some_and(|contact| {
+                    graph
+                        .terrain()
+                        .is_one_way_at(to_core(contact.get_position()), graph.walker().spec().mask)
+                })
+            })
+        })
+    }
+}
+
+impl Settings {
+    fn of(body: &Gd<CharacterBody2D>) -> Self {
+        Self {
+            motion_mode: body.get_motion_mode(),
+            up: body.get_up_direction(),
+            floor_angle: body.get_floor_max_angle(),
+            snap: body.get_floor_snap_length(),
+            stop_on_slope: body.is_floor_stop_on_slope_enabled(),
+            constant_speed: body.is_floor_constant_speed_enabled(),
+            on_leave: body.get_platform_on_leave(),
+            safe_margin: body.get_safe_margin(),
+        }
+    }
+
+    fn apply(self, body: &mut Gd<CharacterBody2D>) {
+        body.set_motion_mode(self.motion_mode);
+        body.set_up_direction(self.up);
+        body.set_floor_max_angle(self.floor_angle);
+        body.set_floor_snap_length(self.snap);
+        body.set_floor_stop_on_slope_enabled(self.stop_on_slope);
+        body.set_floor_constant_speed_enabled(self.constant_speed);
+        body.set_platform_on_leave(self.on_leave);
+        body.set_safe_margin(self.safe_margin);
+    }
+}

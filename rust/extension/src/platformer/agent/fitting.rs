@@ -1,0 +1,166 @@
+//! Keeps `NavAgent2D` on the graph that suits its body, profile and place as they change.
+
+use std::sync::Arc;
+
+use godot::classes::{CharacterBody2D, Engine};
+use godot::prelude::*;
+use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::{Graph, WalkerSpec};
+
+use super::NavAgent2D;
+use crate::platformer::graph::{NavGraph2D, Slot, SlotState, registry};
+use crate::platformer::movement_profile::MovementProfile;
+use crate::platformer::scene::Figure;
+
+/// Seconds between looks at what cannot be watched cheaply: shapes, masks and the tick rate.
+const CHECK_INTERVAL: f64 = 0.25;
+/// Seconds without an edit after which a profile is baked for, and the longest that it can wait.
+const EDIT_PAUSE: f64 = 0.1;
+const MAX_EDIT_WAIT: f64 = 1.0;
+
+#[derive(Default)]
+pub struct Fitting {
+    pub slot: Option<Arc<Slot>>,
+    /// The last figure that the body had, since games disable shapes for a while.
+    figure: Option<Figure>,
+    /// Seconds until the next look.
+    due_in: f64,
+    profile_revision: u64,
+    /// Seconds since the first edit that has not been baked for.
+    edited_for: Option<f64>,
+}
+
+impl Fitting {
+    pub fn expire(&mut self) {
+        self.due_in = 0.0;
+    }
+
+    pub fn has_shape(&self) -> bool {
+        self.figure.is_some()
+    }
+
+    /// Lets a tick pass, and says whether it is time for a look.
+    fn is_due(&mut self, delta: f64, profile_revision: u64) -> bool {
+        if std::mem::replace(&mut self.profile_revision, profile_revision) != profile_revision
+            && self.due_in > 0.0
+        {
+            let waited = *self.edited_for.get_or_insert(0.0);
+            self.due_in = EDIT_PAUSE.min(MAX_EDIT_WAIT - waited);
+        }
+        self.edited_for = self.edited_for.map(|time| time + delta);
+        self.due_in -= delta;
+        self.due_in <= 0.0
+    }
+}
+
+impl NavAgent2D {
+    /// What to bake for this agent, or `None` if its set-up is wrong.
+    pub fn spec(&self) -> Option<WalkerSpec> {
+        let body = self.body()?;
+        self.spec_with(&body, &Figure::of(&body.clone().upcast())?)
+    }
+
+    /// Whether it could be using `graph`.
+    pub fn is_for(&self, graph: &Gd<NavGraph2D>) -> bool {
+        self.assigned_graph
+            .get()
+            .is_none_or(|assigned| assigned == *graph)
+    }
+
+    pub(super) fn body(&self) -> Option<Gd<CharacterBody2D>> {
+        self.base().get_parent()?.try_cast().ok()
+    }
+
+    /// From the body's origin.
+    pub(super) fn feet_offset(&self) -> Vec2 {
+        let figure = self.fitting.figure.as_ref().filter(|_| self.fit_to_body);
+        figure.map_or(Vec2::ZERO, |figure| figure.feet)
+    }
+
+    pub(super) fn measure(&mut self, body: &Gd<CharacterBody2D>) {
+        self.fitting.figure = Figure::of(&body.clone().upcast()).or(self.fitting.figure.take());
+    }
+
+    /// The graph to answer a question with, baked now if need be.
+    pub fn graph_now(&mut self) -> Option<Arc<Graph>> {
+        self.refit(true);
+        self.fitting.slot.as_ref()?.graph()
+    }
+
+    /// The state of its graph for this tick.
+    pub(super) fn keep_fit(&mut self, delta: f64) -> SlotState {
+        let revision = self
+            .profile
+            .as_ref()
+            .map_or(0, |profile| profile.bind().revision());
+        let state = |fitting: &Fitting| {
+            fitting
+                .slot
+                .as_ref()
+                .map_or(SlotState::Failed, |slot| slot.state())
+        };
+        let before = state(&self.fitting);
+        if self.fitting.is_due(delta, revision) || matches!(before, SlotState::Abandoned) {
+            self.refit(false);
+            return state(&self.fitting);
+        }
+        before
+    }
+
+    fn refit(&mut self, is_urgent: bool) {
+        // Agents made in the same frame must not all look in the same tick ever after.
+        let stagger = (self.base().instance_id().to_i64().rem_euclid(13)) as f64 / 13.0;
+        self.fitting.due_in = CHECK_INTERVAL * (1.0 + stagger / 2.0);
+        self.fitting.edited_for = None;
+        self.fitting.slot = self.find_slot(is_urgent);
+    }
+
+    fn find_slot(&mut self, is_urgent: bool) -> Option<Arc<Slot>> {
+        let node = self.node();
+        let Some(body) = self.body() else {
+            self.complaints.once(&node, "parent", "its parent is not a CharacterBody2D. Make it a child of the body that it should move");
+            return None;
+        };
+        self.measure(&body);
+        self.quarry.measure(body.get_collision_mask());
+        let Some(figure) = &self.fitting.figure else {
+            self.complaints.once(
+                &node,
+                "shape",
+                "its body has no collision shape. Add a CollisionShape2D with a shape to the body",
+            );
+            return None;
+        };
+        let spec = self.spec_with(&body, figure)?;
+        if !body.is_inside_tree() {
+            return None;
+        }
+        let assigned = self
+            .assigned_graph
+            .get()
+            .filter(|graph| graph.is_inside_tree());
+        let Some(mut graph) = assigned.or_else(|| registry::nearest(&body.upcast())) else {
+            // An agent may well be there before its level is, or outlive it, if it has nothing to do.
+            if self.core.has_order() || is_urgent {
+                self.complaints.once(
+                    &node,
+                    "graph",
+                    "there is no NavGraph2D in its world. Add one to the level",
+                );
+            }
+            return None;
+        };
+        let _reentrant = self.base_mut();
+        let slot = graph.bind_mut().slot_for(spec, &node, is_urgent);
+        Some(slot)
+    }
+
+    fn spec_with(&self, body: &Gd<CharacterBody2D>, figure: &Figure) -> Option<WalkerSpec> {
+        Some(WalkerSpec {
+            profile: MovementProfile::checked(self.profile.as_ref(), &self.node())?,
+            outline: self.fit_to_body.then(|| figure.outline.clone()),
+            mask: body.get_collision_mask(),
+            tick_rate: Engine::singleton().get_physics_ticks_per_second() as u32,
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! One physics tick of `NavAgent2D`: read the engine, step the core, apply the result, emit signals.
+
+use godot::prelude::*;
+use surefoot_platformer::follow::{Event, Map, Outcome, Tick};
+use surefoot_platformer::{Graph, Walker};
+
+use super::NavAgent2D;
+use super::body::Controls;
+use crate::platformer::drawing;
+use crate::platformer::graph::SlotState;
+use crate::platformer::scene::DEFAULT_CELL_SIZE;
+use crate::support::overlay::Overlay;
+
+/// Planned ticks that one engine tick may fly, which bounds the work at a huge `time_scale`.
+const MAX_STEPS: usize = 32;
+
+impl NavAgent2D {
+    pub(super) fn tick(&mut self) {
+        let delta = self.base().get_physics_process_delta_time();
+        if !self.enabled || !delta.is_normal() || delta < 0.0 {
+            return;
+        }
+        if self.core.is_following() && self.quarry.node.get().is_none() {
+            self.core.finish(Outcome::Cancelled);
+        }
+        let state = self.keep_fit(delta);
+        let map = match &state {
+            SlotState::Ready(graph) => Map::Ready(graph),
+            SlotState::Baking => Map::Baking,
+            SlotState::Failed | SlotState::Abandoned => Map::Missing,
+        };
+        if self.controls.is_none() && self.fitting.has_shape() {
+            self.controls = self.body().map(Controls::take);
+        }
+        if self.controls.is_some() {
+            self.drive(map, delta);
+        } else if !self.core.is_following() {
+            self.core.finish(Outcome::Unreachable);
+        }
+        self.redraw(map.graph());
+        self.emit_events();
+    }
+
+    pub(super) fn emit_events(&mut self) {
+        while let Some(event) = self.core.next_event() {
+            let mut signals = self.signals();
+            match event {
+                Event::Finished(outcome) => signals.move_finished().emit(outcome as i32),
+                Event::StateChanged(state) => signals.state_changed().emit(state as i32),
+                Event::FacingChanged(direction) => {
+                    signals.facing_changed().emit(i32::from(direction))
+                }
+                Event::LinkStarted(kind) => signals.link_started().emit(kind as i32),
+                Event::Jumped => signals.jumped().emit(),
+                Event::Landed => signals.landed().emit(),
+            }
+        }
+    }
+
+    /// Hands the body back to the game, until the next tick that the agent runs.
+    pub(super) fn let_go(&mut self) {
+        if let Some(controls) = self.controls.take() {
+            controls.give_back();
+        }
+        self.core.let_go();
+        self.fitting.expire();
+        self.overlay = None;
+    }
+
+    fn drive(&mut self, map: Map, delta: f64) {
+        let feet = self.feet_offset();
+        let Some(controls) = &mut self.controls else {
+            return;
+        };
+        let graph = map.graph().map(|graph| &**graph);
+        let fallback;
+        let walker = match graph {
+            Some(graph) => graph.walker(),
+            None => {
+                let spec = self.fitting.slot.as_ref().map(|slot| slot.spec.clone());
+                fallback = Walker::without_graph(spec, DEFAULT_CELL_SIZE);
+                &fallback
+            }
+        };
+        controls.suit(walker);
+        let mut tick = Tick {
+            dt: delta,
+            map,
+            walker,
+            speed_multiplier: self.speed_multiplier,
+            target: self
+                .core
+                .is_following()
+                .then(|| self.quarry.read())
+                .flatten(),
+        };
+        let mut body = controls.read(feet);
+        if !body.feet.is_finite() || !body.velocity.is_finite() {
+            controls.halt();
+            let message = "its body's position or velocity is not finite. Look for a division by zero in the script that sets it";
+            return self.complaints.once(&self.node(), "body", message);
+        }
+        for _ in 0..MAX_STEPS {
+            let motion = self.core.step(&body, &tick);
+            let after = controls.apply(&motion, &body, feet, delta, graph);
+            self.core.observe(body.feet, &motion, &after, &tick);
+            body = after;
+            tick.dt -= motion.duration;
+            if tick.dt <= 0.0 || !self.core.is_flying() {
+                break;
+            }
+        }
+    }
+
+    fn redraw(&mut self, graph: Option<&std::sync::Arc<Graph>>) {
+        let (true, Some(graph), Some(body)) = (
+            self.debug_draw,
+            graph,
+            self.debug_draw.then(|| self.body()).flatten(),
+        ) else {
+            self.overlay = None;
+            return;
+        };
+        let path = self.path(graph, true);
+        let overlay = self
+            .overlay
+            .get_or_insert_with(|| Overlay::new(body.get_canvas()));
+        overlay.clear();
+        drawing::draw_path(&path, graph.terrain().cell_size(), overlay);
+    }
+}

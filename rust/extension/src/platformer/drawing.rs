@@ -1,0 +1,47 @@
+//! How graphs and paths look with `debug_draw` on.
+
+use godot::prelude::*;
+use surefoot_platformer::{Graph, LinkKind, Path};
+
+use crate::support::overlay::{Lines, Overlay};
+
+/// Cells.
+const SURFACE_WIDTH: f64 = 0.1;
+const PATH_WIDTH: f64 = 0.12;
+
+pub fn draw_graph(graph: &Graph, overlay: &mut Overlay) {
+    let (mut surfaces, mut links) = (Lines::default(), Lines::default());
+    for surface in graph.surfaces() {
+        surfaces.add(graph.line(surface), color(LinkKind::Walk));
+        for link in graph.exits(surface) {
+            links.add(
+                &graph.link_track(link),
+                color(graph.link_kind(link)).with_alpha(0.55),
+            );
+        }
+    }
+    overlay.draw(&links, -1.0);
+    overlay.draw(
+        &surfaces,
+        (SURFACE_WIDTH * graph.terrain().cell_size()) as f32,
+    );
+}
+
+pub fn draw_path(path: &Path, cell_size: f64, overlay: &mut Overlay) {
+    let mut lines = Lines::default();
+    for (pair, kind) in path.points.windows(2).zip(&path.kinds) {
+        lines.add(pair, color(*kind).lerp(Color::WHITE, 0.5));
+    }
+    overlay.draw(&lines, (PATH_WIDTH * cell_size) as f32);
+}
+
+fn color(kind: LinkKind) -> Color {
+    match kind {
+        LinkKind::Walk => Color::from_rgb(0.3, 0.95, 0.45),
+        LinkKind::Jump => Color::from_rgb(1.0, 0.85, 0.2),
+        LinkKind::Fall => Color::from_rgb(0.3, 0.75, 1.0),
+        LinkKind::Drop => Color::from_rgb(1.0, 0.4, 0.85),
+        LinkKind::Climb => Color::from_rgb(1.0, 0.55, 0.15),
+        LinkKind::Ride => Color::from_rgb(0.65, 0.5, 1.0),
+    }
+}

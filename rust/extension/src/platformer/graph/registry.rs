@@ -1,0 +1,67 @@
+//! The graphs that are in a tree, for agents that have none assigned.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use godot::prelude::*;
+use surefoot_platformer::geometry::Vec2;
+
+use super::NavGraph2D;
+use crate::support::convert::to_core;
+
+/// Cells around a level's terrain that still count as being in the level.
+const SURROUND: f64 = 8.0;
+
+static GRAPHS: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
+
+pub fn add(graph: InstanceId) {
+    graphs().push(graph);
+}
+
+pub fn remove(graph: InstanceId) {
+    graphs().retain(|it| *it != graph);
+}
+
+/// The graph in `body`'s world whose terrain is nearest to it. Among those that it is in the midst
+/// of, the one that is its closest kin in the tree, and then the one whose node is nearest.
+pub fn nearest(body: &Gd<Node2D>) -> Option<Gd<NavGraph2D>> {
+    let world = body.get_world_2d();
+    let mut found: Vec<Gd<NavGraph2D>> = graphs()
+        .iter()
+        .filter_map(|id| Gd::try_from_instance_id(*id).ok())
+        .collect();
+    found.retain(|graph| graph.get_world_2d() == world);
+    if found.len() < 2 {
+        return found.pop();
+    }
+    let position = to_core(body.get_global_position());
+    let rank = |graph: &Gd<NavGraph2D>| {
+        let terrain = graph.bind().library.terrain().cloned();
+        let outside = terrain.map_or(0.0, |terrain| {
+            let area = terrain
+                .bounds()
+                .grown(Vec2::splat(SURROUND * terrain.cell_size()));
+            if area.is_empty() {
+                f64::MAX
+            } else {
+                area.distance_to(position)
+            }
+        });
+        let ancestors = std::iter::successors(body.get_parent(), |node| node.get_parent());
+        let generations = ancestors
+            .take_while(|node| !node.is_ancestor_of(graph))
+            .count();
+        [
+            outside,
+            generations as f64,
+            to_core(graph.get_global_position()).distance(position),
+        ]
+    };
+    let ranked = found.into_iter().map(|graph| (rank(&graph), graph));
+    ranked
+        .min_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal))
+        .map(|(_, graph)| graph)
+}
+
+fn graphs() -> MutexGuard<'static, Vec<InstanceId>> {
+    GRAPHS.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,9 @@
+//! What all the classes need of the engine, and that belongs to none of them.
+
+pub mod complaints;
+pub mod convert;
+pub mod node_ref;
+pub mod optional;
+pub mod overlay;
+pub mod settings;
+pub mod workers;

@@ -1,0 +1,55 @@
+/// Declares a resource whose properties are the fields of one of the core's plain structs, which
+/// also holds the defaults. Each needs the same setter, because Godot does not emit `changed` by itself.
+///
+/// The class gets `values`, a `revision` that counts edits, and `complaints`.
+macro_rules! settings_resource {
+    (
+        $(#[doc = $class_doc:tt])*
+        class $class:ident($values:ident);
+        $(
+            $(group $group:tt)?
+            $(#[doc = $doc:tt])+
+            $name:ident: $type:ident, $getter:ident, $setter:ident, [$($hint:tt)*];
+        )*
+        impl { $($methods:tt)* }
+    ) => {
+        $(#[doc = $class_doc])*
+        #[derive(GodotClass)]
+        #[class(init, tool, base = Resource)]
+        pub struct $class {
+            $(
+                $(#[export_group(name = $group)])?
+                $(#[doc = $doc])*
+                #[export($($hint)*)]
+                #[var(get = $getter, set = $setter)]
+                $name: PhantomVar<$type>,
+            )*
+            values: $values,
+            revision: u64,
+            complaints: $crate::support::complaints::Complaints,
+            base: Base<Resource>,
+        }
+
+        #[godot_api]
+        impl $class {
+            $($methods)*
+
+            $(
+                #[func]
+                fn $getter(&self) -> $type {
+                    self.values.$name
+                }
+
+                #[func]
+                fn $setter(&mut self, value: $type) {
+                    if std::mem::replace(&mut self.values.$name, value) != value {
+                        self.revision += 1;
+                        self.base_mut().emit_changed();
+                    }
+                }
+            )*
+        }
+    };
+}
+
+pub(crate) use settings_resource;

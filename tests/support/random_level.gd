@@ -1,0 +1,68 @@
+extends RefCounted
+## Seeded levels with what real ones have: hills, pits, insets, lips, one-ways and low ceilings.
+
+const Levels := preload("res://tests/support/levels.gd")
+const PLATFORMS := ["#", "#", "#", "-", "-", "=", "i", "r", "b", "_", "v", "^"]
+const RAMPS := ["/#\\", "lh#HL", "s-S", "s", "S", "/", "\\", "lh", "HL"]
+
+
+static func make(level_seed: int, size := Vector2i(40, 20)) -> Node2D:
+	var random := RandomNumberGenerator.new()
+	random.seed = level_seed
+	var layer := Levels.layer([])
+	_paint_ground(layer, random, size)
+	for i in size.x * size.y / 34:
+		var at := Vector2i(random.randi_range(0, size.x - 3), random.randi_range(1, size.y - 5))
+		var symbols: String = _pick(random, PLATFORMS).repeat(random.randi_range(1, 6))
+		if random.randf() < 0.3:
+			symbols = _pick(random, RAMPS)
+		var step := Vector2i.RIGHT
+		if random.randf() < 0.2:
+			step = Vector2i.DOWN
+			symbols = symbols.left(3)
+		for index in symbols.length():
+			Levels.paint(layer, at + step * index, symbols[index])
+	var level := Node2D.new()
+	level.add_child(layer)
+	for i in 4:
+		level.add_child(_loose_body(random, size))
+	# Across chunk borders, and off the pixel grid.
+	level.position = Vector2(random.randf_range(-600, 600), random.randf_range(-300, 300))
+	return level
+
+
+static func _paint_ground(
+	layer: TileMapLayer, random: RandomNumberGenerator, size: Vector2i
+) -> void:
+	var top := size.y - 2
+	var x := 0
+	while x < size.x:
+		var feature: String = _pick(
+			random, ["##", "###", "/", "\\", "lh", "HL", "_", "ii", "^", " ", "  "]
+		)
+		var is_down := feature in ["\\", "HL"]
+		if (is_down and top == size.y - 1) or (feature in ["/", "lh"] and top < size.y - 5):
+			continue
+		top += 1 if is_down else 0
+		for symbol in feature:
+			if symbol != " ":
+				Levels.paint(layer, Vector2i(x, top - 1), " " if symbol == "#" else symbol)
+				for y in range(top, size.y + 1):
+					Levels.paint(layer, Vector2i(x, y), "#")
+			x += 1
+		top -= 1 if feature in ["/", "lh"] else 0
+
+
+static func _loose_body(random: RandomNumberGenerator, size: Vector2i) -> StaticBody2D:
+	var extent := Vector2(random.randf_range(10, 70), random.randf_range(2, 14))
+	var at := Vector2(random.randf() * size.x, random.randf() * (size.y - 3)) * Levels.CELL
+	var body := Levels.block(Rect2(at, extent), random.randf() < 0.3)
+	body.rotation_degrees = _pick(random, [0, 0, 8, -20, 35, -65])
+	if random.randf() < 0.2:
+		body.get_child(0).shape = CircleShape2D.new()
+		body.get_child(0).shape.radius = extent.y + 4
+	return body
+
+
+static func _pick(random: RandomNumberGenerator, options: Array) -> Variant:
+	return options[random.randi() % options.size()]
