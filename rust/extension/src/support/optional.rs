@@ -1,4 +1,4 @@
-//! Argument types that can have an empty default, which godot-rust refuses for objects.
+//! Argument types that can have an empty default, which godot-rust refuses for objects and callables.
 
 use godot::meta::GodotImmutable;
 use godot::meta::conv::ByValue;
@@ -44,3 +44,21 @@ impl<T: GodotClass> FromGodot for OrNull<T> {
 
 // SAFETY: the trait keeps calls from sharing a mutable default, and the only default given is null.
 unsafe impl<T: GodotClass> GodotImmutable for OrNull<T> {}
+
+/// Its default is [`Self::none`].
+#[derive(Clone, Debug, GodotConvert)]
+#[godot(transparent)]
+pub struct NoCallable(Callable);
+
+impl NoCallable {
+    pub fn none() -> Self {
+        Self(Callable::invalid())
+    }
+
+    pub fn given(self) -> Option<Callable> {
+        (!self.0.is_null()).then_some(self.0)
+    }
+}
+
+// SAFETY: as above, and the only default given is the empty callable.
+unsafe impl GodotImmutable for NoCallable {}

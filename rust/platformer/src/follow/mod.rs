@@ -69,7 +69,7 @@ pub struct Motion {
     /// Seconds to move for. A flight goes by the ticks that it was planned in, so where those are not
     /// the engine's this falls short of the tick, and the caller steps again for the rest.
     pub duration: f64,
-    /// If only one-way floors kept the body from getting all the way, put it there.
+    /// One-way floors must not hold the body back: the bake has already reckoned with them.
     pub passes_one_way: bool,
     /// Pixels within which to settle onto a floor afterwards.
     pub snap: f64,

@@ -1,7 +1,7 @@
 //! The agent's hands on its `CharacterBody2D`.
 
-use godot::classes::CharacterBody2D;
 use godot::classes::character_body_2d::{MotionMode, PlatformOnLeave};
+use godot::classes::{CharacterBody2D, PhysicsServer2D};
 use godot::prelude::*;
 use surefoot_platformer::follow::{Body, Motion};
 use surefoot_platformer::geometry::Vec2;
@@ -13,6 +13,8 @@ use crate::support::convert::{to_core, to_engine};
 const SAFE_MARGIN: f32 = 0.08;
 /// Pixels by which a move may fall short without anything having been in its way.
 const SHORTFALL: f64 = 0.1;
+/// The most one-way colliders that one move is repeated for.
+const MAX_PASSED: usize = 8;
 
 /// Holds the body's settings as the game had them, to give back.
 pub struct Controls {
@@ -102,15 +104,20 @@ impl Controls {
             self.applied.snap = motion.snap as f32;
             self.node.set_floor_snap_length(self.applied.snap);
         }
-        let displacement = motion.velocity * motion.duration;
-        self.node.set_velocity(to_engine(displacement / delta));
+        let velocity = motion.velocity * (motion.duration / delta);
+        self.node.set_velocity(to_engine(velocity));
         let has_collided = self.node.move_and_slide();
         if motion.passes_one_way {
-            let target = before.feet + displacement + before.carry * delta;
-            if has_collided && self.is_held_by_one_way(target - feet, graph) {
-                self.node.set_global_position(to_engine(target - feet));
+            if let Some(graph) = graph.filter(|_| has_collided) {
+                let from = before.feet - feet;
+                self.pass_one_way(
+                    from,
+                    from + (velocity + before.carry) * delta,
+                    velocity,
+                    graph,
+                );
             }
-            if motion.duration != delta || has_collided {
+            if has_collided || motion.duration != delta {
                 self.node.set_velocity(to_engine(motion.velocity));
             }
         }
@@ -126,18 +133,41 @@ impl Controls {
         body
     }
 
-    /// Whether the body fell short of `position`, and one-way terrain is all that it touched.
-    fn is_held_by_one_way(&mut self, position: Vec2, graph: Option<&Graph>) -> bool {
-        let is_short = to_core(self.node.get_global_position()).distance(position) > SHORTFALL;
-        graph.filter(|_| is_short).is_some_and(|graph| {
-            (0..self.node.get_slide_collision_count()).all(|index| {
-                self.node.get_slide_collision(index).is_some_and(|contact| {
+    /// If one-way terrain has kept the body from `to`, makes the move again without it. Anything else
+    /// that is in the way still stops it, which setting the position would not.
+    fn pass_one_way(&mut self, from: Vec2, to: Vec2, velocity: Vec2, graph: &Graph) {
+        let mut server = PhysicsServer2D::singleton();
+        let own = self.node.get_rid();
+        let mut passed = Vec::new();
+        while passed.len() < MAX_PASSED
+            && to_core(self.node.get_global_position()).distance(to) > SHORTFALL
+        {
+            let before = passed.len();
+            for index in 0..self.node.get_slide_collision_count() {
+                let contact = self.node.get_slide_collision(index).filter(|contact| {
                     graph
                         .terrain()
                         .is_one_way_at(to_core(contact.get_position()), graph.walker().spec().mask)
-                })
-            })
-        })
+                });
+                passed.extend(
+                    contact
+                        .map(|it| it.get_collider_rid())
+                        .filter(|it| !passed.contains(it)),
+                );
+            }
+            if passed.len() == before {
+                break;
+            }
+            for other in &passed[before..] {
+                server.body_add_collision_exception(own, *other);
+            }
+            self.node.set_global_position(to_engine(from));
+            self.node.set_velocity(to_engine(velocity));
+            self.node.move_and_slide();
+        }
+        for other in passed {
+            server.body_remove_collision_exception(own, other);
+        }
     }
 }
 
