@@ -14,6 +14,14 @@ pub struct ChunkKey {
     pub column: i32,
 }
 
+impl ChunkKey {
+    /// No place in a level: it stands for the ladders and decks that are laid over the chunks.
+    pub const LANES: Self = Self {
+        row: i32::MAX,
+        column: i32::MAX,
+    };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ChunkGrid {
     pub size: Vec2,

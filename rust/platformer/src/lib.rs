@@ -6,6 +6,7 @@
 //!
 //! Units are pixels and seconds with y down, except in a [`Profile`]. A position is a body's feet.
 
+mod asset;
 mod bake;
 mod chunk;
 pub mod follow;
@@ -16,6 +17,7 @@ pub mod limits;
 mod margins;
 mod plan;
 mod profile;
+pub mod shuttle;
 mod snapshot;
 pub mod terrain;
 #[cfg(test)]
@@ -23,8 +25,9 @@ mod testing;
 mod walker;
 mod workers;
 
-pub use bake::{BakeError, bake};
-pub use graph::{Graph, LinkId, LinkKind, Spot, SurfaceId};
+pub use asset::{Asset, AssetError};
+pub use bake::{BakeError, Job, JobError, Outcome as JobOutcome, Task, bake};
+pub use graph::{Deck, Docking, Graph, LinkId, LinkKind, Spot, SurfaceId};
 pub use plan::{Path, Route};
 pub use profile::{Profile, ProfileError};
 pub use snapshot::{Snapshot, SnapshotError};

@@ -18,6 +18,12 @@ pub const MAX_FALL: f64 = 1000.0;
 pub const MAX_DRIFT: f64 = 256.0;
 /// Seconds in the air.
 pub const MAX_FLIGHT_TIME: f64 = 20.0;
+/// Stops of one moving platform.
+pub const MAX_STOPS: usize = 256;
+/// Seconds that a moving platform's cycle may take.
+pub const MAX_CYCLE_TIME: f64 = 1e6;
+/// Cells that a ladder may be high or wide.
+pub const MAX_LADDER_SIZE: f64 = 10_000.0;
 /// Physics ticks a second.
 pub const TICK_RATE: RangeInclusive<u32> = 1..=1000;
 /// Bytes of snapshot text.

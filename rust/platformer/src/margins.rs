@@ -15,6 +15,8 @@ pub const HEADROOM: f64 = 0.04;
 pub const EDGE: f64 = 0.4;
 /// The same on a one-way floor, which lets a body through that barely overlaps it.
 pub const ONE_WAY_EDGE: f64 = 1.0;
+/// All round a hazard or a platform's track.
+pub const KEEP_OUT: f64 = 0.5;
 /// Edges this close are at the same height.
 pub const LEVEL: f64 = 0.02;
 /// How far above a surface a flight starts and ends, to be clear of it.

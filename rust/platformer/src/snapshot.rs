@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::bake::{self, BakeError};
+use crate::geometry::Aabb;
 use crate::graph::Graph;
 use crate::limits;
-use crate::terrain::{Piece, Terrain, TerrainError};
+use crate::terrain::{Piece, Platform, PlatformError, Terrain, TerrainError};
 use crate::walker::{Walker, WalkerError, WalkerSpec};
 use crate::workers::Workers;
 
@@ -21,6 +22,8 @@ pub struct Snapshot {
     cell_size: f64,
     walkers: Vec<WalkerSpec>,
     pieces: Vec<Piece>,
+    ladders: Vec<Aabb>,
+    platforms: Vec<Platform>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +38,8 @@ pub enum SnapshotError {
     Version(u32),
     #[error(transparent)]
     Terrain(#[from] TerrainError),
+    #[error("a platform in the snapshot is wrong: {0}")]
+    Platform(#[from] PlatformError),
     #[error(transparent)]
     Walker(#[from] WalkerError),
     #[error(transparent)]
@@ -48,6 +53,8 @@ impl Snapshot {
             cell_size: terrain.cell_size(),
             walkers: walkers.into_iter().collect(),
             pieces: terrain.pieces().cloned().collect(),
+            ladders: terrain.ladders().to_vec(),
+            platforms: terrain.platforms().to_vec(),
         }
     }
 
@@ -80,10 +87,10 @@ impl Snapshot {
 
     /// One graph for each walker.
     pub fn bake(&self, workers: &Workers) -> Result<Vec<Graph>, SnapshotError> {
-        let terrain = Arc::new(Terrain::from_pieces(
-            self.cell_size,
-            self.pieces.iter().cloned(),
-        )?);
+        let platforms = self.platforms.iter().cloned().map(Platform::checked);
+        let terrain = Terrain::from_pieces(self.cell_size, self.pieces.iter().cloned())?;
+        let terrain = terrain.with_ladders(&self.ladders)?;
+        let terrain = Arc::new(terrain.with_platforms(platforms.collect::<Result<_, _>>()?));
         let bake = |spec: &WalkerSpec| {
             let walker = Walker::new(spec.clone(), self.cell_size)?;
             Ok(bake::bake(terrain.clone(), walker, None, workers)?)

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::geometry::{Convex, Transform, Vec2, shapes};
-use crate::terrain::{Kind, Level, Piece, Terrain, TileLayer};
+use crate::geometry::{Aabb, Convex, Span, Transform, Vec2, shapes};
+use crate::terrain::{Kind, Level, Piece, Platform, Terrain, TileLayer, Timetable};
 use crate::{Graph, Profile, Walker, WalkerSpec, Workers};
 
 pub const CELL: f64 = 16.0;
@@ -45,8 +45,19 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-/// Cells by column and row, each a symbol of [`TILES`].
+/// Cells by column and row, each a symbol of [`TILES`], or `H` for a ladder or `~` for a hazard.
 pub fn level_of(cells: impl IntoIterator<Item = (i32, i32, char)>) -> Level {
+    let cells: Vec<(i32, i32, char)> = cells.into_iter().collect();
+    let areas = |wanted: char| {
+        let found = cells.iter().filter(move |cell| cell.2 == wanted);
+        found.map(|(x, y, _)| {
+            Aabb::at(Vec2::new((*x).into(), (*y).into()) * CELL + 8.0).grown(Vec2::splat(8.0))
+        })
+    };
+    let ladders = areas('H').collect();
+    let pieces = areas('~')
+        .map(|area| Piece::hazard(Convex::rectangle(area)))
+        .collect();
     let tiles = TILES.map(|(_, points, one_way)| {
         vec![Piece {
             shape: Convex::hull(points.iter().copied().map(Vec2::from_array)).unwrap(),
@@ -68,6 +79,8 @@ pub fn level_of(cells: impl IntoIterator<Item = (i32, i32, char)>) -> Level {
             tiles: tiles.into(),
             cells: cells.collect(),
         }],
+        ladders,
+        pieces,
         ..Level::default()
     }
 }
@@ -78,6 +91,29 @@ pub fn drawn(rows: &[&str]) -> Level {
             .zip(row.chars())
             .map(move |(x, symbol)| (x, y, symbol))
     }))
+}
+
+/// A deck of 48 by 8 pixels that goes back and forth at 48 pixels a second.
+pub fn shuttle(stops: &[[f64; 2]], wait: f64) -> Platform {
+    let stops: Vec<Vec2> = stops.iter().copied().map(Vec2::from_array).collect();
+    let back: Vec<f64> = stops
+        .windows(2)
+        .map(|leg| leg[0].distance(leg[1]) / 48.0)
+        .collect();
+    let one_way = back.iter().map(|time| time + wait).sum::<f64>();
+    let onward = back.iter().copied().chain([one_way - wait]).collect();
+    Platform {
+        layers: 1,
+        id: 1,
+        width: 48.0,
+        outline: Convex::rectangle(Aabb::new(Span::new(-24.0, 24.0), Span::new(0.0, 8.0))),
+        stops,
+        timetable: Timetable {
+            cycle: 2.0 * one_way,
+            onward,
+            back,
+        },
+    }
 }
 
 pub fn spec(profile: Profile) -> WalkerSpec {

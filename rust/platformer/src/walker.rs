@@ -60,6 +60,7 @@ pub struct Walker {
     pub(crate) speed: f64,
     /// Infinite when it is instant.
     pub(crate) acceleration: f64,
+    pub(crate) climb_speed: f64,
     pub(crate) jump_height: f64,
     pub(crate) gravity: Gravity,
     pub(crate) max_fall: f64,
@@ -125,6 +126,21 @@ impl Walker {
         self.speed * self.dt
     }
 
+    /// Pixels that it walks in the time that it climbs one.
+    pub(crate) fn ladder_stretch(&self) -> f64 {
+        self.speed / self.climb_speed
+    }
+
+    /// Seconds for which a platform must stay for it to get `distance` pixels on or off, from rest.
+    pub(crate) fn crossing_time(&self, distance: f64, speed_multiplier: f64) -> f64 {
+        let speed = self.speed * speed_multiplier;
+        let speeding_up = distance
+            .abs()
+            .min(speed * speed / (2.0 * self.acceleration));
+        let cruising = (distance.abs() - speeding_up) / speed;
+        (2.0 * speeding_up / self.acceleration).sqrt() + cruising + 3.0 * self.dt
+    }
+
     /// Whether the line between two points is flat enough to stand on.
     pub(crate) fn can_stand_on(&self, a: Vec2, b: Vec2) -> bool {
         // The allowance is for rounded vertices: a 45° slope must pass a limit of 45°.
@@ -165,6 +181,7 @@ impl Walker {
             } else {
                 profile.acceleration * cell
             },
+            climb_speed: profile.climb_speed * cell,
             jump_height: profile.jump_height * cell,
             gravity: Gravity {
                 rising: profile.gravity * cell,

@@ -1,6 +1,8 @@
 //! How graphs and paths look with `debug_draw` on.
 
 use godot::prelude::*;
+use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::terrain::Kind;
 use surefoot_platformer::{Graph, LinkKind, Path};
 
 use crate::support::overlay::{Lines, Overlay};
@@ -8,17 +10,34 @@ use crate::support::overlay::{Lines, Overlay};
 /// Cells.
 const SURFACE_WIDTH: f64 = 0.1;
 const PATH_WIDTH: f64 = 0.12;
+const HAZARD_COLOR: Color = Color::from_rgb(1.0, 0.2, 0.2);
 
 pub fn draw_graph(graph: &Graph, overlay: &mut Overlay) {
     let (mut surfaces, mut links) = (Lines::default(), Lines::default());
     for surface in graph.surfaces() {
-        surfaces.add(graph.line(surface), color(LinkKind::Walk));
+        let kind = match surface {
+            _ if graph.is_ladder(surface) => LinkKind::Climb,
+            _ if graph.is_deck(surface) => LinkKind::Ride,
+            _ => LinkKind::Walk,
+        };
+        surfaces.add(graph.line(surface), color(kind));
         for link in graph.exits(surface) {
             links.add(
                 &graph.link_track(link),
                 color(graph.link_kind(link)).with_alpha(0.55),
             );
         }
+    }
+    let outline = |points: &[Vec2]| [points, &points[..1]].concat();
+    for hazard in graph
+        .terrain()
+        .pieces()
+        .filter(|piece| piece.kind == Kind::Hazard)
+    {
+        surfaces.add(&outline(hazard.shape.points()), HAZARD_COLOR);
+    }
+    for ladder in graph.terrain().ladders() {
+        links.add(&outline(&ladder.corners()), color(LinkKind::Climb));
     }
     overlay.draw(&links, -1.0);
     overlay.draw(

@@ -22,9 +22,12 @@ impl SurefootProbe {
         let links = graph
             .surfaces()
             .flat_map(|surface| graph.exits(surface).map(move |link| (surface, link)));
-        let described = links
-            .zip(0..)
-            .filter(|((_, link), _)| graph.link_kind(*link) != LinkKind::Walk);
+        let described = links.zip(0..).filter(|((_, link), _)| {
+            matches!(
+                graph.link_kind(*link),
+                LinkKind::Jump | LinkKind::Fall | LinkKind::Drop
+            )
+        });
         let described = described.map(|((from, link), id): (_, i32)| {
             let (takeoff, landing, to) = graph.link_windows(link);
             let [takeoff, landing] = [(from, takeoff), (to, landing)].map(|(surface, span)| {
@@ -43,8 +46,9 @@ impl SurefootProbe {
             let mut links = graph
                 .surfaces()
                 .flat_map(|surface| graph.exits(surface).map(move |link| (surface, link)));
-            if let Some((surface, link)) = links.nth(id as usize) {
-                let route = Route::across(&graph, link, to_core(to).x);
+            if let Some((surface, link)) = links.nth(id as usize)
+                && let Some(route) = Route::across(&graph, &[link], to_core(to).x)
+            {
                 agent.core.take(
                     route,
                     Spot {

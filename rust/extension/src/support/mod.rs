@@ -6,4 +6,5 @@ pub mod node_ref;
 pub mod optional;
 pub mod overlay;
 pub mod settings;
+pub mod tick_rate;
 pub mod workers;

@@ -24,3 +24,9 @@ impl<T> Default for NodeRef<T> {
         Self(None, PhantomData)
     }
 }
+
+impl<T> Clone for NodeRef<T> {
+    fn clone(&self) -> Self {
+        Self(self.0, PhantomData)
+    }
+}

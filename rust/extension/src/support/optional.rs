@@ -46,8 +46,7 @@ impl<T: GodotClass> FromGodot for OrNull<T> {
 unsafe impl<T: GodotClass> GodotImmutable for OrNull<T> {}
 
 /// Its default is [`Self::none`].
-#[derive(Clone, Debug, GodotConvert)]
-#[godot(transparent)]
+#[derive(Clone, Debug)]
 pub struct NoCallable(Callable);
 
 impl NoCallable {
@@ -57,6 +56,28 @@ impl NoCallable {
 
     pub fn given(self) -> Option<Callable> {
         (!self.0.is_null()).then_some(self.0)
+    }
+}
+
+impl GodotConvert for NoCallable {
+    type Via = Callable;
+
+    fn godot_shape() -> GodotShape {
+        Self::Via::godot_shape()
+    }
+}
+
+impl ToGodot for NoCallable {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> Self::Via {
+        self.0.clone()
+    }
+}
+
+impl FromGodot for NoCallable {
+    fn try_from_godot(via: Self::Via) -> Result<Self, ConvertError> {
+        Ok(Self(via))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Turns floods into candidate links: the falls, drops and jumps from one place.
 
-use crate::geometry::{Span, Vec2};
+use crate::geometry::{Aabb, Span, Vec2, polyline};
 use crate::graph::{Corridor, Course, Gate, Launch, Link, LinkKind, Pad, SurfaceRef};
 use crate::walker::Walker;
 
@@ -78,20 +78,38 @@ impl<'a> Arcs<'a> {
         );
     }
 
-    pub fn drops(&mut self, pad: &'a Pad, found: &mut Vec<Candidate<'a>>) {
+    /// Down through `pad`, if it is one-way, except where one of `ladders` leads down from it.
+    pub fn drops(&mut self, pad: &'a Pad, ladders: &[Aabb], found: &mut Vec<Candidate<'a>>) {
+        if !pad.one_way || !self.walker.spec().profile.can_drop_through {
+            return;
+        }
         let launch = Launch {
             speed: 0.0,
             coast: 0,
         };
-        let through = Departure {
-            through: Some(pad),
-            ..departure(pad, launch)
-        };
-        self.flood.run(through, &mut self.around, self.walker);
-        found.extend(
-            self.candidates(LinkKind::Drop, pad, launch)
-                .map(|(it, _)| it),
-        );
+        let mut caps: Vec<Span> = (ladders.iter())
+            .filter(|ladder| ladder.min.y <= pad.y && pad.y + 1.0 < ladder.max.y)
+            .map(|ladder| ladder.x().grown(self.walker.size().x / 2.0))
+            .collect();
+        for span in Span::ALL
+            .without(&mut caps)
+            .filter_map(|free| free.intersection(pad.span))
+        {
+            let part = Pad {
+                span,
+                snug: span.toward(pad.snug),
+                ..*pad
+            };
+            let through = Departure {
+                through: Some(pad),
+                ..departure(&part, launch)
+            };
+            self.flood.run(through, &mut self.around, self.walker);
+            found.extend(
+                self.candidates(LinkKind::Drop, &part, launch)
+                    .map(|(it, _)| it),
+            );
+        }
     }
 
     /// The full jump reaches everything except what takes staying under a ceiling. So the heights
@@ -278,6 +296,19 @@ impl<'a> Arcs<'a> {
         };
         (link, is_snug)
     }
+}
+
+/// Where a fall off one end of `line` starts.
+pub fn brink(line: &[Vec2], direction: f64) -> Vec2 {
+    let x = polyline::span(line)
+        .inset(margins::ONE_WAY_EDGE)
+        .end(direction);
+    let behind = x - direction * (margins::SIDE + 0.02);
+    let highest = polyline::highest(
+        line,
+        Span::between(behind, polyline::end(line, direction).x),
+    );
+    Vec2::new(x, highest - margins::LIFT)
 }
 
 fn departure<'a>(pad: &Pad, launch: Launch) -> Departure<'a> {

@@ -7,6 +7,10 @@ use crate::walker::Walker;
 
 use crate::margins;
 
+/// Pixels added to the skin of a one-way slope, which lifts a round body from deeper than its margin.
+const SLOPE_SKIN: f64 = 0.5;
+/// A one-way shape stops a body at the faces that look along its up by more than this cosine.
+const ONE_WAY_FACING: f64 = 0.01;
 /// Shorter parts of an edge are rounding errors.
 const MIN_LENGTH: f64 = 0.01;
 
@@ -34,7 +38,10 @@ struct Cover {
 
 /// The part of the terrain that can affect the chunk that covers `area`.
 pub fn reach(area: Aabb, walker: &Walker) -> Aabb {
-    surrounding(area, walker).plus(walker.outline.bounds())
+    let cap = Vec2::new(0.0, walker.cell);
+    surrounding(area, walker)
+        .plus(walker.outline.bounds())
+        .grown(cap)
 }
 
 /// The edges within `area` that the walker can stand on, and the obstacles that touch it.
@@ -44,9 +51,21 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<O
         .collect();
     pieces.sort_by(|a, b| a.compare(b));
     let reflected = walker.outline.reflected();
+    let keep_out = reflected.plus(&Convex::rectangle(
+        Aabb::at(Vec2::ZERO).grown(Vec2::splat(margins::KEEP_OUT)),
+    ));
     let grown: Vec<Grown> = pieces
         .into_iter()
-        .map(|piece| Grown::new(piece, &reflected))
+        .map(|piece| {
+            Grown::new(
+                piece,
+                if piece.kind == Kind::Hazard {
+                    &keep_out
+                } else {
+                    &reflected
+                },
+            )
+        })
         .collect();
 
     let mut covers = Vec::new();
@@ -60,6 +79,7 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<O
                 .collect();
             let depth = f64::from(margin).min(walker.size().y / 2.0).max(0.1);
             covers.extend(edges.iter().filter_map(|edge| edge.skin(owner, depth)));
+            covers.extend(item.flanks(owner, depth));
         } else {
             covers.push(Cover {
                 owner,
@@ -75,6 +95,18 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<O
         .iter()
         .map(|cover| Obstacle::new(&cover.shape, cover.one_way_lean))
         .collect();
+    for (platform, track) in terrain.tracks_in(reach(area, walker)) {
+        let shape = track.plus(&keep_out);
+        obstacles.push(Obstacle {
+            platform: Some(platform as u32),
+            ..Obstacle::new(&shape, None)
+        });
+        covers.push(Cover {
+            owner: grown.len(),
+            shape,
+            one_way_lean: None,
+        });
+    }
     let mut standable = Vec::new();
     let mut near = Vec::new();
     for (owner, edges) in tops.iter().enumerate() {
@@ -96,7 +128,7 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<O
 
 /// `area`, and as far around it as the skin of a one-way face can reach in from.
 fn surrounding(area: Aabb, walker: &Walker) -> Aabb {
-    area.grown(Vec2::splat(walker.size().y / 2.0 + 1.0))
+    area.grown(Vec2::splat(walker.size().y / 2.0 + 1.0 + SLOPE_SKIN))
 }
 
 /// Cuts out where a one-way piece's corner is buried in its neighbour. Godot merges such pieces or
@@ -131,14 +163,7 @@ impl<'a> Grown<'a> {
 
     /// The edges that hold up a body that comes down on them, however steep.
     fn tops(&self) -> impl Iterator<Item = Edge> {
-        let holds = |(a, b): &(Vec2, Vec2)| match self.piece.kind {
-            _ if b.x <= a.x => false,
-            Kind::Solid => true,
-            Kind::Blocker => false,
-            Kind::OneWay { up, .. } => {
-                outward(*a, *b).dot(Vec2::new(up[0].into(), up[1].into())) > 0.1
-            }
-        };
+        let holds = |(a, b): &(Vec2, Vec2)| b.x > a.x && self.stops_at(*a, *b);
         self.shape.edges().filter(holds).map(|(a, b)| Edge {
             line: [a, b],
             face: (self.piece.shape.edges())
@@ -146,6 +171,31 @@ impl<'a> Grown<'a> {
                 .map(|(c, d)| Span::new(c.x, d.x)),
             one_way: self.piece.kind.is_one_way(),
         })
+    }
+
+    /// The upright and overhanging edges at which a tilted one-way piece stops a body.
+    fn flanks(&self, owner: usize, depth: f64) -> impl Iterator<Item = Cover> {
+        let flanks = self
+            .shape
+            .edges()
+            .filter(|(a, b)| b.x <= a.x && self.stops_at(*a, *b));
+        flanks.filter_map(move |(a, b)| {
+            Some(Cover {
+                owner,
+                shape: layer_behind(a, b, depth + SLOPE_SKIN)?,
+                one_way_lean: None,
+            })
+        })
+    }
+
+    fn stops_at(&self, a: Vec2, b: Vec2) -> bool {
+        match self.piece.kind {
+            Kind::Solid => true,
+            Kind::Blocker | Kind::Hazard => false,
+            Kind::OneWay { up, .. } => {
+                outward(a, b).dot(Vec2::new(up[0].into(), up[1].into())) > ONE_WAY_FACING
+            }
+        }
     }
 }
 
@@ -192,13 +242,18 @@ impl Edge {
     /// The layer under a one-way face, from which Godot pushes a body up onto it.
     fn skin(self, owner: usize, depth: f64) -> Option<Cover> {
         let [a, b] = self.line;
-        let normal = outward(a, b);
+        let is_slope = self.face.is_some() && a.y != b.y;
         Some(Cover {
             owner,
-            shape: Convex::hull([a, b, a - normal * depth, b - normal * depth])?,
-            one_way_lean: Some(normal.x as f32),
+            shape: layer_behind(a, b, depth + if is_slope { SLOPE_SKIN } else { 0.0 })?,
+            one_way_lean: Some(outward(a, b).x as f32),
         })
     }
+}
+
+fn layer_behind(a: Vec2, b: Vec2, depth: f64) -> Option<Convex> {
+    let inward = -outward(a, b) * depth;
+    Convex::hull([a, b, a + inward, b + inward])
 }
 
 fn outward(a: Vec2, b: Vec2) -> Vec2 {

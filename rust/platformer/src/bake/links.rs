@@ -5,7 +5,7 @@ use crate::geometry::{Aabb, Vec2, polyline};
 use crate::graph::{Course, Link, LinkKind, Links, Pad, SurfaceRef};
 use crate::walker::Walker;
 
-use super::arcs::{Arcs, Candidate};
+use super::arcs::{self, Arcs, Candidate};
 use super::joint;
 use super::slide::Slide;
 use super::surroundings::{FloorMap, Surroundings};
@@ -33,6 +33,7 @@ pub fn links(chunk: ChunkKey, floors: &FloorMap, grid: ChunkGrid, walker: &Walke
             SurfaceRef { chunk, index },
             &surface.points,
             own_pads,
+            &own.ladders,
             &mut arcs,
             &mut links,
         );
@@ -48,6 +49,7 @@ fn link_surface<'a>(
     surface: SurfaceRef,
     line: &'a [Vec2],
     pads: &'a [Pad],
+    ladders: &[Aabb],
     arcs: &mut Arcs<'a>,
     links: &mut Vec<Link>,
 ) {
@@ -66,14 +68,16 @@ fn link_surface<'a>(
         }
     }
 
+    // Nothing stays on a sliver that is too short to land on and leads nowhere on foot.
+    if pads.is_empty() && ledges.len() == 2 {
+        return;
+    }
     let mut candidates = Vec::new();
     for direction in ledges {
         leave_ledge(surface, line, direction, arcs, &mut candidates, links);
     }
     for pad in pads {
-        if pad.one_way && walker.spec().profile.can_drop_through {
-            arcs.drops(pad, &mut candidates);
-        }
+        arcs.drops(pad, ladders, &mut candidates);
         arcs.jumps(pad, &mut candidates);
     }
 
@@ -158,15 +162,8 @@ fn leave_ledge<'a>(
     links: &mut Vec<Link>,
 ) {
     let edge = polyline::end(line, direction);
-    let x = polyline::span(line)
-        .inset(margins::ONE_WAY_EDGE)
-        .end(direction);
-    let behind = polyline::point_at(line, x - direction * (margins::SIDE + 0.02));
-    let corners = line
-        .iter()
-        .filter(|point| (point.x - behind.x) * direction > 0.0);
-    let highest = corners.fold(behind.y, |y, point| y.min(point.y));
-    let start = Vec2::new(x, highest - margins::LIFT);
+    let start = arcs::brink(line, direction);
+    let x = start.x;
     let run_up = (edge.x - x).abs() + margins::SIDE + 0.01;
 
     let beyond = Aabb::at(Vec2::new(x + direction * run_up, start.y));

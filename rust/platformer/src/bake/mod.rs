@@ -2,31 +2,40 @@
 //!
 //! Each chunk's floors depend on the terrain alone, and each chunk's links on the floors alone. So
 //! chunks bake in any order or all at once, and a rebake keeps those whose inputs are the same.
+//! Ladders and decks are few, and are joined to the floors afresh each time.
 
 mod arcs;
+mod boarding;
+mod extent;
 mod flood;
 mod grow;
+mod job;
 mod joint;
+mod ladders;
 mod links;
 mod pads;
+mod rides;
 mod slide;
 mod surfaces;
 mod surroundings;
+mod task;
 
-use std::collections::BTreeSet;
+pub use job::{Job, JobError, Outcome};
+pub use task::Task;
+
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::chunk::ChunkKey;
-use crate::geometry::{Aabb, Vec2};
-use crate::graph::{Chunk, Floors, Graph};
+use crate::geometry::Aabb;
+use crate::graph::{Chunk, Floors, Graph, Lanes, Links};
 use crate::limits;
 use crate::terrain::Terrain;
 use crate::walker::Walker;
 use crate::workers::Workers;
 
-use surroundings::FloorMap;
+use surroundings::{FloorMap, Surroundings};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum BakeError {
@@ -37,6 +46,20 @@ pub enum BakeError {
     TooLarge,
 }
 
+/// A bake in progress: first all the floors, then all the links.
+pub(crate) struct Bake {
+    terrain: Arc<Terrain>,
+    walker: Walker,
+    previous: FxHashMap<ChunkKey, Chunk>,
+    keys: Vec<ChunkKey>,
+    /// By key, as far as the bake has come.
+    fingerprints: Vec<u64>,
+    links: Vec<Arc<Links>>,
+    floors: FloorMap,
+    /// The chunks whose floors are new, different or gone.
+    changed: FxHashSet<ChunkKey>,
+}
+
 /// Bakes a graph, keeping what still holds of `previous`. The result is the same without it.
 pub fn bake(
     terrain: Arc<Terrain>,
@@ -44,97 +67,129 @@ pub fn bake(
     previous: Option<&Graph>,
     workers: &Workers,
 ) -> Result<Graph, BakeError> {
-    let previous = previous.filter(|graph| *graph.walker() == walker);
-    let old_chunk = |key: ChunkKey| previous.and_then(|graph| graph.chunk(key));
-    let grid = terrain.grid();
-    let keys = chunk_keys(&terrain, &walker)?;
+    Ok(Bake::after(terrain, walker, previous)?.finish(workers))
+}
 
-    let floors: Vec<(u64, Arc<Floors>)> = workers.map(&keys, |key| {
-        let fingerprint = terrain.fingerprint_in(grow::reach(grid.area(*key), &walker));
-        let floors = match old_chunk(*key) {
+impl Bake {
+    /// `previous` are chunks that were baked for the same walker.
+    pub fn new(
+        terrain: Arc<Terrain>,
+        walker: Walker,
+        previous: &[Chunk],
+    ) -> Result<Self, BakeError> {
+        let keys = extent::chunk_keys(&terrain, &walker)?;
+        let old_keys = previous.iter().map(|chunk| chunk.key);
+        Ok(Self {
+            terrain,
+            walker,
+            previous: previous
+                .iter()
+                .map(|chunk| (chunk.key, chunk.clone()))
+                .collect(),
+            changed: old_keys
+                .filter(|key| keys.binary_search(key).is_err())
+                .collect(),
+            keys,
+            fingerprints: Vec::new(),
+            links: Vec::new(),
+            floors: FloorMap::default(),
+        })
+    }
+
+    pub fn after(
+        terrain: Arc<Terrain>,
+        walker: Walker,
+        previous: Option<&Graph>,
+    ) -> Result<Self, BakeError> {
+        let previous = previous.filter(|graph| *graph.walker() == walker);
+        Self::new(terrain, walker, previous.map_or(&[], Graph::chunks))
+    }
+
+    /// Works on up to `count` chunks, and says whether any work on chunks is left.
+    pub fn advance(&mut self, count: usize, workers: &Workers) -> bool {
+        let batch = |done: usize| &self.keys[done..self.keys.len().min(done.saturating_add(count))];
+        if self.fingerprints.len() < self.keys.len() {
+            let keys = batch(self.fingerprints.len());
+            for (key, (fingerprint, floors)) in keys
+                .iter()
+                .zip(workers.map(keys, |key| self.floors_of(*key)))
+            {
+                if !self
+                    .previous
+                    .get(key)
+                    .is_some_and(|old| Arc::ptr_eq(&old.floors, &floors))
+                {
+                    self.changed.insert(*key);
+                }
+                self.fingerprints.push(fingerprint);
+                self.floors.insert(*key, floors);
+            }
+        } else {
+            let links = workers.map(batch(self.links.len()), |key| self.links_of(*key));
+            self.links.extend(links);
+        }
+        self.links.len() < self.keys.len()
+    }
+
+    pub fn finish(mut self, workers: &Workers) -> Graph {
+        while self.advance(usize::MAX, workers) {}
+        let lanes = self.lanes();
+        let chunks = (self.keys.iter().zip(self.fingerprints).zip(self.links)).map(
+            |((key, fingerprint), links)| Chunk {
+                key: *key,
+                fingerprint,
+                floors: self.floors[key].clone(),
+                links,
+            },
+        );
+        Graph::new(self.terrain, self.walker, chunks.collect(), lanes)
+    }
+
+    fn floors_of(&self, key: ChunkKey) -> (u64, Arc<Floors>) {
+        let area = self.terrain.grid().area(key);
+        let fingerprint = self.terrain.fingerprint_in(grow::reach(area, &self.walker));
+        let floors = match self.previous.get(&key) {
             Some(old) if old.fingerprint == fingerprint => old.floors.clone(),
             old => {
-                let new = surfaces::floors(&terrain, &walker, grid.area(*key));
+                let new = surfaces::floors(&self.terrain, &self.walker, area);
                 let same = old.filter(|old| *old.floors == new);
                 same.map_or_else(|| Arc::new(new), |old| old.floors.clone())
             }
         };
         (fingerprint, floors)
-    });
-    let map: FloorMap = keys
-        .iter()
-        .copied()
-        .zip(floors.iter().map(|it| it.1.clone()))
-        .collect();
+    }
 
-    let is_kept = |key: &ChunkKey| match (old_chunk(*key), map.get(key)) {
-        (Some(old), Some(new)) => Arc::ptr_eq(&old.floors, new),
-        _ => false,
-    };
-    let old_keys = previous
-        .into_iter()
-        .flat_map(Graph::chunks)
-        .map(|chunk| chunk.key);
-    let changed: FxHashSet<ChunkKey> = old_keys
-        .chain(keys.iter().copied())
-        .filter(|key| !is_kept(key))
-        .collect();
-    let links = workers.map(&keys, |key| {
-        let is_untouched =
-            |area: Aabb| area.is_empty() || grid.keys_in(area).all(|key| !changed.contains(&key));
-        match old_chunk(*key) {
-            Some(old) if !changed.contains(key) && is_untouched(old.links.depends_on) => {
+    fn links_of(&self, key: ChunkKey) -> Arc<Links> {
+        let grid = self.terrain.grid();
+        let is_untouched = |area: Aabb| {
+            area.is_empty() || grid.keys_in(area).all(|key| !self.changed.contains(&key))
+        };
+        match self.previous.get(&key) {
+            Some(old) if !self.changed.contains(&key) && is_untouched(old.links.depends_on) => {
                 old.links.clone()
             }
-            _ => Arc::new(links::links(*key, &map, grid, &walker)),
-        }
-    });
-
-    let chunks =
-        (keys.into_iter().zip(floors).zip(links)).map(|((key, (fingerprint, floors)), links)| {
-            Chunk {
-                key,
-                fingerprint,
-                floors,
-                links,
-            }
-        });
-    Ok(Graph::new(terrain, walker, chunks.collect()))
-}
-
-/// The chunks that an edge of the grown terrain may pass through, in order. The inside of a huge
-/// piece needs none, since nothing gets there.
-fn chunk_keys(terrain: &Terrain, walker: &Walker) -> Result<Vec<ChunkKey>, BakeError> {
-    let grid = terrain.grid();
-    let growth = walker.outline.reflected().bounds().grown(Vec2::ONE);
-    let mut keys = BTreeSet::new();
-    let mut add = |area: Aabb| {
-        keys.extend(grid.keys_in(area.plus(growth)));
-        if keys.len() > limits::MAX_CHUNKS {
-            Err(BakeError::TooLarge)
-        } else {
-            Ok(())
-        }
-    };
-    for piece in terrain
-        .pieces()
-        .filter(|piece| piece.layers & walker.spec().mask != 0)
-    {
-        let bounds = piece.shape.bounds();
-        if bounds.size().cmple(grid.size).all() {
-            add(bounds)?;
-            continue;
-        }
-        for (a, b) in piece.shape.edges() {
-            let parts = ((b - a).abs() / grid.size).max_element().ceil();
-            for part in 0..parts as usize {
-                add(Aabb::around(
-                    [0.0, 1.0].map(|end| a.lerp(b, (part as f64 + end) / parts)),
-                ))?;
-            }
+            _ => Arc::new(links::links(key, &self.floors, grid, &self.walker)),
         }
     }
-    Ok(keys.into_iter().collect())
+
+    fn lanes(&self) -> Lanes {
+        let Self {
+            terrain, walker, ..
+        } = self;
+        let mut around = Surroundings::new(&self.floors, terrain.grid());
+        let mut lanes = Lanes::default();
+        for ladder in terrain
+            .ladders()
+            .iter()
+            .filter(|_| walker.spec().profile.can_climb_ladders)
+        {
+            ladders::add(*ladder, &mut around, walker, &mut lanes);
+        }
+        for platform in 0..terrain.platforms().len() {
+            rides::add(platform, terrain, &mut around, walker, &mut lanes);
+        }
+        lanes
+    }
 }
 
 #[cfg(test)]

@@ -14,7 +14,12 @@ const MIN_LENGTH: f64 = 0.5;
 
 pub fn place(chain: &[Edge], surface: u32, walker: &Walker, pads: &mut Vec<Pad>) {
     let whole = Span::new(chain[0].line[0].x, chain[chain.len() - 1].line[1].x);
-    if whole.length() < MIN_LENGTH {
+    let least = if chain.iter().any(|edge| edge.one_way) {
+        2.0 * margins::ONE_WAY_EDGE
+    } else {
+        MIN_LENGTH
+    };
+    if whole.length() < least {
         return;
     }
     let first = pads.len();

@@ -69,7 +69,10 @@ impl Slide {
             .filter(|(surface, _)| *surface != self.from)
             .map(|(surface, line)| (surface, line, polyline::point_at(line, at.x)))
             .filter(|(_, line, floor)| {
-                below.contains(floor.y) && polyline::span(line).inset(margins::EDGE).contains(at.x)
+                below.contains(floor.y)
+                    && polyline::span(line)
+                        .inset(margins::ONE_WAY_EDGE)
+                        .contains(at.x)
             })
             .min_by(|a, b| a.2.y.total_cmp(&b.2.y))
             .map(|(surface, _, floor)| (surface, floor - Vec2::Y * margins::LIFT))

@@ -8,7 +8,7 @@ use crate::terrain::Terrain;
 use crate::walker::Walker;
 
 use super::grow::{self, Edge};
-use super::{joint, pads};
+use super::{joint, ladders, pads};
 use crate::margins;
 
 pub fn floors(terrain: &Terrain, walker: &Walker, area: Aabb) -> Floors {
@@ -21,6 +21,10 @@ pub fn floors(terrain: &Terrain, walker: &Walker, area: Aabb) -> Floors {
     }
     let mut floors = Floors {
         obstacles,
+        ladders: (terrain.ladders_in(grow::reach(area, walker)))
+            .filter(|_| walker.spec().profile.can_climb_ladders)
+            .map(|ladder| ladders::with_cap(ladder, walker))
+            .collect(),
         ..Floors::default()
     };
     for first in (0..edges.len()).filter(|index| is_first[*index]) {

@@ -24,6 +24,8 @@ pub struct Surroundings<'a> {
     floors: &'a FloorMap,
     grid: ChunkGrid,
     looked_at: Aabb,
+    /// A deck to land on, and its platform, whose track is then not in the way.
+    deck: Option<(u32, Target<'a>)>,
     /// Two caches: what all flights from one pad come near, and what the next few ticks of one do.
     wide: Gathered<'a>,
     close: Gathered<'a>,
@@ -46,8 +48,16 @@ impl<'a> Surroundings<'a> {
             floors,
             grid,
             looked_at: Aabb::EMPTY,
+            deck: None,
             wide: nothing(),
             close: nothing(),
+        }
+    }
+
+    pub fn with_deck(&self, platform: usize, deck: Target<'a>) -> Self {
+        Self {
+            deck: Some((platform as u32, deck)),
+            ..Self::new(self.floors, self.grid)
         }
     }
 
@@ -81,7 +91,7 @@ impl<'a> Surroundings<'a> {
         })
     }
 
-    fn chunks(&self, area: Aabb) -> impl Iterator<Item = (ChunkKey, &'a Floors)> + use<'a> {
+    pub fn chunks(&self, area: Aabb) -> impl Iterator<Item = (ChunkKey, &'a Floors)> + use<'a> {
         let floors = self.floors;
         let keys = self.grid.keys_in(area.grown(FRINGE));
         keys.filter_map(move |key| Some((key, &**floors.get(&key)?)))
@@ -91,7 +101,9 @@ impl<'a> Surroundings<'a> {
         if !self.wide.area.encloses(area) {
             let wanted = self.wide.area.union(area);
             let wide = wanted.grown(wanted.size() / 4.0);
-            let obstacles = self.chunks(wide).flat_map(|(_, floors)| &floors.obstacles);
+            let (docked, deck) = self.deck.unzip();
+            let obstacles = (self.chunks(wide).flat_map(|(_, floors)| &floors.obstacles))
+                .filter(|it| docked.is_none() || it.platform != docked);
             let targets = self.chunks(wide).flat_map(|(chunk, floors)| {
                 floors.pads.iter().map(move |pad| Target {
                     pad,
@@ -101,7 +113,7 @@ impl<'a> Surroundings<'a> {
                     },
                 })
             });
-            self.wide.fill(wide, obstacles, targets);
+            self.wide.fill(wide, obstacles, targets.chain(deck));
         }
         let (obstacles, targets) = (self.wide.obstacles.iter(), self.wide.targets.iter());
         self.close.fill(area, obstacles.copied(), targets.copied());

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::geometry::Convex;
+use crate::geometry::Vec2;
 use crate::terrain::{Kind, Level, Piece, TerrainError};
 use crate::testing::{self, CELL, drawn, spec};
 use crate::{LinkKind, Path, Profile, Route};

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
 use crate::geometry::{Vec2, polyline};
-use crate::graph::{Graph, LinkKind, Spot};
+use crate::graph::{Deck, Graph, LinkId, LinkKind, Spot};
 use crate::plan::{Path, Route};
 
 use super::order::{Goal, Order, Repath};
-use super::pilot::{Pilot, Report};
+use super::pilot::{Origin, Pilot, Report};
 use super::pursuit::Pursuit;
 use super::suspension::Suspension;
 use super::{Body, Event, Map, Motion, Outcome, State, Tick};
@@ -33,12 +33,12 @@ pub struct Agent {
     /// The graph that routes and recoveries refer to.
     graph: Weak<Graph>,
     state: State,
-    facing: i8,
+    pub(super) facing: i8,
     is_airborne: bool,
     link_kind: Option<LinkKind>,
     still_time: f64,
     setbacks: u32,
-    events: VecDeque<Event>,
+    pub(super) events: VecDeque<Event>,
 }
 
 impl Default for Agent {
@@ -172,6 +172,10 @@ impl Agent {
         self.pilot.is_flying()
     }
 
+    pub fn is_climbing(&self) -> bool {
+        self.pilot.special_state() == Some(State::Climbing)
+    }
+
     pub fn state(&self) -> State {
         self.state
     }
@@ -191,18 +195,28 @@ impl Agent {
     }
 
     /// The way from where the body is, or from where its flight ends, to `to`.
-    pub fn find_path(&self, graph: &Arc<Graph>, feet: Vec2, to: Vec2, every_tick: bool) -> Path {
-        let from = footing(graph, self.pilot.landing().unwrap_or(feet)).filter(|_| to.is_finite());
-        from.map_or_else(Path::default, |from| {
-            let path = Route::toward(graph, from, to).path(from, every_tick);
-            self.pilot.after_flight(path, every_tick)
-        })
+    pub fn find_path(
+        &self,
+        graph: &Arc<Graph>,
+        decks: &[Deck],
+        feet: Vec2,
+        to: Vec2,
+        every_tick: bool,
+    ) -> Path {
+        let from = (self.pilot.next_footing(graph, decks, feet))
+            .or_else(|| footing(graph, self.pilot.landing().unwrap_or(feet)));
+        from.filter(|_| to.is_finite())
+            .map_or_else(Path::default, |from| {
+                let path = Route::among(graph, from, to, decks).path(from, every_tick);
+                self.pilot.with_lead_in(path, feet, every_tick)
+            })
     }
 
     /// What is left of the order's path. One that the next tick would plan is planned here too.
     pub fn path(
         &self,
         graph: &Arc<Graph>,
+        decks: &[Deck],
         feet: Vec2,
         target: Option<Vec2>,
         every_tick: bool,
@@ -210,11 +224,11 @@ impl Agent {
         let Some(order) = &self.order else {
             return Path::default();
         };
-        if let Some(path) = self.pilot.path(every_tick) {
-            return self.pilot.after_flight(path, every_tick);
+        if let Some(path) = self.pilot.path(decks, every_tick) {
+            return self.pilot.with_lead_in(path, feet, every_tick);
         }
         let to = order.aim(graph).map(|aim| aim.point).or(target);
-        let path = to.map(|to| self.find_path(graph, feet, to, every_tick));
+        let path = to.map(|to| self.find_path(graph, decks, feet, to, every_tick));
         path.filter(|path| path.is_complete || order.accepts_partial())
             .unwrap_or_default()
     }
@@ -224,7 +238,7 @@ impl Agent {
     }
 
     pub fn step(&mut self, body: &Body, tick: &Tick) -> Motion {
-        self.notice_graph(tick.map);
+        self.notice_graph(tick.map, body);
         self.pilot.notice(body, tick);
         if let Some(order) = &mut self.order {
             order.pass(tick);
@@ -264,7 +278,9 @@ impl Agent {
         };
         let outcome = report.and_then(|report| self.handle(report, body, tick));
         let keeps_walking = self.is_following() && self.still_time < LINGER;
-        let on_ground = if outcome.is_none() && (is_walking || keeps_walking) {
+        let on_ground = if let Some(state) = self.pilot.special_state() {
+            state
+        } else if outcome.is_none() && (is_walking || keeps_walking) {
             State::Walking
         } else {
             State::Idle
@@ -279,13 +295,16 @@ impl Agent {
         }
     }
 
-    fn notice_graph(&mut self, map: Map) {
+    fn notice_graph(&mut self, map: Map, body: &Body) {
         let graph = map.graph();
         if graph.is_some_and(|graph| Arc::as_ptr(graph) == self.graph.as_ptr()) {
             return;
         }
         self.pilot.drop_route();
         self.graph = graph.map_or_else(Weak::new, Arc::downgrade);
+        if !matches!(map, Map::Baking) {
+            self.pilot.check_ladder(graph.map(|graph| &**graph), body);
+        }
         if let (Some(order), Some(graph)) = (&mut self.order, graph) {
             order.change_graph(graph);
         }
@@ -313,6 +332,9 @@ impl Agent {
                 None
             };
         }
+        if self.pilot.is_committed() {
+            return None;
+        }
         match self
             .pilot
             .route()
@@ -321,13 +343,22 @@ impl Agent {
             Repath::Nothing => {}
             Repath::MoveGoal(x) => self.pilot.move_goal(x),
             Repath::Search => {
-                let Some(from) = self.pilot.spot().or_else(|| graph.spot_under(body.feet)) else {
-                    return self.stray(graph, body, tick);
-                };
-                order.stray_time = 0.0;
-                match order.plan(graph, from) {
-                    Ok(route) => self.pilot.set_route(route, from),
-                    Err(outcome) => return self.give_up(outcome),
+                match self
+                    .pilot
+                    .origin(graph, body, || order.aim(graph)?.spot, tick)
+                {
+                    Origin::At(from) => {
+                        order.stray_time = 0.0;
+                        match order.plan(graph, from) {
+                            Ok(route) => self.pilot.set_route(route, from),
+                            Err(outcome) => return self.give_up(outcome),
+                        }
+                    }
+                    Origin::Later if self.pilot.route().is_none() => {
+                        return self.pilot.ride_on(graph, tick);
+                    }
+                    Origin::Later => {}
+                    Origin::OffGraph => return self.stray(graph, body, tick),
                 }
             }
         }
@@ -341,8 +372,14 @@ impl Agent {
             0.0
         };
         let (motion, flight) = self.pilot.steer(body, stand_off, tick);
-        let is_new_walk = motion.velocity.x != 0.0 && self.link_kind != Some(LinkKind::Walk);
-        if let Some(kind) = flight.or(is_new_walk.then_some(LinkKind::Walk)) {
+        let underway = match self.pilot.special_state() {
+            Some(State::Climbing) => {
+                Some(LinkKind::Climb).filter(|_| motion.velocity != Vec2::ZERO)
+            }
+            Some(State::Riding) => Some(LinkKind::Ride),
+            _ => Some(LinkKind::Walk).filter(|_| motion.velocity.x != 0.0),
+        };
+        if let Some(kind) = flight.or(underway.filter(|kind| self.link_kind != Some(*kind))) {
             self.link_kind = Some(kind);
             self.events.push_back(Event::LinkStarted(kind));
             self.events
@@ -411,7 +448,20 @@ impl Agent {
                 });
             }
             Report::Missed(link) => order.recovery.miss(link),
-            Report::Blocked(at, direction) if order.recovery.should_hop(at, direction, walker) => {
+            Report::Late(at, platform) => {
+                let graph = tick.map.graph()?;
+                let leads_aboard = |link: &LinkId| {
+                    graph
+                        .platform_of(graph.hop(*link).end.surface)
+                        .is_some_and(|(it, _)| it.id == platform)
+                };
+                order
+                    .recovery
+                    .give_up_waiting(graph.exits(at.surface).filter(leads_aboard));
+            }
+            Report::Blocked(at, direction)
+                if order.recovery.should_hop(at, direction, tick.map.graph()?) =>
+            {
                 let x = self
                     .pilot
                     .within_walk(at.x, at.x + direction * HOP_LENGTH * walker.cell);
@@ -465,10 +515,11 @@ impl Agent {
         if self.is_suspended() {
             self.set_state(State::Suspended);
         } else if self.state == State::Suspended {
+            let on_ground = self.pilot.special_state().unwrap_or_default();
             self.set_state(if self.is_airborne {
                 State::Falling
             } else {
-                State::Idle
+                on_ground
             });
         }
     }
@@ -489,6 +540,6 @@ fn footing(graph: &Graph, feet: Vec2) -> Option<Spot> {
     };
     graph
         .spot_under(feet)
-        .or_else(|| graph.spot_for(feet))
+        .or_else(|| graph.floor_for(feet))
         .or_else(beside)
 }

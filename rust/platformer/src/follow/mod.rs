@@ -4,20 +4,21 @@
 //! [`Agent::observe`]. Then it takes the events.
 
 mod agent;
+mod facing;
 mod flight;
 mod order;
 mod pilot;
 mod pursuit;
 mod recovery;
 mod stretch;
-mod suspension;
+pub(crate) mod suspension;
 
 pub use agent::Agent;
 
 use std::sync::Arc;
 
 use crate::geometry::Vec2;
-use crate::graph::{Graph, LinkKind};
+use crate::graph::{Deck, Graph, LinkKind};
 use crate::walker::Walker;
 
 /// What the engine says of the body.
@@ -58,6 +59,7 @@ pub struct Tick<'a> {
     pub walker: &'a Walker,
     pub speed_multiplier: f64,
     pub target: Option<Target>,
+    pub decks: &'a [Deck],
 }
 
 /// To be carried out in the order of the fields.
@@ -107,6 +109,12 @@ pub enum Event {
     LinkStarted(LinkKind),
     Jumped,
     Landed,
+}
+
+impl Tick<'_> {
+    fn deck(&self, id: u64) -> Option<&Deck> {
+        self.decks.iter().find(|deck| deck.id == id)
+    }
 }
 
 impl<'a> Map<'a> {

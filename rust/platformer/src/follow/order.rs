@@ -30,6 +30,8 @@ pub struct Order {
     /// Seconds for which the body has stood on something that is not in the graph.
     pub stray_time: f64,
     pub stray_direction: Option<f64>,
+    /// The deck that the point was on when the order was first looked at, and how far from its middle.
+    aboard: Option<Option<(u64, f64)>>,
     planned_for: Option<Aim>,
     since_plan: f64,
     rest_left: f64,
@@ -55,6 +57,7 @@ impl Order {
             recovery: Recovery::default(),
             stray_time: 0.0,
             stray_direction: None,
+            aboard: None,
             planned_for: None,
             since_plan: 0.0,
             rest_left: 0.0,
@@ -88,10 +91,15 @@ impl Order {
     pub fn pass(&mut self, tick: &Tick) {
         self.since_plan += tick.dt;
         self.rest_left -= tick.dt;
-        if let (Goal::Follow(pursuit), Some(target), Some(graph)) =
-            (&mut self.goal, tick.target, tick.map.graph())
-        {
-            pursuit.watch(target, graph, tick.dt);
+        match (&mut self.goal, tick.target, tick.map.graph()) {
+            (Goal::Follow(pursuit), Some(target), Some(graph)) => {
+                pursuit.watch(target, graph, tick)
+            }
+            (Goal::Point { point, .. }, _, Some(graph)) => {
+                self.aboard
+                    .get_or_insert_with(|| graph.deck_below(*point, tick.decks));
+            }
+            _ => {}
         }
     }
 
@@ -106,7 +114,9 @@ impl Order {
         match &self.goal {
             Goal::Point { point, .. } => Some(Aim {
                 point: *point,
-                spot: graph.spot_for(*point),
+                spot: (self.aboard.flatten())
+                    .and_then(|(id, offset)| graph.spot_aboard(id, offset))
+                    .or_else(|| graph.spot_for(*point)),
             }),
             Goal::Follow(pursuit) => pursuit.aim(),
         }
@@ -126,20 +136,20 @@ impl Order {
             .ok_or(failure)?;
         self.planned_for = Some(aim);
         self.since_plan = 0.0;
-        let avoid = &self.recovery.avoid;
-        let nearest = || {
-            Route::near(
-                graph,
-                from,
-                aim.spot.map_or(aim.point, |spot| graph.position(spot)),
-                avoid,
-            )
-        };
-        let route = (aim
-            .spot
-            .and_then(|goal| Route::between(graph, from, goal, avoid)))
-        .or_else(|| self.accepts_partial().then(nearest).flatten())
-        .ok_or(failure)?;
+        let all_the_way =
+            |recovery: &Recovery| Route::between(graph, from, aim.spot?, &recovery.avoid);
+        let route = all_the_way(&self.recovery)
+            .or_else(|| {
+                self.recovery
+                    .forgive_lateness()
+                    .then(|| all_the_way(&self.recovery))?
+            })
+            .or_else(|| {
+                let place = graph.place_of(aim.spot, aim.point);
+                self.accepts_partial()
+                    .then(|| Route::near(graph, from, place, &self.recovery.avoid))?
+            })
+            .ok_or(failure)?;
         if has_had_setbacks {
             self.recovery.replanned(route.path(from, false).duration);
         }

@@ -4,9 +4,9 @@
 use crate::geometry::Vec2;
 use crate::graph::{Graph, Spot};
 
-use super::Target;
+use super::{Target, Tick};
 
-/// Seconds at one height after which a target is hovering or standing on something unbaked.
+/// Seconds at one height, or at one speed on a ladder, after which a target is not in mid-jump.
 const HOVER_TIME: f64 = 0.1;
 /// Seconds off the floor after which a target is flying rather than jumping.
 const FLIGHT_TIME: f64 = 2.0;
@@ -17,6 +17,7 @@ pub struct Pursuit {
     pub distance: f64,
     aim: Option<Aim>,
     last_feet: Vec2,
+    last_rise: f64,
     level_time: f64,
     air_time: f64,
 }
@@ -39,24 +40,39 @@ impl Pursuit {
         self.aim
     }
 
-    pub fn watch(&mut self, target: Target, graph: &Graph, dt: f64) {
+    pub fn watch(&mut self, target: Target, graph: &Graph, tick: &Tick) {
+        let dt = tick.dt;
         let moved = (target.feet - self.last_feet).abs();
+        let is_steady = (std::mem::replace(&mut self.last_rise, moved.y) - moved.y).abs() < 0.01;
         self.last_feet = target.feet;
-        self.level_time = if moved.y < 1e-3 {
-            self.level_time + dt
-        } else {
-            0.0
-        };
+        self.level_time =
+            if moved.y < 1e-3 || (is_steady && graph.spot_on_ladder(target.feet).is_some()) {
+                self.level_time + dt
+            } else {
+                0.0
+            };
+        if let Some(spot) = self.deck_of(target, graph, tick) {
+            self.air_time = 0.0;
+            self.aim = Some(Aim {
+                point: target.feet,
+                spot: Some(spot),
+            });
+            return;
+        }
         if self.aim.is_some_and(|aim| aim.point == target.feet) {
             self.air_time = 0.0;
             return;
         }
-        let spot = floor_of(target, graph);
         let is_walking = || {
             moved.y <= moved.x * graph.walker().max_slope && graph.spot_under(target.feet).is_some()
         };
         let is_settled = target.on_floor || self.level_time >= HOVER_TIME || is_walking();
         self.air_time = if is_settled { 0.0 } else { self.air_time + dt };
+        let spot = if is_settled {
+            place_of(target, graph)
+        } else {
+            graph.floor_for(target.feet)
+        };
         let surface = |spot: Option<Spot>| spot.map(|spot| spot.surface);
         self.aim = match self.aim {
             Some(aim) if !is_settled && self.air_time < FLIGHT_TIME => match spot {
@@ -73,6 +89,20 @@ impl Pursuit {
         };
     }
 
+    /// Where on a deck the target is standing, or jumping.
+    fn deck_of(&self, target: Target, graph: &Graph, tick: &Tick) -> Option<Spot> {
+        let (id, offset) = graph.deck_below(target.feet, tick.decks)?;
+        let spot = graph.spot_aboard(id, offset)?;
+        let was_there = self
+            .aim
+            .and_then(|aim| aim.spot)
+            .is_none_or(|old| old.surface == spot.surface);
+        let stands = tick
+            .deck(id)?
+            .holds(target.feet, graph.walker().footing(), tick.dt);
+        (stands || was_there).then_some(spot)
+    }
+
     /// For a new graph, in which the old surfaces mean nothing.
     pub fn relocate(&mut self, graph: &Graph) {
         if let Some(aim) = &mut self.aim {
@@ -83,7 +113,7 @@ impl Pursuit {
 
 /// A wider body can stand further over an edge than its follower can. It is still on that floor,
 /// not on the one far below its middle.
-fn floor_of(target: Target, graph: &Graph) -> Option<Spot> {
+fn place_of(target: Target, graph: &Graph) -> Option<Spot> {
     let beside = target
         .on_floor
         .then(|| graph.spot_near(target.feet, graph.walker().cell));

@@ -11,7 +11,7 @@ use super::{Body, Motion, Tick};
 /// Pixels from where it is going within which the walker is there.
 const NEAR_ENOUGH: f64 = 0.05;
 /// Pixels by which the body is lifted over a lip, and held up on either side of it.
-const LIP_CLEARANCE: f64 = 0.12;
+pub const LIP_CLEARANCE: f64 = 0.12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
@@ -88,14 +88,7 @@ impl Stretch {
 
     /// Pixels still to go, negative to the left. Zero once it is there.
     pub fn remaining(&self, x: f64) -> f64 {
-        let remaining = self.stop.clamp(x) - x;
-        // Far from the origin the engine cannot place the body any better.
-        let precision = x.abs() * f64::from(f32::EPSILON);
-        if remaining.abs() <= NEAR_ENOUGH + precision {
-            0.0
-        } else {
-            remaining
-        }
+        way_left(x, self.stop.clamp(x))
     }
 
     /// Whether the body is still on this ground, give or take a lip.
@@ -177,6 +170,17 @@ impl Stretch {
             motion.snap = (height.max(0.0) + 0.75).ceil();
         }
         motion
+    }
+}
+
+/// Pixels from one coordinate to another, or zero if the body is as near as it gets.
+pub fn way_left(from: f64, to: f64) -> f64 {
+    // Far from the origin the engine cannot place the body any better.
+    let precision = from.abs() * f64::from(f32::EPSILON);
+    if (to - from).abs() <= NEAR_ENOUGH + precision {
+        0.0
+    } else {
+        to - from
     }
 }
 

@@ -2,6 +2,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Aabb, Span, Vec2};
 
@@ -166,6 +167,14 @@ impl Convex {
             .map(|(a, b)| compare_points(*a, *b))
             .find(|order| order.is_ne())
             .unwrap_or_else(|| self.points.len().cmp(&other.points.len()))
+    }
+
+    pub(crate) fn feed(&self, hasher: &mut Xxh3Default) {
+        hasher.update(&(self.points.len() as u32).to_le_bytes());
+        for point in &self.points {
+            hasher.update(&point.x.to_le_bytes());
+            hasher.update(&point.y.to_le_bytes());
+        }
     }
 
     fn extent(&self, band: Span, axes: impl Fn(Vec2) -> Vec2) -> Option<Span> {

@@ -43,3 +43,15 @@ pub fn closest_point(line: &[Vec2], to: Vec2) -> Vec2 {
         .min_by(|a, b| a.distance_squared(to).total_cmp(&b.distance_squared(to)))
         .unwrap_or(to)
 }
+
+/// The least y that it has between two columns, or at its nearer end if it stops short of them.
+pub fn highest(line: &[Vec2], columns: Span) -> f64 {
+    let corners = line
+        .iter()
+        .copied()
+        .filter(|point| columns.contains(point.x));
+    let ends = [columns.lo, columns.hi].map(|x| point_at(line, x));
+    corners
+        .chain(ends)
+        .fold(f64::INFINITY, |y, point| y.min(point.y))
+}

@@ -12,6 +12,8 @@ pub(crate) struct Floors {
     pub pads: Vec<Pad>,
     /// All that touch the chunk, so a neighbour may list some of them too.
     pub obstacles: Vec<Obstacle>,
+    /// Where a climber goes down by a ladder, and so does not drop.
+    pub ladders: Vec<Aabb>,
 }
 
 /// Where the feet go on a stretch of floor that can be walked both ways. A segment too steep to
@@ -44,6 +46,9 @@ pub(crate) struct Obstacle {
     pub shape: Option<Box<Convex>>,
     /// For the thin skin under a one-way face, the x of that face's normal.
     pub one_way_lean: Option<f32>,
+    /// For a track, the index of its platform.
+    #[serde(skip)]
+    pub platform: Option<u32>,
 }
 
 impl Obstacle {
@@ -52,6 +57,7 @@ impl Obstacle {
             bounds: shape.bounds(),
             shape: (!shape.is_rectangle()).then(|| Box::new(shape.clone())),
             one_way_lean,
+            platform: None,
         }
     }
 

@@ -54,6 +54,12 @@ pub(crate) enum Course {
     Arc(Corridor),
     /// Down a face too steep to stand on: the feet at every tick.
     Slide(Box<[Vec2]>),
+    /// Onto a ladder or off it, by these points.
+    Rungs(Box<[Vec2]>),
+    /// Onto a docked deck or off it.
+    Crossing,
+    /// Staying on a deck.
+    Ride,
 }
 
 /// A family of flights that share their vertical motion. Any steering is safe that starts in
@@ -120,14 +126,22 @@ impl Link {
             Course::Step => (self.end.x - self.start.x).abs() / walker.speed,
             Course::Arc(corridor) => f64::from(corridor.ticks) * walker.dt,
             Course::Slide(points) => (points.len() - 1) as f64 * walker.dt,
+            Course::Rungs(points) => {
+                points
+                    .windows(2)
+                    .map(|pair| pair[0].distance(pair[1]))
+                    .sum::<f64>()
+                    / walker.climb_speed
+            }
+            Course::Crossing | Course::Ride => self.cost,
         }
     }
 
     /// The feet at every tick from take-off at `from` to landing at `to`, both within their windows.
     pub fn track(&self, from: f64, to: f64, walker: &Walker) -> Vec<Vec2> {
         match &self.course {
-            Course::Step => vec![self.start, self.end],
-            Course::Slide(points) => points.to_vec(),
+            Course::Step | Course::Crossing | Course::Ride => vec![self.start, self.end],
+            Course::Slide(points) | Course::Rungs(points) => points.to_vec(),
             Course::Arc(corridor) => {
                 let airborne = corridor.launch.heights(self.start.y, walker);
                 let airborne = airborne.take(usize::from(corridor.ticks) - 1);

@@ -1,11 +1,13 @@
 //! From points in the world to places to stand.
 
-use crate::geometry::{Aabb, Span, Vec2, polyline};
+use crate::geometry::{Aabb, Convex, Span, Vec2, polyline};
 
 use super::{Graph, Spot, SurfaceId};
 
 /// Cells around a point inside terrain in which a floor is looked for.
 const BURIED_REACH: f64 = 2.0;
+/// Pixels by which a body may be in a wall and count as touching it.
+const GRAZE: f64 = 0.05;
 
 impl Graph {
     /// Where a body whose feet are at `feet` is standing.
@@ -14,9 +16,17 @@ impl Graph {
         Some(Spot { x: feet.x, ..spot })
     }
 
-    /// What a user means by `point`: the floor that it is on or above, or the nearest floor if it is
-    /// inside the terrain. It is far enough from any edge to stand there.
+    /// What a user means by `point`: the ladder that it is part-way up, or else [`Self::floor_for`].
     pub fn spot_for(&self, point: Vec2) -> Option<Spot> {
+        let hanging = self
+            .spot_on_ladder(point)
+            .filter(|_| self.spot_under(point).is_none());
+        hanging.or_else(|| self.floor_for(point))
+    }
+
+    /// The floor that `point` is on or above, or the nearest floor if it is inside the terrain. It is
+    /// far enough from any edge to stand there.
+    pub fn floor_for(&self, point: Vec2) -> Option<Spot> {
         let mask = self.walker.spec().mask;
         let spot = if !point.is_finite() {
             None
@@ -38,6 +48,28 @@ impl Graph {
         spot.map(|spot| self.steadied(spot))
     }
 
+    /// Whether a body at `feet` is at a one-way piece, and has no corner in a wall.
+    pub fn is_among_one_ways(&self, feet: Vec2) -> bool {
+        let body = self.walker.outline.translated(feet);
+        let around = body
+            .bounds()
+            .grown(Vec2::splat(self.walker.stride() + self.walker.footing()));
+        let pieces = || self.terrain.pieces_in(around, self.walker.spec().mask);
+        let is_inside = |wall: &Convex| {
+            body.points()
+                .iter()
+                .any(|point| wall.contains(*point, -GRAZE))
+        };
+        pieces().any(|piece| piece.kind.is_one_way())
+            && !pieces().any(|piece| piece.kind.is_wall() && is_inside(&piece.shape))
+    }
+
+    /// What to get near to when `spot`, which was found for `point`, is out of reach.
+    pub(crate) fn place_of(&self, spot: Option<Spot>, point: Vec2) -> Vec2 {
+        spot.filter(|spot| !self.is_deck(spot.surface))
+            .map_or(point, |spot| self.position(spot))
+    }
+
     /// The nearest place to stand, however far.
     pub fn closest_spot(&self, point: Vec2) -> Option<Spot> {
         let grid = self.terrain.grid();
@@ -50,7 +82,7 @@ impl Graph {
             if best.is_some_and(|best| best.0 <= at_least) {
                 break;
             }
-            let here = nearest(self.lines_of(chunk), point);
+            let here = self.nearest(self.lines_of(chunk), point);
             best = best
                 .into_iter()
                 .chain(here)
@@ -65,12 +97,15 @@ impl Graph {
         surfaces: impl Iterator<Item = SurfaceId>,
         point: Vec2,
     ) -> Option<Spot> {
-        let lines = surfaces.map(|surface| (surface, self.line(surface)));
-        nearest(lines, point).map(|(_, spot)| self.steadied(spot))
+        let lines = surfaces
+            .filter(|it| !self.is_deck(*it))
+            .map(|surface| (surface, self.line(surface)));
+        self.nearest(lines, point)
+            .map(|(_, spot)| self.steadied(spot))
     }
 
     pub(crate) fn spot_near(&self, point: Vec2, radius: f64) -> Option<Spot> {
-        let (distance, spot) = nearest(
+        let (distance, spot) = self.nearest(
             self.lines_in(Aabb::at(point).grown(Vec2::splat(radius))),
             point,
         )?;
@@ -99,6 +134,9 @@ impl Graph {
     }
 
     pub(crate) fn steadied(&self, spot: Spot) -> Spot {
+        if self.is_ladder(spot.surface) {
+            return spot;
+        }
         Spot {
             x: self.walker.steady_x(self.line(spot.surface), spot.x),
             ..spot
@@ -117,22 +155,18 @@ impl Graph {
         (self.surface_ids(chunk).map(SurfaceId))
             .zip(surfaces.iter().map(|surface| &surface.points[..]))
     }
-}
 
-fn nearest<'a>(
-    lines: impl Iterator<Item = (SurfaceId, &'a [Vec2])>,
-    point: Vec2,
-) -> Option<(f64, Spot)> {
-    lines
-        .map(|(surface, line)| {
-            let closest = polyline::closest_point(line, point);
-            (
-                closest.distance(point),
-                Spot {
-                    surface,
-                    x: closest.x,
-                },
-            )
-        })
-        .min_by(|a, b| a.0.total_cmp(&b.0))
+    fn nearest<'a>(
+        &self,
+        lines: impl Iterator<Item = (SurfaceId, &'a [Vec2])>,
+        point: Vec2,
+    ) -> Option<(f64, Spot)> {
+        let (distance, surface, closest) = lines
+            .map(|(surface, line)| {
+                let closest = polyline::closest_point(line, point);
+                (closest.distance_squared(point), surface, closest)
+            })
+            .min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some((distance.sqrt(), self.spot_at(surface, closest)))
+    }
 }

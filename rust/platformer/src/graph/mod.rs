@@ -1,10 +1,13 @@
 //! A baked graph: surfaces and the links between them, for one walker. It never changes.
 
 mod floors;
+mod lanes;
 mod link;
 mod locate;
 
 pub(crate) use floors::{Floors, Obstacle, Pad, Surface};
+pub use lanes::{Deck, Docking};
+pub(crate) use lanes::{LaneKind, Lanes};
 pub use link::LinkKind;
 pub(crate) use link::{Corridor, Course, Gate, Launch, Link, Links, SurfaceRef};
 
@@ -12,6 +15,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::chunk::ChunkKey;
 use crate::geometry::{Span, Vec2, polyline};
@@ -29,7 +33,7 @@ pub struct SurfaceId(pub(crate) u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LinkId(pub(crate) u32);
 
-/// A place to stand.
+/// A place to stand or to hang.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub surface: SurfaceId,
@@ -37,7 +41,7 @@ pub struct Spot {
 }
 
 /// Shared with the next graph if a rebake leaves it as it is.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Chunk {
     pub key: ChunkKey,
     /// Of the terrain that `floors` was made from.
@@ -52,6 +56,8 @@ pub(crate) struct Hop {
     pub start_x: f64,
     pub end: Spot,
     pub cost: u64,
+    /// Counts through the chunks' links, and then the lanes'.
+    source: u32,
 }
 
 #[derive(Debug, PartialEq)]
@@ -59,8 +65,9 @@ pub struct Graph {
     terrain: Arc<Terrain>,
     walker: Walker,
     chunks: Vec<Chunk>,
+    lanes: Lanes,
     chunk_index: FxHashMap<ChunkKey, usize>,
-    /// By chunk.
+    /// By chunk, and one more.
     first_surface: Vec<u32>,
     first_link: Vec<u32>,
     /// By surface, and one more.
@@ -70,51 +77,60 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub(crate) fn new(terrain: Arc<Terrain>, walker: Walker, chunks: Vec<Chunk>) -> Self {
-        let chunk_index: FxHashMap<ChunkKey, usize> =
-            chunks.iter().map(|chunk| chunk.key).zip(0..).collect();
-        let first_surface = offsets(chunks.iter().map(|chunk| chunk.floors.surfaces.len()));
-        let first_link = offsets(chunks.iter().map(|chunk| chunk.links.links.len()));
-        let first_exit = offsets(chunks.iter().flat_map(|chunk| {
-            let before = |surface: usize| {
-                chunk
-                    .links
-                    .links
-                    .partition_point(|link| (link.from as usize) < surface)
-            };
-            (0..chunk.floors.surfaces.len())
-                .map(move |surface| before(surface + 1) - before(surface))
-        }));
-        let mut graph = Self {
+    pub(crate) fn new(
+        terrain: Arc<Terrain>,
+        walker: Walker,
+        chunks: Vec<Chunk>,
+        lanes: Lanes,
+    ) -> Self {
+        let graph = Self {
             terrain,
             walker,
+            chunk_index: chunks.iter().map(|chunk| chunk.key).zip(0..).collect(),
+            first_surface: offsets(chunks.iter().map(|chunk| chunk.floors.surfaces.len())),
+            first_link: offsets(chunks.iter().map(|chunk| chunk.links.links.len())),
             chunks,
-            chunk_index,
-            first_surface,
-            first_link,
-            first_exit,
+            lanes,
+            first_exit: Vec::new(),
             hops: Vec::new(),
         };
-        let mut hops = Vec::with_capacity(graph.first_link[graph.chunks.len()] as usize);
-        hops.extend(
-            graph
-                .chunks
-                .iter()
-                .flat_map(|chunk| &chunk.links.links)
-                .map(|link| Hop {
-                    start_x: link.start.x,
-                    end: Spot {
-                        surface: SurfaceId(
-                            graph.first_surface[graph.chunk_index[&link.to.chunk]] + link.to.index,
-                        ),
-                        x: link.end.x,
-                    },
-                    cost: ((link.cost * COST_RESOLUTION) as u64)
-                        .max(graph.walk_cost(link.start.x, link.end.x)),
-                }),
-        );
-        graph.hops = hops;
+        let mut counts = vec![0; graph.floor_count() as usize + graph.lanes.lanes.len()];
         graph
+            .all_links()
+            .for_each(|(from, _)| counts[from.0 as usize] += 1);
+        let first_exit = offsets(counts.into_iter());
+        let mut next_exit = first_exit.clone();
+        let blank = Hop {
+            start_x: 0.0,
+            end: Spot {
+                surface: SurfaceId(0),
+                x: 0.0,
+            },
+            cost: 0,
+            source: 0,
+        };
+        let mut hops = vec![blank; first_exit[first_exit.len() - 1] as usize];
+        let mut source = 0;
+        graph.all_links().for_each(|(from, link)| {
+            let cost = (link.cost * COST_RESOLUTION) as u64;
+            let slot = &mut next_exit[from.0 as usize];
+            hops[*slot as usize] = Hop {
+                start_x: graph.spot_at(from, link.start).x,
+                end: graph.spot_at(graph.surface_id(link.to), link.end),
+                cost: match link.course {
+                    Course::Ride => cost,
+                    _ => cost.max(graph.walk_cost(link.start.x, link.end.x)),
+                },
+                source,
+            };
+            *slot += 1;
+            source += 1;
+        });
+        Self {
+            first_exit,
+            hops,
+            ..graph
+        }
     }
 
     pub fn walker(&self) -> &Walker {
@@ -129,14 +145,22 @@ impl Graph {
         (0..self.first_exit.len() as u32 - 1).map(SurfaceId)
     }
 
-    /// Where the feet go along a surface, from left to right.
+    /// Where the feet go along a surface: from left to right, or down a ladder.
     pub fn line(&self, surface: SurfaceId) -> &[Vec2] {
+        if let Some(lane) = self.lane(surface) {
+            return &lane.line;
+        }
         let (chunk, index) = self.split(&self.first_surface, surface.0);
         &chunk.floors.surfaces[index].points
     }
 
     pub fn position(&self, spot: Spot) -> Vec2 {
-        polyline::point_at(self.line(spot.surface), spot.x)
+        let line = self.line(spot.surface);
+        if self.is_ladder(spot.surface) {
+            let heights = Span::new(line[0].y, line[1].y);
+            return line[0].with_y(heights.clamp(spot.x / self.walker.ladder_stretch()));
+        }
+        polyline::point_at(line, spot.x)
     }
 
     /// The links that leave a surface.
@@ -161,16 +185,23 @@ impl Graph {
 
     /// The ranges of x in which a link can start and end, and the surface that it ends on.
     pub fn link_windows(&self, id: LinkId) -> (Span, Span, SurfaceId) {
-        let link = self.link(id);
-        (
-            link.takeoff(),
-            link.landing(link.takeoff(), &self.walker),
-            self.hop(id).end.surface,
-        )
+        let (link, hop) = (self.link(id), self.hop(id));
+        match link.course {
+            Course::Arc(_) => (
+                link.takeoff(),
+                link.landing(link.takeoff(), &self.walker),
+                hop.end.surface,
+            ),
+            _ => (Span::at(hop.start_x), Span::at(hop.end.x), hop.end.surface),
+        }
     }
 
     pub(crate) fn link(&self, link: LinkId) -> &Link {
-        let (chunk, index) = self.split(&self.first_link, link.0);
+        let source = self.hop(link).source;
+        if let Some(index) = source.checked_sub(self.first_link[self.chunks.len()]) {
+            return &self.lanes.links[index as usize].1;
+        }
+        let (chunk, index) = self.split(&self.first_link, source);
         &chunk.links.links[index]
     }
 
@@ -195,8 +226,35 @@ impl Graph {
         &self.chunks
     }
 
-    pub(crate) fn chunk(&self, key: ChunkKey) -> Option<&Chunk> {
-        self.chunk_index.get(&key).map(|index| &self.chunks[*index])
+    /// The lanes' ids come after these.
+    fn floor_count(&self) -> u32 {
+        self.first_surface[self.chunks.len()]
+    }
+
+    fn surface_id(&self, surface: SurfaceRef) -> SurfaceId {
+        let chunk = self.chunk_index.get(&surface.chunk).copied();
+        SurfaceId(self.first_surface[chunk.unwrap_or(self.chunks.len())] + surface.index)
+    }
+
+    /// Every link with the surface that it leaves, in the order that [`Hop::source`] counts in.
+    fn all_links(&self) -> impl Iterator<Item = (SurfaceId, &Link)> {
+        let baked = self
+            .chunks
+            .iter()
+            .zip(&self.first_surface)
+            .flat_map(|(chunk, first)| {
+                chunk
+                    .links
+                    .links
+                    .iter()
+                    .map(move |link| (SurfaceId(first + link.from), link))
+            });
+        baked.chain(
+            self.lanes
+                .links
+                .iter()
+                .map(|(from, link)| (self.surface_id(*from), link)),
+        )
     }
 
     fn surface_ids(&self, chunk: usize) -> Range<u32> {

@@ -1,5 +1,5 @@
 use crate::geometry::{Span, Vec2, polyline};
-use crate::graph::{Course, LinkKind, Spot};
+use crate::graph::{Course, Graph, LinkKind, Spot};
 
 use super::Route;
 
@@ -18,9 +18,9 @@ pub struct Path {
 }
 
 impl Route {
-    /// A flight is its two ends, or with `every_tick` its real arc.
+    /// A flight, climb or ride is its two ends, or with `every_tick` its real course.
     pub fn path(&self, from: Spot, every_tick: bool) -> Path {
-        let graph = &self.graph;
+        let graph = &*self.graph;
         let walker = graph.walker();
         let mut path = Path {
             points: vec![graph.position(from)],
@@ -28,29 +28,51 @@ impl Route {
             ..Path::default()
         };
         let mut at = from;
+        // From where a destination on board is laid out to the stop at which the deck is boarded.
+        let mut shift = Vec2::ZERO;
         for (index, id) in self.links.iter().enumerate() {
             let (start, end) = self.ends(index, at.x);
-            path.walk(graph.line(at.surface), at.x, start, walker.speed);
-            at = Spot {
+            let link = graph.link(*id);
+            let to = Spot {
                 x: end,
                 ..graph.hop(*id).end
             };
-            let link = graph.link(*id);
-            if every_tick && link.course != Course::Step {
-                for point in link.track(start, end, walker) {
-                    path.push(link.kind, point);
+            path.duration += link.duration(walker);
+            if link.course == Course::Ride {
+                let offset = graph.position(at) - link.start;
+                at = Spot {
+                    x: to.x + offset.x,
+                    ..to
+                };
+                if graph.is_aboard(to.surface) {
+                    shift = link.start - link.end;
+                }
+            } else {
+                path.go_along(graph, at, start);
+                at = to;
+                if every_tick && link.course != Course::Step {
+                    for point in link.track(start, end, walker) {
+                        path.push(link.kind, point);
+                    }
                 }
             }
-            path.push(link.kind, graph.position(at));
-            path.duration += link.duration(walker);
+            path.push(link.kind, graph.position(at) + shift);
         }
-        path.walk(graph.line(at.surface), at.x, self.goal.x, walker.speed);
+        if graph.is_aboard(at.surface) {
+            path.push(LinkKind::Ride, graph.position(self.goal) + shift);
+            path.duration += (self.goal.x - at.x).abs() / walker.speed;
+        } else {
+            path.go_along(graph, at, self.goal.x);
+        }
+        if !every_tick {
+            path.join_parts();
+        }
         path
     }
 }
 
 impl Path {
-    /// This path, after the rest of a flight that ends where it starts.
+    /// This path, after the rest of a flight or ride that ends where it starts.
     pub(crate) fn after(mut self, kind: LinkKind, points: &[Vec2], duration: f64) -> Self {
         self.points.splice(0..0, points.iter().copied());
         self.kinds.splice(0..0, points.iter().map(|_| kind));
@@ -58,7 +80,33 @@ impl Path {
         self
     }
 
-    fn walk(&mut self, line: &[Vec2], from: f64, to: f64, speed: f64) {
+    fn go_along(&mut self, graph: &Graph, from: Spot, to: f64) {
+        self.duration += (to - from.x).abs() / graph.walker().speed;
+        let end = graph.position(Spot { x: to, ..from });
+        if graph.is_ladder(from.surface) {
+            self.push(LinkKind::Climb, end);
+        } else if graph.is_deck(from.surface) {
+            self.push(LinkKind::Ride, end);
+        } else {
+            self.walk(graph.line(from.surface), from.x, to);
+        }
+    }
+
+    /// Makes one step of getting on, going along and getting off a ladder or a platform.
+    pub(crate) fn join_parts(&mut self) {
+        let mut kept = 0;
+        for index in 0..self.kinds.len() {
+            let kind = self.kinds[index];
+            let goes_on = kept > 0 && self.kinds[kept - 1] == kind;
+            kept += usize::from(!(goes_on && matches!(kind, LinkKind::Climb | LinkKind::Ride)));
+            self.kinds[kept - 1] = kind;
+            self.points[kept] = self.points[index + 1];
+        }
+        self.kinds.truncate(kept);
+        self.points.truncate(kept + 1);
+    }
+
+    fn walk(&mut self, line: &[Vec2], from: f64, to: f64) {
         let passed = |point: &&Vec2| Span::between(from, to).contains(point.x);
         let corners = line[1..line.len() - 1].iter().filter(passed);
         if to > from {
@@ -69,7 +117,6 @@ impl Path {
                 .for_each(|point| self.push(LinkKind::Walk, *point));
         }
         self.push(LinkKind::Walk, polyline::point_at(line, to));
-        self.duration += (to - from).abs() / speed;
     }
 
     fn push(&mut self, kind: LinkKind, point: Vec2) {

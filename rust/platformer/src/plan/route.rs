@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::geometry::{Span, Vec2};
-use crate::graph::{Graph, LinkId, LinkKind, Spot};
+use crate::graph::{Course, Deck, Graph, LinkId, LinkKind, Spot};
 
 use super::search::{self, Obstructions};
 
@@ -22,34 +22,32 @@ pub struct Route {
 impl Route {
     /// The quickest way to `to`, or failing that to the nearest place that can be reached.
     pub fn toward(graph: &Arc<Graph>, from: Spot, to: Vec2) -> Self {
+        Self::among(graph, from, to, &[])
+    }
+
+    /// The same, where `to` may be on one of `decks`.
+    pub fn among(graph: &Arc<Graph>, from: Spot, to: Vec2, decks: &[Deck]) -> Self {
         let nothing = Obstructions::default();
-        let goal = graph.spot_for(to);
+        let aboard = graph
+            .deck_below(to, decks)
+            .and_then(|(id, offset)| graph.spot_aboard(id, offset));
+        let goal = aboard.or_else(|| graph.spot_for(to));
         let complete = goal.and_then(|goal| Self::between(graph, from, goal, &nothing));
         complete
-            .or_else(|| {
-                Self::near(
-                    graph,
-                    from,
-                    goal.map_or(to, |goal| graph.position(goal)),
-                    &nothing,
-                )
-            })
+            .or_else(|| Self::near(graph, from, graph.place_of(goal, to), &nothing))
             .unwrap_or_else(|| Self {
                 is_complete: false,
                 ..Self::by(graph, [], from)
             })
     }
 
-    /// Takes `link` and stops at `x` on the surface that it leads to.
-    pub fn across(graph: &Arc<Graph>, link: LinkId, x: f64) -> Self {
-        Self::by(
-            graph,
-            [link],
-            Spot {
-                x,
-                ..graph.hop(link).end
-            },
-        )
+    /// Takes `links`, which follow on from each other, and stops at `x` on the last one's surface.
+    pub fn across(graph: &Arc<Graph>, links: &[LinkId], x: f64) -> Option<Self> {
+        let goal = Spot {
+            x,
+            ..graph.hop(*links.last()?).end
+        };
+        Some(Self::by(graph, links.to_vec(), goal))
     }
 
     pub(crate) fn between(
@@ -87,6 +85,10 @@ impl Route {
     pub(crate) fn ends(&self, index: usize, x: f64) -> (f64, f64) {
         let walker = self.graph.walker();
         let link_at = |index: usize| self.graph.link(self.links[index]);
+        if !matches!(link_at(index).course, Course::Arc(_)) {
+            let hop = self.graph.hop(self.links[index]);
+            return (hop.start_x, hop.end.x);
+        }
         let later = index + 1..self.links.len().min(index + 1 + FORESIGHT);
         let beyond = self
             .links

@@ -57,7 +57,22 @@ pub(super) fn cheapest(
         let arrives = at.surface == to.surface && avoid.allows_walk(at, to.x);
         exits.chain(arrives.then(|| (State::Goal, graph.walk_cost(at.x, to.x))))
     };
-    let estimate = |state: &State| graph.walk_cost(spot(state).x, to.x);
+    // Ladders and decks have coordinates of their own, and a ride may be faster than a walk.
+    let is_plain = graph.terrain().platforms().is_empty();
+    let goal_x = graph.position(to).x;
+    let estimate = |state: &State| {
+        let at = spot(state);
+        let x = if graph.is_ladder(at.surface) {
+            graph.position(at).x
+        } else {
+            at.x
+        };
+        if is_plain {
+            graph.walk_cost(x, goal_x)
+        } else {
+            0
+        }
+    };
     let (states, cost) = astar(&State::Start, successors, estimate, |state| {
         *state == State::Goal
     })?;

@@ -1,7 +1,7 @@
 use crate::chunk::ChunkGrid;
 use crate::geometry::{Aabb, Convex, Vec2};
 
-use super::{Kind, Piece};
+use super::{Kind, Piece, Platform};
 
 /// How many chunks an endless boundary reaches past everything else.
 const BOUNDARY_REACH: Vec2 = Vec2::new(8.0, 16.0);
@@ -13,6 +13,10 @@ pub struct Level {
     pub tile_layers: Vec<TileLayer>,
     pub pieces: Vec<Piece>,
     pub boundaries: Vec<Boundary>,
+    /// Tiles and areas, which may be parts of one ladder.
+    pub ladders: Vec<Aabb>,
+    /// Each has passed [`Platform::checked`].
+    pub platforms: Vec<Platform>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -5,7 +5,7 @@ use crate::geometry::{Aabb, Convex};
 use super::Piece;
 
 /// Rectangles this close count as touching: scaled tiles miss each other by a rounding error.
-const SEAM: f64 = 0.01;
+pub(super) const SEAM: f64 = 0.01;
 
 /// Joins rectangles into rows, then rows into blocks. One-way rows stay apart: each is a floor.
 pub(super) fn merged(pieces: Vec<Piece>) -> Vec<Piece> {

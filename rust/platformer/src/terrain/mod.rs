@@ -1,18 +1,23 @@
-//! What a body can collide with: convex pieces, stored by chunk.
+//! What a body can collide with, as convex pieces stored by chunk, and what it can climb or ride.
 
+mod ladders;
 mod level;
 mod merge;
 mod piece;
+mod platform;
 mod query;
 
 pub use level::{Boundary, Level, TileLayer};
 pub use piece::{Kind, Piece};
+pub use platform::{Platform, PlatformError, Timetable};
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::chunk::{ChunkGrid, ChunkKey};
-use crate::geometry::{Aabb, Vec2};
+use crate::geometry::{Aabb, Convex, Vec2};
 use crate::limits;
 
 /// A piece is stored with the chunk of its centre if it sticks out of it by less than this share of
@@ -31,20 +36,30 @@ pub enum TerrainError {
         x = .0.x, y = .0.y, max = limits::MAX_COORDINATE
     )]
     TooFar(Vec2),
+    #[error(
+        "the ladder at ({x:.0}, {y:.0}) is over {max} cells long. Shorten it",
+        x = .0.x, y = .0.y, max = limits::MAX_LADDER_SIZE
+    )]
+    HugeLadder(Vec2),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Terrain {
     cell_size: f64,
     bounds: Aabb,
-    buckets: FxHashMap<ChunkKey, Bucket>,
-    large: Bucket,
+    buckets: FxHashMap<ChunkKey, Arc<Bucket>>,
+    large: Arc<Bucket>,
+    ladders: Vec<Aabb>,
+    platforms: Vec<Platform>,
+    /// Each with the index of its platform.
+    tracks: Vec<(usize, Convex)>,
 }
 
 #[derive(Debug, Default, PartialEq)]
 struct Bucket {
     pieces: Vec<(Aabb, Piece)>,
     fingerprint: u64,
+    layers: u32,
 }
 
 impl Terrain {
@@ -54,7 +69,7 @@ impl Terrain {
         let mut bounds = Aabb::EMPTY;
         let tiles = level.tile_layers.iter().flat_map(TileLayer::pieces);
         for piece in tiles.chain(level.pieces.iter().cloned()) {
-            let area = checked_bounds(&piece)?;
+            let area = checked_bounds(&piece.shape)?;
             bounds = bounds.union(area);
             by_chunk
                 .entry(grid.key_at(area.center()))
@@ -69,7 +84,8 @@ impl Terrain {
             .into_values()
             .flat_map(merge::merged)
             .chain(boundaries);
-        Self::from_pieces(level.cell_size, pieces)
+        let terrain = Self::from_pieces(level.cell_size, pieces)?.with_ladders(&level.ladders)?;
+        Ok(terrain.with_platforms(level.platforms.clone()))
     }
 
     /// Takes the pieces as they are, with no merging.
@@ -78,27 +94,83 @@ impl Terrain {
         pieces: impl IntoIterator<Item = Piece>,
     ) -> Result<Self, TerrainError> {
         let grid = checked_grid(cell_size)?;
-        let mut terrain = Self {
-            cell_size,
-            bounds: Aabb::EMPTY,
-            buckets: FxHashMap::default(),
-            large: Bucket::default(),
-        };
+        let mut bounds = Aabb::EMPTY;
+        let mut buckets: FxHashMap<ChunkKey, Bucket> = FxHashMap::default();
+        let mut large = Bucket::default();
         for piece in pieces {
-            let area = checked_bounds(&piece)?;
-            terrain.bounds = terrain.bounds.union(area);
+            let area = checked_bounds(&piece.shape)?;
+            bounds = bounds.union(area);
             let key = grid.key_at(area.center());
             let bucket = if grid.area(key).grown(grid.size * OVERHANG).encloses(area) {
-                terrain.buckets.entry(key).or_default()
+                buckets.entry(key).or_default()
             } else {
-                &mut terrain.large
+                &mut large
             };
             bucket.pieces.push((area, piece));
         }
-        for bucket in terrain.buckets.values_mut().chain([&mut terrain.large]) {
-            bucket.seal();
+        Ok(Self {
+            cell_size,
+            bounds,
+            buckets: buckets
+                .into_iter()
+                .map(|(key, bucket)| (key, bucket.sealed()))
+                .collect(),
+            large: large.sealed(),
+            ladders: Vec::new(),
+            platforms: Vec::new(),
+            tracks: Vec::new(),
+        })
+    }
+
+    pub(crate) fn with_ladders(self, parts: &[Aabb]) -> Result<Self, TerrainError> {
+        let ladders = ladders::merged(parts);
+        for ladder in &ladders {
+            checked_bounds(&Convex::rectangle(*ladder))?;
+            if ladder.size().max_element() > limits::MAX_LADDER_SIZE * self.cell_size {
+                return Err(TerrainError::HugeLadder(ladder.min));
+            }
         }
-        Ok(terrain)
+        Ok(Self { ladders, ..self })
+    }
+
+    /// With these in place of the platforms that it has.
+    pub fn with_platforms(self, platforms: Vec<Platform>) -> Self {
+        let tracks = (platforms.iter().enumerate())
+            .flat_map(|(index, platform)| platform.tracks().map(move |track| (index, track)))
+            .collect();
+        Self {
+            platforms,
+            tracks,
+            ..self
+        }
+    }
+
+    pub fn ladders(&self) -> &[Aabb] {
+        &self.ladders
+    }
+
+    pub fn platforms(&self) -> &[Platform] {
+        &self.platforms
+    }
+
+    /// Of all but the platforms. It is the same on every machine.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = Xxh3Default::new();
+        hasher.update(&self.cell_size.to_le_bytes());
+        for bucket in self.buckets_in_order() {
+            hasher.update(&bucket.fingerprint.to_le_bytes());
+        }
+        for ladder in &self.ladders {
+            Convex::rectangle(*ladder).feed(&mut hasher);
+        }
+        hasher.digest()
+    }
+
+    /// The physics layers that its colliders are on.
+    pub fn collision_layers(&self) -> u32 {
+        self.buckets
+            .values()
+            .fold(self.large.layers, |layers, bucket| layers | bucket.layers)
     }
 
     pub fn cell_size(&self) -> f64 {
@@ -111,24 +183,34 @@ impl Terrain {
 
     /// Every piece, in an order that depends on the pieces alone.
     pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
-        let mut keys: Vec<ChunkKey> = self.buckets.keys().copied().collect();
-        keys.sort_unstable();
-        let buckets = keys
-            .into_iter()
-            .map(|key| &self.buckets[&key])
-            .chain([&self.large]);
-        buckets
+        self.buckets_in_order()
             .flat_map(|bucket| &bucket.pieces)
             .map(|(_, piece)| piece)
     }
 
     /// The pieces on a layer in `mask` whose bounds touch `area`.
     pub fn pieces_in(&self, area: Aabb, mask: u32) -> impl Iterator<Item = &Piece> {
-        let buckets = self.buckets_near(area).chain([&self.large]);
+        let buckets = self.buckets_near(area).chain([&*self.large]);
         buckets.flat_map(move |bucket| bucket.pieces_in(area, mask))
     }
 
-    /// Changes whenever a piece in `area` does, and sometimes for one nearby.
+    /// The tracks whose bounds touch `area`, each with the index of its platform.
+    pub(crate) fn tracks_in(&self, area: Aabb) -> impl Iterator<Item = (usize, &Convex)> {
+        let tracks = self
+            .tracks
+            .iter()
+            .map(|(platform, track)| (*platform, track));
+        tracks.filter(move |(_, track)| track.bounds().overlaps(area))
+    }
+
+    pub(crate) fn ladders_in(&self, area: Aabb) -> impl Iterator<Item = Aabb> {
+        self.ladders
+            .iter()
+            .copied()
+            .filter(move |ladder| ladder.overlaps(area))
+    }
+
+    /// Changes whenever a piece, ladder or track in `area` does, and sometimes for one nearby.
     pub(crate) fn fingerprint_in(&self, area: Aabb) -> u64 {
         let mut hasher = Xxh3Default::new();
         for bucket in self.buckets_near(area) {
@@ -137,11 +219,26 @@ impl Terrain {
         for piece in self.large.pieces_in(area, u32::MAX) {
             piece.feed(&mut hasher);
         }
+        for ladder in self.ladders_in(area) {
+            Convex::rectangle(ladder).feed(&mut hasher);
+        }
+        for (platform, track) in self.tracks_in(area) {
+            hasher.update(&(platform as u64).to_le_bytes());
+            track.feed(&mut hasher);
+        }
         hasher.digest()
     }
 
     pub(crate) fn grid(&self) -> ChunkGrid {
         ChunkGrid::new(self.cell_size)
+    }
+
+    fn buckets_in_order(&self) -> impl Iterator<Item = &Arc<Bucket>> {
+        let mut keys: Vec<ChunkKey> = self.buckets.keys().copied().collect();
+        keys.sort_unstable();
+        keys.into_iter()
+            .map(|key| &self.buckets[&key])
+            .chain([&self.large])
     }
 
     fn buckets_near(&self, area: Aabb) -> impl Iterator<Item = &Bucket> {
@@ -154,19 +251,25 @@ impl Terrain {
         let keys = (!near.is_empty()).then(|| grid.keys_in(near));
         keys.into_iter()
             .flatten()
-            .filter_map(|key| self.buckets.get(&key))
+            .filter_map(|key| self.buckets.get(&key).map(|bucket| &**bucket))
     }
 }
 
 impl Bucket {
-    fn seal(&mut self) {
+    fn sealed(mut self) -> Arc<Self> {
         self.pieces.sort_unstable_by(|a, b| a.1.compare(&b.1));
         self.pieces.dedup();
         let mut hasher = Xxh3Default::new();
         for (_, piece) in &self.pieces {
             piece.feed(&mut hasher);
+            self.layers |= if piece.kind == Kind::Hazard {
+                0
+            } else {
+                piece.layers
+            };
         }
         self.fingerprint = hasher.digest();
+        Arc::new(self)
     }
 
     fn pieces_in(&self, area: Aabb, mask: u32) -> impl Iterator<Item = &Piece> {
@@ -185,10 +288,10 @@ fn checked_grid(cell_size: f64) -> Result<ChunkGrid, TerrainError> {
     }
 }
 
-fn checked_bounds(piece: &Piece) -> Result<Aabb, TerrainError> {
+fn checked_bounds(shape: &Convex) -> Result<Aabb, TerrainError> {
     let in_range = |point: &&Vec2| point.abs().cmple(Vec2::splat(limits::MAX_COORDINATE)).all();
-    match piece.shape.points().iter().find(|point| !in_range(point)) {
+    match shape.points().iter().find(|point| !in_range(point)) {
         Some(point) => Err(TerrainError::TooFar(*point)),
-        None => Ok(piece.shape.bounds()),
+        None => Ok(shape.bounds()),
     }
 }

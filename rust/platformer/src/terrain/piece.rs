@@ -29,6 +29,8 @@ pub enum Kind {
         up: [f32; 2],
         margin: f32,
     },
+    /// Stops nothing, and must not be touched. It is on every layer.
+    Hazard,
 }
 
 impl Kind {
@@ -48,17 +50,36 @@ impl Kind {
         }
     }
 
+    /// Whether a body can come down on it and stay.
+    pub fn is_floor(self) -> bool {
+        matches!(self, Self::Solid | Self::OneWay { .. })
+    }
+
+    /// Whether it stops a body from every side.
+    pub fn is_wall(self) -> bool {
+        matches!(self, Self::Solid | Self::Blocker)
+    }
+
     pub fn is_one_way(self) -> bool {
         matches!(self, Self::OneWay { .. })
     }
 }
 
 impl Piece {
+    pub fn hazard(shape: Convex) -> Self {
+        Self {
+            shape,
+            kind: Kind::Hazard,
+            layers: u32::MAX,
+        }
+    }
+
     /// Equal for pieces that differ only in shape. Solids sort first.
     pub(crate) fn material(&self) -> [u32; 5] {
         match self.kind {
             Kind::Solid => [0, self.layers, 0, 0, 0],
             Kind::Blocker => [1, self.layers, 0, 0, 0],
+            Kind::Hazard => [3, self.layers, 0, 0, 0],
             Kind::OneWay { up, margin } => [
                 2,
                 self.layers,
@@ -77,16 +98,9 @@ impl Piece {
     }
 
     pub(crate) fn feed(&self, hasher: &mut Xxh3Default) {
-        for word in self
-            .material()
-            .into_iter()
-            .chain([self.shape.points().len() as u32])
-        {
+        for word in self.material() {
             hasher.update(&word.to_le_bytes());
         }
-        for point in self.shape.points() {
-            hasher.update(&point.x.to_le_bytes());
-            hasher.update(&point.y.to_le_bytes());
-        }
+        self.shape.feed(hasher);
     }
 }

@@ -8,16 +8,22 @@ use super::{Kind, Terrain};
 const CONTACT_SLACK: f64 = 0.25;
 
 impl Terrain {
-    /// Whether `point` is in or on a piece of any kind.
+    /// Whether `point` is in or on a collider.
     pub fn is_occupied(&self, point: Vec2, mask: u32) -> bool {
         self.pieces_in(Aabb::at(point), mask)
-            .any(|piece| piece.shape.contains(point, 0.0))
+            .any(|piece| piece.kind != Kind::Hazard && piece.shape.contains(point, 0.0))
     }
 
     /// Whether a contact at `point` can be put down to a one-way piece.
     pub fn is_one_way_at(&self, point: Vec2, mask: u32) -> bool {
         self.pieces_in(Aabb::at(point).grown(Vec2::splat(CONTACT_SLACK)), mask)
             .any(|piece| piece.kind.is_one_way() && piece.shape.contains(point, CONTACT_SLACK))
+    }
+
+    /// Whether a contact at `point` can be put down to the terrain.
+    pub fn is_touched_at(&self, point: Vec2, mask: u32) -> bool {
+        self.pieces_in(Aabb::at(point).grown(Vec2::splat(CONTACT_SLACK)), mask)
+            .any(|piece| piece.kind != Kind::Hazard && piece.shape.contains(point, CONTACT_SLACK))
     }
 
     /// The first top of a piece straight under `point`.
@@ -27,14 +33,7 @@ impl Terrain {
         let mut top = point.y.max(self.bounds.min.y);
         while top <= self.bounds.max.y {
             let rows = Span::new(top, top + stride);
-            let floor = self
-                .pieces_in(Aabb::new(column, rows), mask)
-                .filter(|piece| piece.kind != Kind::Blocker)
-                .filter_map(|piece| piece.shape.y_extent(column))
-                .map(|extent| extent.lo)
-                .filter(|y| rows.contains(*y))
-                .min_by(f64::total_cmp);
-            if let Some(y) = floor {
+            if let Some(y) = self.floor_in(Aabb::new(column, rows), mask) {
                 return Some(Vec2::new(point.x, y));
             }
             top = rows.hi;
@@ -42,9 +41,19 @@ impl Terrain {
         None
     }
 
-    /// Whether only one-way pieces, or none, lie between two points.
+    /// The height of the highest top of a floor in `area`.
+    pub(super) fn floor_in(&self, area: Aabb, mask: u32) -> Option<f64> {
+        self.pieces_in(area, mask)
+            .filter(|piece| piece.kind.is_floor())
+            .filter_map(|piece| piece.shape.y_extent(area.x()))
+            .map(|extent| extent.lo)
+            .filter(|y| area.y().contains(*y))
+            .min_by(f64::total_cmp)
+    }
+
+    /// Whether no wall lies between two points.
     pub fn is_line_clear(&self, from: Vec2, to: Vec2, mask: u32) -> bool {
         self.pieces_in(Aabb::around([from, to]), mask)
-            .all(|piece| piece.kind.is_one_way() || piece.shape.clip(from, to, |_| 0.0).is_none())
+            .all(|piece| !piece.kind.is_wall() || piece.shape.clip(from, to, |_| 0.0).is_none())
     }
 }

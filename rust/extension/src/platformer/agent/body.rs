@@ -1,7 +1,7 @@
 //! The agent's hands on its `CharacterBody2D`.
 
 use godot::classes::character_body_2d::{MotionMode, PlatformOnLeave};
-use godot::classes::{CharacterBody2D, PhysicsServer2D};
+use godot::classes::{CharacterBody2D, KinematicCollision2D, PhysicsServer2D};
 use godot::prelude::*;
 use surefoot_platformer::follow::{Body, Motion};
 use surefoot_platformer::geometry::Vec2;
@@ -110,12 +110,9 @@ impl Controls {
         if motion.passes_one_way {
             if let Some(graph) = graph.filter(|_| has_collided) {
                 let from = before.feet - feet;
-                self.pass_one_way(
-                    from,
-                    from + (velocity + before.carry) * delta,
-                    velocity,
-                    graph,
-                );
+                let to = from + (velocity + before.carry) * delta;
+                self.pass_one_way(from, to, velocity, graph);
+                self.undo_deflection(to, feet, graph);
             }
             if has_collided || motion.duration != delta {
                 self.node.set_velocity(to_engine(motion.velocity));
@@ -167,6 +164,25 @@ impl Controls {
         }
         for other in passed {
             server.body_remove_collision_exception(own, other);
+        }
+    }
+
+    /// A one-way corner can also push the body aside with no contact to show for it. Where only the
+    /// terrain is about, the graph knows that the way is free.
+    fn undo_deflection(&mut self, to: Vec2, feet: Vec2, graph: &Graph) {
+        let mask = graph.walker().spec().mask;
+        let is_baked = |contact: Gd<KinematicCollision2D>| {
+            graph
+                .terrain()
+                .is_touched_at(to_core(contact.get_position()), mask)
+        };
+        if to_core(self.node.get_global_position()).distance(to) > SHORTFALL
+            && graph.is_among_one_ways(to + feet)
+            && (0..self.node.get_slide_collision_count())
+                .filter_map(|index| self.node.get_slide_collision(index))
+                .all(is_baked)
+        {
+            self.node.set_global_position(to_engine(to));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use godot::classes::{CharacterBody2D, Engine};
+use godot::classes::CharacterBody2D;
 use godot::prelude::*;
 use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::{Graph, WalkerSpec};
@@ -11,6 +11,7 @@ use super::NavAgent2D;
 use crate::platformer::graph::{NavGraph2D, Slot, SlotState, registry};
 use crate::platformer::movement_profile::MovementProfile;
 use crate::platformer::scene::Figure;
+use crate::support::tick_rate;
 
 /// Seconds between looks at what cannot be watched cheaply: shapes, masks and the tick rate.
 const CHECK_INTERVAL: f64 = 0.25;
@@ -160,7 +161,7 @@ impl NavAgent2D {
             profile: MovementProfile::checked(self.profile.as_ref(), &self.node())?,
             outline: self.fit_to_body.then(|| figure.outline.clone()),
             mask: body.get_collision_mask(),
-            tick_rate: Engine::singleton().get_physics_ticks_per_second() as u32,
+            tick_rate: tick_rate::get(),
         })
     }
 }

@@ -69,6 +69,10 @@ impl NavAgent2D {
 
     fn drive(&mut self, map: Map, delta: f64) {
         let feet = self.feet_offset();
+        let decks = map
+            .graph()
+            .map(|graph| self.decks(graph))
+            .unwrap_or_default();
         let Some(controls) = &mut self.controls else {
             return;
         };
@@ -87,6 +91,7 @@ impl NavAgent2D {
             dt: delta,
             map,
             walker,
+            decks: &decks,
             speed_multiplier: self.speed_multiplier,
             target: self
                 .core

@@ -1,35 +1,49 @@
-//! What `NavGraph2D` reads and bakes, and when.
+//! When `NavGraph2D` bakes, and whom it tells.
 
 use std::sync::Arc;
 
 use godot::classes::Engine;
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use surefoot_platformer::terrain::Terrain;
 use surefoot_platformer::{Graph, WalkerSpec};
 
-use super::{NavGraph2D, Slot, SlotState};
-use crate::platformer::agent::NavAgent2D;
+use super::library::Library;
+use super::{NavGraph2D, Slot, SlotState, registry};
 use crate::platformer::movement_profile::MovementProfile;
-use crate::platformer::scene::{Reading, Source};
-use crate::support::{complaints, workers};
+use crate::support::node_ref::NodeRef;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    AtOnce,
+    InBackground,
+}
+
+/// Who is waiting to hear of a bake.
+#[derive(Default)]
+pub struct News {
+    pub callbacks: Vec<Callable>,
+    is_due: bool,
+    is_being_told: bool,
+    awaits_frame: bool,
+}
 
 impl NavGraph2D {
-    /// The slot for an agent. It is baked at once if the first bake is past, or if `is_urgent`.
+    /// The slot for an agent. Once the first bake is past it is baked for, and if `is_urgent` at once.
     pub fn slot_for(&mut self, spec: WalkerSpec, user: &Gd<Node>, is_urgent: bool) -> Arc<Slot> {
-        let slot = self.library.slot(spec);
+        if is_urgent {
+            self.need_terrain();
+        }
+        let slot = self.library.slot(spec, user);
         if matches!(slot.state(), SlotState::Baking) && (self.is_baked || is_urgent) {
-            if !self.has_read_scene {
-                self.read_terrain();
+            if is_urgent || self.pace() == Pace::AtOnce {
+                self.library.bake_slot(&slot);
+                self.report();
+            } else {
+                self.library.start(None);
             }
-            self.bake_slot(&slot, user);
             // Whoever asked is in the middle of something, and must not be called back into.
-            if self.is_baked && !std::mem::replace(&mut self.is_announcement_due, true) {
-                self.defer(|graph| {
-                    if graph.is_announcement_due {
-                        graph.announce();
-                    }
-                });
-            }
+            self.news.is_due |= self.is_baked;
+            self.await_frame();
         }
         slot
     }
@@ -39,158 +53,167 @@ impl NavGraph2D {
         method: &str,
         profile: Option<Gd<MovementProfile>>,
     ) -> Option<Arc<Graph>> {
-        let spec = self
-            .is_usable(method)
-            .then(|| self.box_spec(profile.as_ref()))??;
-        self.slot_for(spec, &self.node(), true).graph()
-    }
-
-    pub(super) fn bake_all(&mut self) {
-        let characters = self.read_terrain().characters;
-        let mut specs: Vec<WalkerSpec> = self
-            .profiles
-            .iter_shared()
-            .flatten()
-            .filter_map(|it| self.box_spec(Some(&it)))
-            .collect();
-        for scene in self.agent_scenes.clone().iter_shared().flatten() {
-            specs.extend(self.scene_specs(&scene));
-        }
-        self.listed = specs
-            .into_iter()
-            .map(|spec| self.library.slot(spec))
-            .collect();
-
-        // Later on, agents ask for their own graphs. At first, one bake should serve them all.
-        let mut users: Vec<(Arc<Slot>, Gd<Node>)> = Vec::new();
-        let children = characters
-            .iter()
-            .filter(|_| !self.is_baked)
-            .flat_map(|it| it.get_children().iter_shared().collect::<Vec<_>>());
-        for agent in children
-            .filter_map(|node| node.try_cast::<NavAgent2D>().ok())
-            .collect::<Vec<_>>()
+        self.is_usable(method).then(|| self.need_terrain())?;
+        let spec = self.box_spec(profile.as_ref())?;
+        if self
+            .queried
+            .as_ref()
+            .is_none_or(|slot| slot.spec != spec || slot.graph().is_none())
         {
-            let spec = agent
-                .bind()
-                .is_for(&self.to_gd())
-                .then(|| agent.bind().spec());
-            users.extend(
-                spec.flatten()
-                    .map(|spec| (self.library.slot(spec), agent.upcast())),
-            );
+            self.queried = Some(self.slot_for(spec, &self.node(), true));
         }
-        if self.library.slots().next().is_none() {
-            self.box_spec(None).map(|spec| self.library.slot(spec));
-        }
-        for slot in self.library.slots().cloned().collect::<Vec<_>>() {
-            let user = users.iter().find(|(it, _)| Arc::ptr_eq(it, &slot));
-            self.bake_slot(
-                &slot,
-                &user.map_or_else(|| self.node(), |(_, user)| user.clone()),
-            );
-        }
-        self.is_baked = true;
+        self.queried.as_ref()?.graph()
     }
 
-    pub(super) fn read(&mut self) -> Reading {
-        let node = self.node();
-        let mut ignored = Vec::new();
-        for path in self.ignored.iter_shared().filter(|path| !path.is_empty()) {
-            ignored.extend(node.get_node_or_null(&path));
-        }
-        let source = Source {
-            root: self
-                .root
-                .get()
-                .or_else(|| node.get_parent())
-                .unwrap_or_else(|| node.clone()),
-            ignored,
-            cell_size: self.cell_size,
-            is_running: node.is_inside_tree() && node.can_process(),
-        };
-        let _reentrant = self.base_mut();
-        source.read()
-    }
-
-    fn read_terrain(&mut self) -> Reading {
-        let reading = self.read();
-        let node = self.node();
-        for broken in reading.broken.iter().map(complaints::label) {
-            let message = format!("\"{broken}\" is left out. Give it a finite position and shape");
-            self.complaints.once(&node, &broken, message);
-        }
-        let terrain = Terrain::new(&reading.level);
-        if let Err(error) = &terrain {
-            self.complaints.once(&node, "terrain", error);
-        }
-        self.library.set_terrain(terrain.ok());
-        self.has_read_scene = true;
-        reading
-    }
-
-    fn bake_slot(&mut self, slot: &Slot, user: &Gd<Node>) {
-        if let Err(message) = self.library.bake(slot, &workers::get()) {
-            self.complaints.once(user, &message, &message);
-        }
-        let mask = slot.spec.mask;
-        let has_none =
-            |terrain: &&Arc<Terrain>| !terrain.pieces().any(|piece| piece.layers & mask != 0);
-        if let Some(terrain) = self.library.terrain().filter(has_none) {
-            let (node, message) = if terrain.bounds().is_empty() {
-                (
-                    self.node(),
-                    "found no terrain. Put it beside the level's tile layers and static bodies, or set source_root, and give the tiles collision polygons",
-                )
-            } else {
-                (
-                    user.clone(),
-                    "no terrain is on a layer in the collision_mask. Add the terrain's physics layer to the mask",
-                )
-            };
-            self.complaints.once(&node, message, message);
+    pub(super) fn enter(&mut self) {
+        registry::add(self.base().instance_id());
+        self.is_data_pending = true;
+        if !Engine::singleton().is_editor_hint() {
+            self.base_mut().set_physics_process_internal(true);
+            self.bake_at_end_of_frame();
         }
     }
 
-    fn box_spec(&self, profile: Option<&Gd<MovementProfile>>) -> Option<WalkerSpec> {
-        Some(WalkerSpec {
-            profile: MovementProfile::checked(profile, &self.node())?,
-            outline: None,
-            mask: self.collision_mask,
-            tick_rate: Engine::singleton().get_physics_ticks_per_second() as u32,
-        })
+    /// Wherever it is put next, the level around it may be another.
+    pub(super) fn leave(&mut self) {
+        registry::remove(self.base().instance_id());
+        self.library = Library::default();
+        (self.listed, self.stored, self.queried) = Default::default();
+        (self.watch, self.overlay) = (None, None);
+        (self.is_baked, self.news.is_due) = (false, false);
     }
 
-    fn scene_specs(&mut self, scene: &Gd<PackedScene>) -> Vec<WalkerSpec> {
-        let root = {
-            // The scene's scripts run their `_init`.
+    /// So that terrain that scripts build in `_ready` is included.
+    pub(super) fn bake_at_end_of_frame(&self) {
+        let bake = self.callable(|graph| {
+            let is_wanted = graph.bake_mode != Self::BAKE_MANUAL
+                || graph.was_asked
+                || graph.baked_data.is_some();
+            if is_wanted && graph.base().is_inside_tree() {
+                graph.rebake(if graph.news.callbacks.is_empty() {
+                    graph.pace()
+                } else {
+                    Pace::InBackground
+                });
+            }
+        });
+        bake.call_deferred(&[]);
+    }
+
+    pub(super) fn tick(&mut self) {
+        let delta = self.base().get_physics_process_delta_time();
+        self.library.age(delta);
+        if let Some(terrain) = self.library.terrain().cloned() {
+            // Even with no agent about, so that the first knows how long a platform has been docked.
+            let decks = self.library.decks.clone();
             let _reentrant = self.base_mut();
-            scene
-                .can_instantiate()
-                .then(|| scene.instantiate())
-                .flatten()
+            decks.now(&terrain, delta);
+        }
+        // Slow motion is no reason to notice later.
+        let real_time = 1.0 / f64::from(Engine::singleton().get_physics_ticks_per_second());
+        if self.auto_rebake && self.is_baked && self.has_level_changed(real_time) {
+            self.rebake(self.pace());
+        }
+    }
+
+    pub(super) fn rebake(&mut self, pace: Pace) {
+        self.update(pace, !self.is_baked);
+        self.news.is_due = true;
+        self.tell();
+    }
+
+    /// Later on, agents ask for their own graphs. At first, one bake should serve them all.
+    pub(super) fn update(&mut self, pace: Pace, with_agents: bool) {
+        let scene = self.read_for_bake(with_agents);
+        let is_loaded = std::mem::take(&mut self.is_data_pending) && self.load_data(&scene);
+        self.listed = scene
+            .listed
+            .into_iter()
+            .map(|(spec, user)| self.library.slot(spec, &user))
+            .collect();
+        let _held: Vec<_> = scene
+            .agents
+            .into_iter()
+            .map(|(spec, user)| self.library.slot(spec, &user))
+            .collect();
+        if self.library.slots().next().is_none() {
+            let user = self.node();
+            self.queried = self
+                .box_spec(None)
+                .map(|spec| self.library.slot(spec, &user));
+        }
+        match pace {
+            _ if is_loaded => self.library.start(None),
+            Pace::AtOnce => self.library.bake(scene.level),
+            Pace::InBackground => self.library.start(Some(scene.level)),
+        }
+        self.report();
+    }
+
+    fn pace(&self) -> Pace {
+        if self.bake_mode == Self::BAKE_IN_BACKGROUND {
+            Pace::InBackground
+        } else {
+            Pace::AtOnce
+        }
+    }
+
+    /// For a question that comes before the first bake has ended.
+    fn need_terrain(&mut self) {
+        if self.watch.is_none() {
+            let level = self.read_for_bake(false).level;
+            self.library.bake(level);
+        } else if !self.is_baked && self.library.terrain().is_none() && self.library.is_baking() {
+            self.update(Pace::AtOnce, false);
+        }
+    }
+
+    /// Emits `baked` and calls the callbacks, if the newest bake has ended.
+    fn tell(&mut self) {
+        // A handler that bakes again hears of that on the next frame, and so cannot recurse.
+        if self.library.is_baking() || self.news.is_being_told {
+            return self.await_frame();
+        }
+        if std::mem::take(&mut self.news.is_due) {
+            self.is_baked = true;
+            self.redraw();
+            let callbacks = std::mem::take(&mut self.news.callbacks);
+            self.news.is_being_told = true;
+            self.signals().baked().emit();
+            for callback in callbacks.iter().filter(|it| it.is_valid()) {
+                let _reentrant = self.base_mut();
+                callback.call(&[]);
+            }
+            self.news.is_being_told = false;
+        }
+    }
+
+    /// By the tree's signal, which goes on while a loading screen has the game paused.
+    fn await_frame(&mut self) {
+        let Some(mut tree) = self
+            .base()
+            .get_tree_or_null()
+            .filter(|_| !self.news.awaits_frame)
+        else {
+            return;
         };
-        let mut specs = Vec::new();
-        if let Some(root) = root {
-            let found = root
-                .find_children_ex("*")
-                .type_("NavAgent2D")
-                .owned(false)
-                .done();
-            specs.extend(
-                found
-                    .iter_shared()
-                    .filter_map(|node| node.cast::<NavAgent2D>().bind().spec()),
-            );
-            root.free();
-        }
-        if specs.is_empty() {
-            let message = format!(
-                "\"{}\" in agent_scenes has no usable agent. Give it a NavAgent2D under a CharacterBody2D with a shape",
-                scene.get_path()
-            );
-            self.complaints.once(&self.node(), &message, &message);
-        }
-        specs
+        self.news.awaits_frame = true;
+        let resume = self.callable(|graph| {
+            graph.news.awaits_frame = false;
+            graph.library.poll();
+            graph.report();
+            graph.tell();
+        });
+        tree.connect_flags("process_frame", &resume, ConnectFlags::ONE_SHOT);
+    }
+
+    /// Does nothing once the graph has been freed.
+    fn callable(&self, work: fn(&mut Self)) -> Callable {
+        let graph = NodeRef::new(Some(&self.to_gd()));
+        Callable::from_fn("NavGraph2D bake", move |_| {
+            if let Some(mut graph) = graph.get() {
+                work(&mut graph.bind_mut());
+            }
+        })
     }
 }

@@ -1,8 +1,12 @@
 //! `NavGraph2D`, as scripts and the inspector see it.
 
 mod baking;
+mod decks;
 mod library;
+mod reading;
 pub mod registry;
+mod stored;
+mod warnings;
 
 pub use library::{Slot, SlotState};
 
@@ -13,19 +17,24 @@ use godot::classes::notify::CanvasItemNotification;
 use godot::classes::{Engine, FileAccess, INode2D};
 use godot::global::Error;
 use godot::prelude::*;
-use surefoot_platformer::{Path, Route, Snapshot};
+use rustc_hash::FxHashMap;
+use surefoot_platformer::{Path, Route, Snapshot, WalkerSpec};
 
 use super::drawing;
+use super::graph_data::NavGraphData;
 use super::movement_profile::MovementProfile;
 use super::nav_path::NavPath2D;
+use super::scene::{Movers, Role, Watch, platforms};
+use super::tile_types::NavTileTypes;
 use crate::support::complaints::{self, Complaints};
 use crate::support::convert::{to_core, to_engine};
 use crate::support::node_ref::NodeRef;
-use crate::support::optional::OrNull;
+use crate::support::optional::{NoCallable, OrNull};
 use crate::support::overlay::Overlay;
+use baking::{News, Pace};
 use library::Library;
 
-/// Works out where agents can walk, jump, fall and drop in a 2D level.
+/// Works out where agents can walk, jump, drop, climb and ride in a 2D level.
 ///
 /// Add one beside the level's tile layers and static bodies. It reads their colliders as they are,
 /// so the level needs no preparing. Each kind of [NavAgent2D] gets a graph fitted to its own body.
@@ -51,7 +60,47 @@ pub struct NavGraph2D {
     #[export]
     ignored: Array<NodePath>,
 
+    /// Marks single tiles as ladders or hazards, or overrules their colliders.
+    #[export]
+    tile_types: Option<Gd<NavTileTypes>>,
+
+    #[export_group(name = "Ladders, Hazards and Platforms")]
+    /// Tile layers and areas that are ladders. The group `nav_ladder` does the same.
+    #[export]
+    ladders: Array<NodePath>,
+    /// Takes a tile layer or an area with "ladder" in its name, in any case, for a ladder.
+    #[export]
+    #[var(get = is_auto_find_ladders)]
+    #[init(val = true)]
+    auto_find_ladders: bool,
+    /// Tile layers and areas that no path touches. The group `nav_hazard` does the same.
+    #[export]
+    hazards: Array<NodePath>,
+    /// Platforms to ride: any nodes that have the methods of [MovingPlatform2D].
+    #[export]
+    moving_platforms: Array<NodePath>,
+    /// Finds every enabled [MovingPlatform2D] under the source root.
+    #[export]
+    #[var(get = is_auto_find_moving_platforms)]
+    #[init(val = true)]
+    auto_find_moving_platforms: bool,
+
     #[export_group(name = "Baking")]
+    /// When and how the first bake happens, as a `BAKE_` constant. Orders wait for it.
+    #[export(enum = (OnReady = 0, InBackground = 1, Manual = 2))]
+    #[var(set)]
+    bake_mode: i32,
+    /// After the first bake, notices edited tiles, toggled layers and shapes, and new or changed
+    /// platforms within half a second, and bakes what they affect.
+    #[export]
+    #[var(get = is_auto_rebake)]
+    #[init(val = true)]
+    auto_rebake: bool,
+    /// Graphs to load in place of the first bake, in any mode. If they no longer match the level,
+    /// there is a warning and a bake.
+    #[export]
+    #[var(set)]
+    baked_data: Option<Gd<NavGraphData>>,
     /// Profiles to bake ahead, each for a box of its own width and height. Agents that are in the
     /// scene need no listing.
     #[export]
@@ -63,7 +112,8 @@ pub struct NavGraph2D {
 
     #[export_group(name = "Debug")]
     /// Draws the surfaces in green, and the jumps in yellow, falls in blue and drops in pink with
-    /// their real arcs. It shows the first of [member profiles], or else the first agent's graph.
+    /// their real arcs, ladders in orange, rides in violet and hazards in red. It shows
+    /// the first of [member profiles], or else the first agent's graph.
     #[export]
     #[var(get = is_debug_draw, set)]
     debug_draw: bool,
@@ -72,9 +122,22 @@ pub struct NavGraph2D {
     library: Library,
     /// Keeps the graphs that were asked for ahead from being dropped as unused.
     listed: Vec<Arc<Slot>>,
-    has_read_scene: bool,
+    stored: Vec<Arc<Slot>>,
+    queried: Option<Arc<Slot>>,
+    /// The walkers in `agent_scenes`, after the scenes and the tick rate that they are of.
+    measured_scenes: ((Vec<Gd<PackedScene>>, u32), Vec<WalkerSpec>),
+    /// What scripts have added and removed.
+    platform_choices: FxHashMap<InstanceId, Role>,
+    /// See [`super::scene::Reading::ladder_layers`].
+    ladder_layers: u32,
+    /// Once the level has been read.
+    watch: Option<Watch>,
+    movers: Movers,
     is_baked: bool,
-    is_announcement_due: bool,
+    /// A script has asked for a bake, so even a manual graph bakes when it is put back in the tree.
+    was_asked: bool,
+    is_data_pending: bool,
+    news: News,
     overlay: Option<Overlay>,
     complaints: Complaints,
     base: Base<Node2D>,
@@ -87,10 +150,7 @@ impl INode2D for NavGraph2D {
         match what {
             CanvasItemNotification::POST_ENTER_TREE => self.enter(),
             CanvasItemNotification::EXIT_TREE => self.leave(),
-            CanvasItemNotification::INTERNAL_PHYSICS_PROCESS => {
-                let delta = self.base().get_physics_process_delta_time();
-                self.library.age(delta);
-            }
+            CanvasItemNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
             _ => {}
         }
     }
@@ -98,6 +158,17 @@ impl INode2D for NavGraph2D {
 
 #[godot_api]
 impl NavGraph2D {
+    /// Bakes at the end of the frame in which the graph enters the tree, so terrain that scripts build
+    /// in `_ready` is included.
+    #[constant]
+    const BAKE_ON_READY: i32 = 0;
+    /// Starts then, and does that and every later bake as [method bake_async] does.
+    #[constant]
+    const BAKE_IN_BACKGROUND: i32 = 1;
+    /// Waits for [method bake] or [method bake_async].
+    #[constant]
+    const BAKE_MANUAL: i32 = 2;
+
     /// Emitted after each bake, also one for an agent that has just arrived.
     #[signal]
     fn baked();
@@ -107,13 +178,72 @@ impl NavGraph2D {
     #[func]
     fn bake(&mut self) {
         if self.is_usable("bake") {
-            self.bake_all();
-            self.announce();
+            self.was_asked = true;
+            self.movers.pardon();
+            self.rebake(Pace::AtOnce);
         }
     }
 
-    /// Whether the first bake has happened. It does so at the end of the frame in which the graph
-    /// enters the tree, so terrain that scripts build in `_ready` is included.
+    /// Reads the level now and bakes it in the background. The old graph serves until then.
+    ///
+    /// The newest request wins: [signal baked] is emitted, and each request's `on_complete` is called
+    /// once, when that has ended.
+    #[func]
+    fn bake_async(&mut self, #[opt(default = NoCallable::none())] on_complete: NoCallable) {
+        self.news.callbacks.extend(on_complete.given());
+        self.was_asked = true;
+        if self.is_usable("bake_async") {
+            self.movers.pardon();
+            self.rebake(Pace::InBackground);
+        }
+    }
+
+    /// Whether a bake is going on in the background.
+    #[func]
+    fn is_baking(&self) -> bool {
+        self.library.is_baking()
+    }
+
+    /// Bakes now, and returns the graphs to save and assign to [member baked_data]. They are for
+    /// [member profiles], [member agent_scenes] and the agents in the level.
+    #[func]
+    pub fn bake_to_data(&mut self) -> Option<Gd<NavGraphData>> {
+        let data = self.is_usable("bake_to_data").then(|| self.make_data())?;
+        self.rebake(Pace::AtOnce);
+        data
+    }
+
+    /// Whether there is [member baked_data] that could not be loaded for the level as it is now.
+    #[func]
+    fn is_baked_data_stale(&mut self) -> bool {
+        self.is_usable("is_baked_data_stale") && self.data_problem().is_some()
+    }
+
+    /// Lets agents ride `node`, which has the methods of [MovingPlatform2D], from the next bake on.
+    #[func]
+    fn add_moving_platform(&mut self, node: Option<Gd<Node>>) {
+        let fix = match &node {
+            Some(node) => platforms::missing_method(node)
+                .map(|fix| format!("\"{}\" is left out. {fix}", complaints::label(node))),
+            None => Some("add_moving_platform was given no node. Pass the platform".into()),
+        };
+        match fix {
+            Some(fix) => self.complaints.once(&self.node(), &fix, &fix),
+            None => self
+                .platform_choices
+                .extend(node.map(|node| (node.instance_id(), Role::Platform))),
+        }
+    }
+
+    /// Leaves a platform out from the next bake on, however it was found.
+    #[func]
+    fn remove_moving_platform(&mut self, node: Option<Gd<Node>>) {
+        let platform = node.filter(|node| platforms::missing_method(node).is_none());
+        self.platform_choices
+            .extend(platform.map(|node| (node.instance_id(), Role::Ignored)));
+    }
+
+    /// Whether the first bake has ended. See [member bake_mode].
     #[func]
     fn is_baked(&self) -> bool {
         self.is_baked
@@ -125,7 +255,7 @@ impl NavGraph2D {
         match self.library.terrain().filter(|_| self.is_baked) {
             _ if self.cell_size > 0.0 => self.cell_size,
             Some(terrain) => terrain.cell_size(),
-            None => self.read().level.cell_size,
+            None => self.read().1.cell_size(),
         }
     }
 
@@ -145,7 +275,11 @@ impl NavGraph2D {
             .then(|| self.graph_for_profile("find_path", profile.0));
         let path = graph.flatten().and_then(|graph| {
             let from = graph.spot_for(to_core(from))?;
-            Some(Route::toward(&graph, from, to_core(to)).path(from, false))
+            let decks = self.library.decks.clone();
+            let delta = self.base().get_physics_process_delta_time();
+            let _reentrant = self.base_mut();
+            let decks = decks.now(graph.terrain(), delta);
+            Some(Route::among(&graph, from, to_core(to), &decks).path(from, false))
         });
         NavPath2D::wrap(path.unwrap_or_else(Path::default))
     }
@@ -218,6 +352,43 @@ impl NavGraph2D {
     }
 
     #[func]
+    fn set_bake_mode(&mut self, mode: i32) {
+        if (Self::BAKE_ON_READY..=Self::BAKE_MANUAL).contains(&mode) {
+            self.bake_mode = mode;
+        } else {
+            let message = format!("bake_mode cannot be {mode}. Set it to a BAKE_ constant");
+            self.complaints.once(&self.node(), "bake_mode", message);
+        }
+    }
+
+    #[func]
+    fn set_baked_data(&mut self, data: Option<Gd<NavGraphData>>) {
+        self.is_data_pending = data.is_some();
+        self.baked_data = data;
+        if self.is_data_pending
+            && self.base().is_inside_tree()
+            && !Engine::singleton().is_editor_hint()
+        {
+            self.bake_at_end_of_frame();
+        }
+    }
+
+    #[func]
+    fn is_auto_find_ladders(&self) -> bool {
+        self.auto_find_ladders
+    }
+
+    #[func]
+    fn is_auto_find_moving_platforms(&self) -> bool {
+        self.auto_find_moving_platforms
+    }
+
+    #[func]
+    fn is_auto_rebake(&self) -> bool {
+        self.auto_rebake
+    }
+
+    #[func]
     fn is_debug_draw(&self) -> bool {
         self.debug_draw
     }
@@ -232,45 +403,6 @@ impl NavGraph2D {
 impl NavGraph2D {
     fn node(&self) -> Gd<Node> {
         self.to_gd().upcast()
-    }
-
-    fn enter(&mut self) {
-        registry::add(self.base().instance_id());
-        if !Engine::singleton().is_editor_hint() {
-            self.base_mut().set_physics_process_internal(true);
-            self.defer(|graph| {
-                if graph.base().is_inside_tree() {
-                    graph.bake();
-                }
-            });
-        }
-    }
-
-    /// Wherever it is put next, the level around it may be another.
-    fn leave(&mut self) {
-        registry::remove(self.base().instance_id());
-        self.library = Library::default();
-        self.listed.clear();
-        self.has_read_scene = false;
-        self.is_baked = false;
-        self.overlay = None;
-    }
-
-    /// Runs `work` at the end of the frame, unless the graph has been freed by then.
-    fn defer(&self, work: fn(&mut Self)) {
-        let graph = NodeRef::new(Some(&self.to_gd()));
-        let call = Callable::from_fn("NavGraph2D deferred work", move |_| {
-            if let Some(mut graph) = graph.get() {
-                work(&mut graph.bind_mut());
-            }
-        });
-        call.call_deferred(&[]);
-    }
-
-    fn announce(&mut self) {
-        self.is_announcement_due = false;
-        self.redraw();
-        self.signals().baked().emit();
     }
 
     fn redraw(&mut self) {

@@ -1,13 +1,19 @@
 //! Moves the body along a route, or lets it fall, and reports how that goes. It makes no plans.
 
+mod climbing;
+mod outlook;
+mod riding;
+
 use crate::geometry::{Span, Vec2};
-use crate::graph::{LinkId, LinkKind, Spot};
+use crate::graph::{Course, Graph, LinkId, LinkKind, Spot};
 use crate::margins;
-use crate::plan::{Path, Route};
+use crate::plan::Route;
 
 use super::flight::Flight;
 use super::stretch::{Ending, Stretch};
 use super::{Body, Motion, State, Tick};
+use climbing::Climb;
+use riding::{Crossing, Rider};
 
 /// Seconds over which a walk is checked for getting anywhere.
 const PATIENCE: f64 = 0.25;
@@ -26,6 +32,16 @@ pub enum Report {
     Lost,
     /// Held fast where there is no floor.
     Wedged,
+    /// Has waited here for a whole cycle of this platform.
+    Late(Spot, u64),
+}
+
+/// Where a new route can start.
+pub enum Origin {
+    At(Spot),
+    /// Nowhere until the platform docks.
+    Later,
+    OffGraph,
 }
 
 #[derive(Debug, Default)]
@@ -41,6 +57,9 @@ pub struct Pilot {
     /// The body after the last motion, to tell what the game has done to it since.
     left: Option<Body>,
     progress: Progress,
+    /// Seconds for which it has waited for a platform, and whether it is waiting in this tick.
+    waited: f64,
+    is_waiting: bool,
 }
 
 #[derive(Debug, Default)]
@@ -54,6 +73,10 @@ enum Phase {
     Flying(Flight),
     /// In the air with no corridor, steering for this x.
     Homing(f64),
+    Climbing(Climb),
+    /// Between a ledge and a docked deck.
+    Crossing(Crossing),
+    Aboard(Rider),
 }
 
 #[derive(Debug, Default)]
@@ -68,9 +91,24 @@ impl Pilot {
         self.plan.as_ref().map(|(route, _)| route)
     }
 
-    /// Where on its route the walker is.
-    pub fn spot(&self) -> Option<Spot> {
-        self.plan.as_ref().map(|(_, at)| *at)
+    /// `goal` is asked for only on a deck between stops, where a route can start to nowhere else.
+    pub fn origin(
+        &self,
+        graph: &Graph,
+        body: &Body,
+        goal: impl FnOnce() -> Option<Spot>,
+        tick: &Tick,
+    ) -> Origin {
+        let spot = match &self.phase {
+            Phase::Aboard(rider) => return rider.origin(graph, goal, tick),
+            Phase::Climbing(_) => graph.spot_on_ladder(body.feet),
+            _ => self
+                .plan
+                .as_ref()
+                .map(|(_, at)| *at)
+                .or_else(|| graph.spot_under(body.feet)),
+        };
+        spot.map_or(Origin::OffGraph, Origin::At)
     }
 
     pub fn set_route(&mut self, route: Route, from: Spot) {
@@ -122,10 +160,28 @@ impl Pilot {
         matches!(self.phase, Phase::Flying(_))
     }
 
-    /// Whether it is where a new route can start.
+    /// Whether it is getting on or off a ladder or a deck, which it finishes whatever it is told.
+    pub fn is_committed(&self) -> bool {
+        match &self.phase {
+            Phase::Climbing(climb) => climb.is_committed(),
+            phase => matches!(phase, Phase::Crossing(_)),
+        }
+    }
+
+    /// The state of one that is neither in the air nor just standing or walking.
+    pub fn special_state(&self) -> Option<State> {
+        match self.phase {
+            Phase::Climbing(_) => Some(State::Climbing),
+            Phase::Crossing(_) | Phase::Aboard(_) => Some(State::Riding),
+            _ => (self.is_waiting && self.plan.is_some()).then_some(State::Waiting),
+        }
+    }
+
+    /// Whether something holds it up.
     pub fn is_grounded(&self, body: &Body) -> bool {
         match self.phase {
             Phase::Walking(_) | Phase::Resting => true,
+            Phase::Climbing(_) | Phase::Crossing(_) | Phase::Aboard(_) => true,
             // Before its first move, the body's word on the floor is about somewhere else.
             Phase::Free => body.on_floor && self.velocity.y >= 0.0 && self.left.is_some(),
             Phase::Flying(_) | Phase::Homing(_) => false,
@@ -148,7 +204,8 @@ impl Pilot {
             Phase::Walking(stretch) => (stretch.remaining(body.feet.x), 0.5),
             Phase::Flying(flight) => (flight.velocity().x, 0.15 * tick.walker.speed),
             Phase::Homing(x) => (x - body.feet.x, 0.5),
-            Phase::Free | Phase::Resting => (0.0, 1.0),
+            Phase::Crossing(_) | Phase::Aboard(_) => (self.velocity.x, 1.0),
+            Phase::Free | Phase::Resting | Phase::Climbing(_) => (0.0, 1.0),
         };
         if amount.abs() < least {
             0.0
@@ -157,40 +214,11 @@ impl Pilot {
         }
     }
 
-    /// Where the flight in progress ends.
-    pub fn landing(&self) -> Option<Vec2> {
-        match &self.phase {
-            Phase::Flying(flight) => Some(flight.end()),
-            _ => None,
-        }
-    }
-
-    /// What is left of the route, from where the walker stands or is about to land.
-    pub fn path(&self, every_tick: bool) -> Option<Path> {
-        self.plan
-            .as_ref()
-            .map(|(route, at)| route.path(*at, every_tick))
-    }
-
-    /// `path` with the rest of the flight in progress put before it.
-    pub fn after_flight(&self, path: Path, every_tick: bool) -> Path {
-        let Phase::Flying(flight) = &self.phase else {
-            return path;
-        };
-        let (points, duration) = flight.rest();
-        path.after(
-            flight.kind,
-            if every_tick {
-                points
-            } else {
-                &points[..points.len().min(1)]
-            },
-            duration,
-        )
-    }
-
     /// Gives way to the game where it has moved the body or set its velocity since the last tick.
     pub fn notice(&mut self, body: &Body, tick: &Tick) {
+        if !std::mem::take(&mut self.is_waiting) {
+            self.waited = 0.0;
+        }
         let Some(left) = self.left else {
             self.velocity = body.velocity;
             return;
@@ -215,6 +243,11 @@ impl Pilot {
         stand_off: f64,
         tick: &Tick,
     ) -> (Motion, Option<LinkKind>) {
+        match self.phase {
+            Phase::Climbing(_) => return (self.steer_on_ladder(body, stand_off, tick), None),
+            Phase::Aboard(_) => return (self.steer_aboard(body, stand_off, tick), None),
+            _ => {}
+        }
         let Some((route, at)) = &mut self.plan else {
             return (self.coast(body, None, tick), None);
         };
@@ -233,24 +266,48 @@ impl Pilot {
         }
         if is_there && stretch.ending == Ending::TakeOff {
             route.pass_steps(at, f64::INFINITY);
-            let (from, to) = route.ends(0, x);
-            if let Some(id) = route.links.pop_front() {
-                let link = route.graph.link(id);
-                let mut flight =
-                    Flight::new(link.kind, link.track(from, to, tick.walker), tick.walker);
-                let started = (flight.step(body, tick.dt), Some(link.kind));
-                *at = Spot {
-                    x: to,
-                    ..route.graph.hop(id).end
-                };
-                self.link = Some(id);
-                self.phase = Phase::Flying(flight);
-                return started;
+            if route
+                .links
+                .front()
+                .is_some_and(|link| riding::must_wait(&route.graph, *link, tick))
+            {
+                self.is_waiting = true;
+                self.velocity = Vec2::ZERO;
+                self.phase = Phase::Walking(stretch);
+                return (slide(0.0, tick), None);
+            }
+            if let Some(kind) = self.begin_link(x, tick) {
+                return (self.coast(body, None, tick), Some(kind));
             }
         }
         let motion = stretch.step(body, &mut self.velocity, tick);
         self.phase = Phase::Walking(stretch);
         (motion, None)
+    }
+
+    /// Starts on the route's next link, from `x`.
+    fn begin_link(&mut self, x: f64, tick: &Tick) -> Option<LinkKind> {
+        let (route, at) = self.plan.as_mut()?;
+        let id = *route.links.front()?;
+        let (from, to) = route.ends(0, x);
+        route.links.pop_front();
+        let graph = &*route.graph;
+        let (link, source) = (graph.link(id), at.surface);
+        *at = Spot {
+            x: to,
+            ..graph.hop(id).end
+        };
+        self.link = Some(id);
+        self.phase = match &link.course {
+            Course::Rungs(way) => Phase::Climbing(Climb::new(way, graph.is_ladder(source))),
+            Course::Crossing => Phase::Crossing(Crossing::new(graph, source, id)?),
+            _ => Phase::Flying(Flight::new(
+                link.kind,
+                link.track(from, to, tick.walker),
+                tick.walker,
+            )),
+        };
+        Some(link.kind)
     }
 
     /// One tick straight along whatever the body stands on.
@@ -267,6 +324,9 @@ impl Pilot {
         let is_standing = body.on_floor && self.velocity.y >= 0.0;
         match &mut self.phase {
             Phase::Flying(flight) => return flight.step(body, dt),
+            Phase::Climbing(climb) => return climb.step(None, body, tick),
+            Phase::Crossing(crossing) => return crossing.step(body, &mut self.velocity, tick),
+            Phase::Aboard(rider) => return rider.step(None, &mut self.velocity, tick),
             Phase::Walking(stretch) => {
                 self.is_on_route = false;
                 stretch.halt(body.feet.x, self.velocity.x, walker);
@@ -311,7 +371,11 @@ impl Pilot {
         self.left = Some(*body);
         let moved = body.feet - before;
         match &self.phase {
+            Phase::Walking(_) if self.is_waiting => return self.observe_wait(body, tick),
             Phase::Walking(_) => return self.observe_walk(moved.x, motion, body, tick),
+            Phase::Climbing(_) => return self.observe_climb(moved, motion, body, tick),
+            Phase::Crossing(_) => return self.observe_crossing(moved.x, motion, body, tick),
+            Phase::Aboard(_) => return self.observe_ride(motion, body, tick),
             Phase::Resting if body.on_floor => return Some(Report::Arrived),
             Phase::Resting => {
                 self.drop_route();
@@ -340,6 +404,9 @@ impl Pilot {
         }
         if body.on_floor && self.velocity.y >= 0.0 {
             self.progress = Progress::default();
+            if self.settle_on_deck(body, tick) {
+                return None;
+            }
             return matches!(self.phase, Phase::Homing(_))
                 .then(|| self.land(body))
                 .flatten();
@@ -353,6 +420,22 @@ impl Pilot {
             self.progress.time = 0.0;
             Report::Wedged
         })
+    }
+
+    /// Ends a climb or a crossing on the floor at `x`.
+    fn alight(&mut self, x: f64, body: &Body) -> Option<Report> {
+        self.phase = Phase::Homing(x);
+        self.progress = Progress::default();
+        self.velocity.y = 0.0;
+        body.on_floor.then(|| self.land(body))?
+    }
+
+    /// Gives up the link in progress, and the body with it.
+    fn abandon(&mut self, body: &Body) -> Option<Report> {
+        let report = self.link.map_or(Report::Lost, Report::Missed);
+        self.release(Vec2::ZERO);
+        self.left = Some(*body);
+        Some(report)
     }
 
     fn land(&mut self, body: &Body) -> Option<Report> {

@@ -1,0 +1,76 @@
+//! Where a level's platforms are now. They are asked once a tick, however many agents want to know.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use surefoot_platformer::Deck;
+use surefoot_platformer::terrain::Terrain;
+
+use crate::platformer::scene::platforms;
+
+#[derive(Default)]
+pub struct Decks(Mutex<Sighting>);
+
+#[derive(Clone, Default)]
+struct Sighting {
+    tick: Option<u64>,
+    decks: Arc<[Deck]>,
+    /// Each deck's id, and the stop that it was last seen at.
+    last_stops: Arc<[(u64, usize)]>,
+}
+
+impl Decks {
+    /// `delta` is the length of this tick. A platform's script runs in here.
+    pub fn now(&self, terrain: &Terrain, delta: f64) -> Arc<[Deck]> {
+        if terrain.platforms().is_empty() {
+            return Arc::default();
+        }
+        let tick = Some(Engine::singleton().get_physics_frames());
+        let old = {
+            let mut sighting = self.lock();
+            if std::mem::replace(&mut sighting.tick, tick) == tick {
+                return sighting.decks.clone();
+            }
+            sighting.clone()
+        };
+        let last_stop = |id: u64| old.last_stops.iter().find(|it| it.0 == id).map(|it| it.1);
+        let with_history = |mut deck: Deck| {
+            let before = old
+                .decks
+                .iter()
+                .find(|it| it.id == deck.id)
+                .and_then(|it| it.docking);
+            if let Some(docking) = &mut deck.docking {
+                (docking.after, docking.seconds) = match before.filter(|it| it.stop == docking.stop)
+                {
+                    Some(before) => (before.after, before.seconds + delta),
+                    None => (last_stop(deck.id), 0.0),
+                };
+            }
+            deck
+        };
+        let decks: Arc<[Deck]> = terrain
+            .platforms()
+            .iter()
+            .filter_map(platforms::read_deck)
+            .map(with_history)
+            .collect();
+        let stops = decks.iter().filter_map(|deck| {
+            Some((
+                deck.id,
+                deck.docking.map(|it| it.stop).or(last_stop(deck.id))?,
+            ))
+        });
+        *self.lock() = Sighting {
+            tick,
+            last_stops: stops.collect(),
+            decks: decks.clone(),
+        };
+        decks
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Sighting> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,85 @@
+//! `NavGraph2D` and its `NavGraphData`.
+
+use std::sync::Arc;
+
+use godot::prelude::*;
+use surefoot_platformer::terrain::Terrain;
+use surefoot_platformer::{Asset, AssetError};
+
+use super::NavGraph2D;
+use super::baking::Pace;
+use super::reading::Scene;
+use crate::platformer::graph_data::NavGraphData;
+use crate::support::{complaints, workers};
+
+impl NavGraph2D {
+    /// Takes the graphs from `baked_data` if it is fit for `scene`, and warns if it is not.
+    pub(super) fn load_data(&mut self, scene: &Scene) -> bool {
+        self.stored.clear();
+        let Some(checked) = self.check_data(scene) else {
+            return false;
+        };
+        let loaded = checked
+            .and_then(|(asset, terrain)| Ok((asset.graphs(&terrain, &workers::get())?, terrain)));
+        match loaded {
+            Ok((graphs, terrain)) => {
+                self.stored = self.library.adopt(terrain, graphs, &self.node());
+                true
+            }
+            Err(error) => {
+                complaints::warn(
+                    &self.node(),
+                    format!("it bakes at run time, because {}", advice(&error)),
+                );
+                false
+            }
+        }
+    }
+
+    /// What is wrong with `baked_data`, and the fix.
+    pub(super) fn data_problem(&mut self) -> Option<String> {
+        self.baked_data.as_ref()?;
+        let (_, reading) = self.read();
+        let scene = self.scene_of(&reading, true);
+        self.check_data(&scene)?.err().as_ref().map(advice)
+    }
+
+    pub(super) fn make_data(&mut self) -> Option<Gd<NavGraphData>> {
+        self.is_data_pending = false;
+        self.update(Pace::AtOnce, true);
+        let graphs: Vec<_> = self
+            .library
+            .slots()
+            .filter_map(|slot| slot.graph())
+            .collect();
+        let asset = Asset::new(self.library.terrain()?, &graphs, &workers::get());
+        asset.ok().as_ref().map(NavGraphData::wrap)
+    }
+
+    fn check_data(&self, scene: &Scene) -> Option<Result<(Asset, Arc<Terrain>), AssetError>> {
+        let asset = self.baked_data.as_ref()?.bind().decode();
+        Some(asset.and_then(|asset| {
+            let terrain = Terrain::new(&scene.level).map_err(|_| AssetError::StaleLevel)?;
+            let mut wanted: Vec<_> = scene
+                .listed
+                .iter()
+                .chain(&scene.agents)
+                .map(|(spec, _)| spec.clone())
+                .collect();
+            // With nobody to bake for, it must at least be for this game's physics.
+            if wanted.is_empty() && !asset.has_tick_rate(crate::support::tick_rate::get()) {
+                wanted.extend(self.box_spec(None));
+            }
+            asset.check(&terrain, &wanted)?;
+            Ok((asset, Arc::new(terrain)))
+        }))
+    }
+}
+
+fn advice(error: &AssetError) -> String {
+    let fix = match error {
+        AssetError::Newer(_) => "Update Surefoot, or press Bake To Asset",
+        _ => "Press Bake To Asset",
+    };
+    format!("baked_data {error}. {fix}")
+}

@@ -1,0 +1,59 @@
+//! What `NavGraph2D` finds wrong with a level once it has baked it.
+
+use godot::prelude::*;
+use surefoot_platformer::terrain::Terrain;
+use surefoot_platformer::{Graph, JobError};
+
+use super::NavGraph2D;
+use crate::platformer::scene::platforms;
+
+const NO_TERRAIN: &str = "found no terrain. Put it beside the level's tile layers and static bodies, or set source_root, and give the tiles collision polygons";
+const NONE_IN_MASK: &str =
+    "no terrain is on a layer in the collision_mask. Add the terrain's physics layer to the mask";
+
+impl NavGraph2D {
+    /// Warns of what the latest bakes have brought up.
+    pub(super) fn report(&mut self) {
+        for report in self.library.take_reports() {
+            let user = report.user.get().unwrap_or_else(|| self.node());
+            match report.outcome {
+                Err(JobError::Terrain(error)) => {
+                    self.complaints.once(&self.node(), "terrain", error)
+                }
+                Err(error) => self.complaints.once(&user, &error.to_string(), &error),
+                Ok(graph) => self.review(&graph, &user),
+            }
+        }
+    }
+
+    fn review(&mut self, graph: &Graph, user: &Gd<Node>) {
+        let (terrain, mask) = (graph.terrain(), graph.walker().spec().mask);
+        if let Some(message) = lack_of_terrain(terrain, mask) {
+            let node = if message == NO_TERRAIN {
+                self.node()
+            } else {
+                user.clone()
+            };
+            return self.complaints.once(&node, message, message);
+        }
+        for platform in terrain.platforms() {
+            let has_dock = platform
+                .stops
+                .iter()
+                .any(|stop| terrain.is_dock(*stop, platform.width, u32::MAX));
+            if let Some(node) = platforms::node_of(platform).filter(|_| !has_dock) {
+                let message = "none of its stops is a dock, so agents cannot step onto it. Put a stop where the deck is level with a ledge, and beside it";
+                self.complaints
+                    .once(&node, &format!("dock {}", platform.id), message);
+            }
+        }
+    }
+}
+
+pub(super) fn lack_of_terrain(terrain: &Terrain, mask: u32) -> Option<&'static str> {
+    match terrain.collision_layers() {
+        _ if terrain.bounds().is_empty() => Some(NO_TERRAIN),
+        layers if layers & mask == 0 => Some(NONE_IN_MASK),
+        _ => None,
+    }
+}

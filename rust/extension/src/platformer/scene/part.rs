@@ -1,0 +1,143 @@
+//! What one node adds to a level.
+
+use godot::classes::{
+    Area2D, CollisionObject2D, PhysicsServer2D, RigidBody2D, StaticBody2D, TileMapLayer,
+};
+use godot::prelude::*;
+use surefoot_platformer::geometry::{Convex, Transform, shapes::sides_for};
+use surefoot_platformer::terrain::{Boundary, Kind, Level, Piece};
+
+use super::shapes::{self, Geometry};
+use super::{Role, Source, platforms, tiles};
+use crate::platformer::moving_platform::MovingPlatform2D;
+use crate::support::convert::transform_to_core;
+
+#[derive(Default, PartialEq)]
+pub struct Part {
+    /// For a tile layer, with the width of its tiles as the cell size.
+    pub level: Level,
+    /// The physics layers of its ladders' solid colliders, and those of all its others.
+    pub ladder_layers: u32,
+    pub other_layers: u32,
+    /// Where it is, if it is something that should stay there.
+    pub place: Option<Transform>,
+    /// Why it is left out, and the fix.
+    pub problem: Option<String>,
+    /// The atlas coordinates of tiles whose overrides disagree with their colliders.
+    pub disputed_tiles: Vec<Vector2i>,
+}
+
+impl Part {
+    /// A platform's script runs in here.
+    pub fn read(node: &Gd<Node>, source: &Source) -> Self {
+        let mut part = Self::default();
+        if !node.is_inside_tree() {
+            return part;
+        }
+        match source.role_of(node) {
+            Role::Ignored => {}
+            Role::Platform => match platforms::read(node) {
+                Ok(platform) => part.level.platforms.extend(platform),
+                Err(problem) => part.problem = Some(problem),
+            },
+            role => {
+                if let Ok(node) = node.clone().try_cast() {
+                    part.add_node(&node, role, source);
+                }
+            }
+        }
+        part
+    }
+
+    /// Notes the layers of a collider.
+    pub(super) fn count(&mut self, kind: Kind, layers: u32, is_ladder: bool) {
+        match kind {
+            Kind::Hazard => {}
+            Kind::Solid if is_ladder => self.ladder_layers |= layers,
+            _ => self.other_layers |= layers,
+        }
+    }
+
+    fn add_node(&mut self, node: &Gd<Node2D>, role: Role, source: &Source) {
+        let transform = transform_to_core(node.get_global_transform());
+        let is_in_physics = |body: Rid| {
+            !source.is_running || PhysicsServer2D::singleton().body_get_space(body).is_valid()
+        };
+        let is_sound = match_class! { node.clone(),
+            layer @ TileMapLayer => {
+                tiles::add(&layer, role, &source.overrides, self);
+                transform.is_finite()
+            },
+            body @ StaticBody2D => !is_in_physics(body.get_rid()) || self.add_shapes(&body.upcast(), transform, role, true),
+            body @ RigidBody2D => {
+                !body.is_freeze_enabled() || !is_in_physics(body.get_rid()) || self.add_shapes(&body.upcast(), transform, role, true)
+            },
+            area @ Area2D => role == Role::Terrain || self.add_shapes(&area.upcast(), transform, role, false),
+            _ => true,
+        };
+        if !is_sound {
+            *self = Self {
+                problem: Some("Give it a finite position and shape".into()),
+                ..Self::default()
+            };
+        } else if self.level != Level::default()
+            && node.clone().try_cast::<MovingPlatform2D>().is_err()
+        {
+            self.place = Some(transform);
+        }
+    }
+
+    /// Says whether all of them are finite.
+    fn add_shapes(
+        &mut self,
+        object: &Gd<CollisionObject2D>,
+        transform: Transform,
+        role: Role,
+        collides: bool,
+    ) -> bool {
+        for shape in shapes::read(object, transform, sides_for) {
+            let own = shape.one_way_margin.map_or(Kind::Solid, |margin| {
+                Kind::one_way(&shape.transform, margin)
+            });
+            let collider = collides.then(|| (own, object.get_collision_layer()));
+            let hazard = (role == Role::Hazard).then_some((Kind::Hazard, u32::MAX));
+            let materials = || collider.into_iter().chain(hazard);
+            materials().for_each(|(kind, layers)| self.count(kind, layers, role == Role::Ladder));
+            match shape.geometry {
+                Geometry::Parts(parts) => {
+                    let Some(parts) = parts
+                        .into_iter()
+                        .map(Convex::hull)
+                        .collect::<Option<Vec<_>>>()
+                    else {
+                        return false;
+                    };
+                    for shape in parts {
+                        self.level
+                            .ladders
+                            .extend((role == Role::Ladder).then(|| shape.bounds()));
+                        let piece = |(kind, layers)| Piece {
+                            shape: shape.clone(),
+                            kind,
+                            layers,
+                        };
+                        self.level.pieces.extend(materials().map(piece));
+                    }
+                }
+                Geometry::HalfPlane { point, normal }
+                    if point.is_finite() && normal.is_normalized() =>
+                {
+                    let boundary = |(kind, layers)| Boundary {
+                        point,
+                        normal,
+                        kind,
+                        layers,
+                    };
+                    self.level.boundaries.extend(materials().map(boundary));
+                }
+                Geometry::HalfPlane { .. } => return false,
+            }
+        }
+        true
+    }
+}
