@@ -4,13 +4,14 @@
 mod runner_tests;
 
 use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::godot::{self, Godot};
 use crate::process::Watched;
-use crate::project::{Files, Project};
+use crate::project::{self, Files, Project};
 use crate::tally::Tally;
 use crate::workspace::Workspace;
 use crate::{build, cache};
@@ -54,6 +55,14 @@ pub fn run(
     let library = build::library(workspace, variant.cargo_flags)?;
     let mut files = Files::product(workspace, &library)?;
     files.add_folder(&workspace.path("tests"), "tests")?;
+    for page in project::list(&workspace.path("docs"))? {
+        if project::extension(&page) == "md" {
+            files.add_file(
+                &workspace.path("docs").join(&page),
+                Path::new("tests/docs").join(page),
+            );
+        }
+    }
     stage(&project, &files)?;
     // One bad file need not keep the other tests from running.
     tally.require("import", project.import(godot));
