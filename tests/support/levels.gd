@@ -78,16 +78,39 @@ static func outline(points: Array) -> PackedVector2Array:
 	return PackedVector2Array(points.map(func(pair): return Vector2(pair[0], pair[1])))
 
 
-## A static body that fills `area`, in pixels.
-static func block(area: Rect2, one_way := false) -> StaticBody2D:
+## A static body that fills `bounds`, in pixels.
+static func block(bounds: Rect2, one_way := false) -> StaticBody2D:
 	var shape := CollisionShape2D.new()
 	shape.shape = RectangleShape2D.new()
-	shape.shape.size = area.size
+	shape.shape.size = bounds.size
 	shape.one_way_collision = one_way
-	var body := StaticBody2D.new()
-	body.position = area.get_center()
-	body.add_child(shape)
-	return body
+	var result := StaticBody2D.new()
+	result.position = bounds.get_center()
+	result.add_child(shape)
+	return result
+
+
+## A static body at `at` with one shape.
+static func body(shape: Shape2D, at: Vector2) -> StaticBody2D:
+	var result := block(Rect2(at, Vector2.ZERO))
+	result.get_child(0).shape = shape
+	return result
+
+
+## An area that fills `bounds`, in pixels.
+static func area(bounds: Rect2) -> Area2D:
+	var shape := CollisionShape2D.new()
+	shape.shape = RectangleShape2D.new()
+	shape.shape.size = bounds.size
+	var result := Area2D.new()
+	result.position = bounds.get_center()
+	result.add_child(shape)
+	return result
+
+
+## A rectangle of cells, in pixels.
+static func cells(x: float, y: float, width := 1.0, height := 1.0) -> Rect2:
+	return Rect2(x * CELL, y * CELL, width * CELL, height * CELL)
 
 
 ## The feet of something that stands in the middle of this cell, on the cell below.

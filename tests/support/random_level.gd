@@ -31,6 +31,29 @@ static func make(level_seed: int, size := Vector2i(40, 20)) -> Node2D:
 	return level
 
 
+## Adds ladders, as tiles and as areas of any size, wherever they may land.
+static func add_ladders(level: Node2D, level_seed: int, size := Vector2i(40, 20)) -> void:
+	var random := RandomNumberGenerator.new()
+	random.seed = level_seed
+	var layer := Levels.layer([])
+	level.add_child(layer)
+	layer.add_to_group("nav_ladder")
+	for index in size.x / 3:
+		var at := Vector2i(random.randi_range(0, size.x - 1), random.randi_range(1, size.y - 6))
+		var length := random.randi_range(3, 12)
+		if index % 3 == 0:
+			var extent := Vector2(random.randf_range(6, 36), length * Levels.CELL)
+			var area := Levels.area(
+				Rect2(at * Levels.CELL + Vector2.ONE * random.randf() * 16, extent)
+			)
+			area.add_to_group("nav_ladder")
+			level.add_child(area)
+			continue
+		var rung: String = _pick(random, [".", ".", ".", "-"])
+		for y in length:
+			Levels.paint(layer, at + Vector2i(0, y), "-" if y == 0 else rung)
+
+
 static func _paint_ground(
 	layer: TileMapLayer, random: RandomNumberGenerator, size: Vector2i
 ) -> void:

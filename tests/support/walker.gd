@@ -13,7 +13,7 @@ var airborne_ticks := 0
 var trail := PackedVector2Array()
 
 
-## `kind` is "box", "capsule" or "circle". Walkers pass through each other, and the origin is the feet.
+## `kind` is "box", "capsule" or "circle". Walkers pass through each other. The origin is the feet.
 func _init(kind := "box", size := Vector2(12.8, 14.4), profile: MovementProfile = null) -> void:
 	match kind:
 		"box":
@@ -55,3 +55,31 @@ func highest_rise() -> float:
 	for point in trail:
 		top = minf(top, point.y)
 	return trail[0].y - top
+
+
+## Whether its shape's bounds have overlapped `area` at the start of any tick.
+func has_touched(area: Rect2) -> bool:
+	var bounds := shape.transform * shape.shape.get_rect()
+	for point in trail:
+		if area.intersects(Rect2(bounds.position + point, bounds.size)):
+			return true
+	return false
+
+
+## The longest sideways step that it has made in one tick, in pixels a second.
+func top_speed() -> float:
+	var longest := 0.0
+	for index in range(1, trail.size()):
+		longest = maxf(longest, absf(trail[index].x - trail[index - 1].x))
+	return longest / get_physics_process_delta_time()
+
+
+## Starts the record afresh.
+func forget() -> void:
+	results.clear()
+	states.clear()
+	links.clear()
+	trail.clear()
+	jumps = 0
+	landings = 0
+	airborne_ticks = 0

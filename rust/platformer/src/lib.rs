@@ -26,7 +26,7 @@ mod walker;
 mod workers;
 
 pub use asset::{Asset, AssetError};
-pub use bake::{BakeError, Job, JobError, Outcome as JobOutcome, Task, bake};
+pub use bake::{BakeError, Job, JobError, Outcome as JobOutcome, Task, bake, chunks_baked};
 pub use graph::{Deck, Docking, Graph, LinkId, LinkKind, Spot, SurfaceId};
 pub use plan::{Path, Route};
 pub use profile::{Profile, ProfileError};

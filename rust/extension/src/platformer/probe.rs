@@ -1,7 +1,8 @@
-//! A way in for the link audit, which must fly links that no path would choose.
+//! A way in for the link audit, which must take links that no path would choose.
 
 use godot::prelude::*;
-use surefoot_platformer::{LinkKind, Route, Spot};
+use surefoot_platformer::geometry::Span;
+use surefoot_platformer::{Graph, LinkId, LinkKind, Route, Spot, SurfaceId};
 
 use super::agent::NavAgent2D;
 use crate::support::convert::{to_core, to_engine};
@@ -12,51 +13,43 @@ struct SurefootProbe;
 
 #[godot_api]
 impl SurefootProbe {
-    /// The links of the agent's graph that leave the ground. Each has an `id`, a `type`, and the
-    /// feet at both ends of its take-off window in `from` and of its landing window in `to`.
+    /// The ways in the agent's graph that leave the ground: flights, and whole climbs and rides. Each
+    /// has an `id`, a `type`, and the feet at both ends of its take-off window in `from` and of its
+    /// landing window in `to`. With `is_aboard` it ends on a deck, wherever that has gone by then.
     #[func]
     fn get_links(mut agent: Gd<NavAgent2D>) -> Array<VarDictionary> {
         let Some(graph) = agent.bind_mut().graph_now() else {
             return Array::new();
         };
-        let links = graph
-            .surfaces()
-            .flat_map(|surface| graph.exits(surface).map(move |link| (surface, link)));
-        let described = links.zip(0..).filter(|((_, link), _)| {
-            matches!(
-                graph.link_kind(*link),
-                LinkKind::Jump | LinkKind::Fall | LinkKind::Drop
+        let ends = |surface: SurfaceId, span: Span| {
+            PackedVector2Array::from(
+                [span.lo, span.hi].map(|x| to_engine(graph.position(Spot { surface, x }))),
             )
-        });
-        let described = described.map(|((from, link), id): (_, i32)| {
-            let (takeoff, landing, to) = graph.link_windows(link);
-            let [takeoff, landing] = [(from, takeoff), (to, landing)].map(|(surface, span)| {
-                PackedVector2Array::from([span.lo, span.hi].map(|x| to_engine(graph.position(Spot { surface, x }))))
-            });
-            vdict! { "id" => id, "type" => graph.link_kind(link) as i32, "from" => &takeoff, "to" => &landing }
-        });
-        described.collect()
+        };
+        let describe = |((from, links), id): ((SurfaceId, Vec<LinkId>), i32)| {
+            let (takeoff, ..) = graph.link_windows(links[0]);
+            let (_, landing, to) = graph.link_windows(links[links.len() - 1]);
+            vdict! {
+                "id" => id,
+                "type" => graph.link_kind(links[0]) as i32,
+                "from" => &ends(from, takeoff),
+                "to" => &ends(to, landing),
+                "is_aboard" => graph.is_deck(to),
+            }
+        };
+        passages(&graph).zip(0..).map(describe).collect()
     }
 
-    /// Orders an agent that stands at `from` to take one link, and then to walk to `to`.
+    /// Orders an agent that stands at `from` to take one of those ways, and then to walk to `to`.
     #[func]
     fn take_link(mut agent: Gd<NavAgent2D>, id: i32, from: Vector2, to: Vector2) {
         let mut agent = agent.bind_mut();
-        if let Some(graph) = agent.graph_now() {
-            let mut links = graph
-                .surfaces()
-                .flat_map(|surface| graph.exits(surface).map(move |link| (surface, link)));
-            if let Some((surface, link)) = links.nth(id as usize)
-                && let Some(route) = Route::across(&graph, &[link], to_core(to).x)
-            {
-                agent.core.take(
-                    route,
-                    Spot {
-                        surface,
-                        x: to_core(from).x,
-                    },
-                );
-            }
+        if let Some(graph) = agent.graph_now()
+            && let Some((surface, links)) = passages(&graph).nth(id as usize)
+            && let Some(route) = Route::across(&graph, &links, to_core(to).x)
+        {
+            let x = to_core(from).x;
+            agent.core.take(route, Spot { surface, x });
         }
     }
 
@@ -65,4 +58,47 @@ impl SurefootProbe {
     fn get_setbacks(agent: Gd<NavAgent2D>) -> u32 {
         agent.bind().core.setbacks()
     }
+
+    /// How many chunks this process has baked, rather than kept or loaded.
+    #[func]
+    fn get_chunks_baked() -> i64 {
+        surefoot_platformer::chunks_baked() as i64
+    }
+}
+
+/// Each floor, with each run of links that leaves it and ends on a floor or on board.
+fn passages(graph: &Graph) -> impl Iterator<Item = (SurfaceId, Vec<LinkId>)> {
+    let floors = graph.surfaces().filter(|it| is_floor(graph, *it));
+    floors.flat_map(move |floor| {
+        let exits = graph.exits(floor);
+        let exits = exits.filter(|link| graph.link_kind(*link) != LinkKind::Walk);
+        exits.flat_map(move |link| {
+            runs(graph, vec![link])
+                .into_iter()
+                .map(move |run| (floor, run))
+        })
+    })
+}
+
+/// The ways to finish `begun` that visit no ladder or deck twice, and do not end where it began.
+fn runs(graph: &Graph, begun: Vec<LinkId>) -> Vec<Vec<LinkId>> {
+    let end = |link: LinkId| graph.link_windows(link).2;
+    let last = begun[begun.len() - 1];
+    if is_floor(graph, end(last)) || graph.exits(end(last)).next().is_none() {
+        let is_round_trip = graph.link_track(last).last() == graph.link_track(begun[0]).first();
+        return if is_round_trip {
+            Vec::new()
+        } else {
+            vec![begun]
+        };
+    }
+    let onward = graph.exits(end(last));
+    let onward = onward.filter(|next| begun.iter().all(|link| end(*link) != end(*next)));
+    onward
+        .flat_map(|next| runs(graph, [&begun[..], &[next]].concat()))
+        .collect()
+}
+
+fn is_floor(graph: &Graph, surface: SurfaceId) -> bool {
+    !graph.is_ladder(surface) && !graph.is_deck(surface)
 }

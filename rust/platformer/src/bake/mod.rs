@@ -24,6 +24,7 @@ pub use job::{Job, JobError, Outcome};
 pub use task::Task;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,6 +37,8 @@ use crate::walker::Walker;
 use crate::workers::Workers;
 
 use surroundings::{FloorMap, Surroundings};
+
+static CHUNKS_BAKED: AtomicU64 = AtomicU64::new(0);
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum BakeError {
@@ -68,6 +71,11 @@ pub fn bake(
     workers: &Workers,
 ) -> Result<Graph, BakeError> {
     Ok(Bake::after(terrain, walker, previous)?.finish(workers))
+}
+
+/// How many chunks' links this process has worked out, rather than kept or loaded.
+pub fn chunks_baked() -> u64 {
+    CHUNKS_BAKED.load(Ordering::Relaxed)
 }
 
 impl Bake {
@@ -168,7 +176,10 @@ impl Bake {
             Some(old) if !self.changed.contains(&key) && is_untouched(old.links.depends_on) => {
                 old.links.clone()
             }
-            _ => Arc::new(links::links(key, &self.floors, grid, &self.walker)),
+            _ => {
+                CHUNKS_BAKED.fetch_add(1, Ordering::Relaxed);
+                Arc::new(links::links(key, &self.floors, grid, &self.walker))
+            }
         }
     }
 
