@@ -143,8 +143,8 @@ impl Walker {
 
     /// Whether the line between two points is flat enough to stand on.
     pub(crate) fn can_stand_on(&self, a: Vec2, b: Vec2) -> bool {
-        // The allowance is for rounded vertices: a 45° slope must pass a limit of 45°.
-        (b.y - a.y).abs() <= (b.x - a.x).abs() * self.max_slope + 0.01
+        // The allowance is for rounded vertices and trimmed ends: a 45° slope must pass a limit of 45°.
+        (b.y - a.y).abs() <= (b.x - a.x).abs() * self.max_slope * 1.01 + 0.01
     }
 
     /// `x`, moved off the very end of `line` and off its lips, where a body would not stay.

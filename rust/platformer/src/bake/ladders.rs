@@ -40,6 +40,16 @@ pub fn with_cap(ladder: Aabb, walker: &Walker) -> Aabb {
     }
 }
 
+/// Whether a surface is no more than a rung of one of `capped`, which are [`with_cap`].
+pub fn is_rung(line: &[Vec2], capped: &[Aabb], walker: &Walker) -> bool {
+    capped.iter().any(|ladder| {
+        let columns = ladder.x().grown(walker.size().x / 2.0 + margins::SIDE);
+        let heights = Span::new(ladder.min.y + 1.5 * walker.cell + 1.0, ladder.max.y - 1.0);
+        line.iter()
+            .all(|point| columns.contains(point.x) && heights.contains(point.y))
+    })
+}
+
 pub fn add<'a>(ladder: Aabb, around: &mut Surroundings<'a>, walker: &'a Walker, lanes: &mut Lanes) {
     let area = with_cap(ladder, walker).grown(walker.size() + 1.0);
     around.move_on();

@@ -7,6 +7,7 @@ use crate::walker::Walker;
 
 use super::arcs::{self, Arcs, Candidate};
 use super::joint;
+use super::ladders::is_rung;
 use super::slide::Slide;
 use super::surroundings::{FloorMap, Surroundings};
 use crate::margins;
@@ -68,8 +69,9 @@ fn link_surface<'a>(
         }
     }
 
-    // Nothing stays on a sliver that is too short to land on and leads nowhere on foot.
-    if pads.is_empty() && ledges.len() == 2 {
+    // Nothing stays on a sliver that is too short to land on and leads nowhere on foot, and a
+    // rung is left by climbing.
+    if pads.is_empty() && (ledges.len() == 2 || is_rung(line, ladders, walker)) {
         return;
     }
     let mut candidates = Vec::new();

@@ -30,13 +30,17 @@ pub fn floors(terrain: &Terrain, walker: &Walker, area: Aabb) -> Floors {
     for first in (0..edges.len()).filter(|index| is_first[*index]) {
         let chain = std::iter::successors(Some(first), |index| next[*index]);
         let chain = straightened(chain.map(|index| edges[index]));
-        pads::place(
-            &chain,
-            floors.surfaces.len() as u32,
-            walker,
-            &mut floors.pads,
-        );
-        floors.surfaces.push(surface(&chain));
+        let surface = surface(&chain);
+        let is_one_way = chain.iter().all(|edge| edge.one_way);
+        if !(is_one_way && ladders::is_rung(&surface.points, &floors.ladders, walker)) {
+            pads::place(
+                &chain,
+                floors.surfaces.len() as u32,
+                walker,
+                &mut floors.pads,
+            );
+        }
+        floors.surfaces.push(surface);
     }
     floors
 }
