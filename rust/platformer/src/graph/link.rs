@@ -121,6 +121,17 @@ impl Link {
         }
     }
 
+    /// The search walks to `start`, but a walker that comes from further off takes off early and saves
+    /// the rest of that walk. Half the window is counted, since one that starts at `start` saves none.
+    pub fn search_cost(&self, walker: &Walker) -> f64 {
+        match &self.course {
+            Course::Arc(corridor) if !corridor.takeoff.overlaps(corridor.landing) => {
+                self.cost - corridor.takeoff.length() / 2.0 / walker.speed
+            }
+            _ => self.cost,
+        }
+    }
+
     pub fn duration(&self, walker: &Walker) -> f64 {
         match &self.course {
             Course::Step => (self.end.x - self.start.x).abs() / walker.speed,

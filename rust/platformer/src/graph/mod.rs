@@ -112,7 +112,7 @@ impl Graph {
         let mut hops = vec![blank; first_exit[first_exit.len() - 1] as usize];
         let mut source = 0;
         graph.all_links().for_each(|(from, link)| {
-            let cost = (link.cost * COST_RESOLUTION) as u64;
+            let cost = (link.search_cost(&graph.walker) * COST_RESOLUTION) as u64;
             let slot = &mut next_exit[from.0 as usize];
             hops[*slot as usize] = Hop {
                 start_x: graph.spot_at(from, link.start).x,
