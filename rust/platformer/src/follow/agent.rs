@@ -35,6 +35,8 @@ pub struct Agent {
     state: State,
     pub(super) facing: i8,
     is_airborne: bool,
+    /// Whether the last motion was none of its own doing, such as the slide after a knockback.
+    is_adrift: bool,
     link_kind: Option<LinkKind>,
     still_time: f64,
     setbacks: u32,
@@ -51,6 +53,7 @@ impl Default for Agent {
             state: State::Idle,
             facing: 1,
             is_airborne: false,
+            is_adrift: false,
             link_kind: None,
             still_time: LINGER,
             setbacks: 0,
@@ -248,6 +251,7 @@ impl Agent {
         } else {
             self.steer(body, tick)
         };
+        self.is_adrift = steered.is_none() && self.pilot.is_free();
         let motion = steered.unwrap_or_else(|| {
             self.pilot
                 .coast(body, self.suspension.knockback_fade(tick.dt), tick)
@@ -270,7 +274,8 @@ impl Agent {
         if has_landed {
             self.events.push_back(Event::Landed);
         }
-        let is_walking = motion.velocity.x != 0.0 || (has_landed && self.has_order());
+        let is_walking =
+            (motion.velocity.x != 0.0 && !self.is_adrift) || (has_landed && self.has_order());
         self.still_time = if is_walking {
             0.0
         } else {
@@ -321,7 +326,7 @@ impl Agent {
         if !self.pilot.is_grounded(body) {
             let is_under_the_level =
                 body.feet.y - tick.walker.size().y > graph.terrain().bounds().max.y;
-            let failure = if order.recovery.setbacks() > 0 {
+            let failure = if order.recovery.setbacks() > 0 || self.pilot.is_on_link() {
                 Outcome::Stuck
             } else {
                 Outcome::Unreachable

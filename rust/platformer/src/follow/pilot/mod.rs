@@ -156,6 +156,15 @@ impl Pilot {
         }
     }
 
+    /// Whether it has set out on a link of its route, and has not come to the end.
+    pub fn is_on_link(&self) -> bool {
+        self.link.is_some()
+    }
+
+    pub fn is_free(&self) -> bool {
+        matches!(self.phase, Phase::Free)
+    }
+
     pub fn is_flying(&self) -> bool {
         matches!(self.phase, Phase::Flying(_))
     }
