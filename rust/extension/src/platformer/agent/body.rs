@@ -11,6 +11,8 @@ use crate::support::convert::{to_core, to_engine};
 
 /// Godot's default, and the most that the bake's margins allow for.
 const SAFE_MARGIN: f32 = 0.08;
+/// Godot's default.
+const MIN_SLIDES: i32 = 4;
 /// Pixels by which a move may fall short without anything having been in its way.
 const SHORTFALL: f64 = 0.1;
 /// The most one-way colliders that one move is repeated for.
@@ -33,6 +35,10 @@ struct Settings {
     constant_speed: bool,
     on_leave: PlatformOnLeave,
     safe_margin: f32,
+    max_slides: i32,
+    block_on_wall: bool,
+    slide_on_ceiling: bool,
+    platform_layers: u32,
 }
 
 impl Controls {
@@ -62,6 +68,10 @@ impl Controls {
             constant_speed: false,
             on_leave: PlatformOnLeave::DO_NOTHING,
             safe_margin: self.original.safe_margin.min(SAFE_MARGIN),
+            max_slides: self.original.max_slides.max(MIN_SLIDES),
+            block_on_wall: true,
+            slide_on_ceiling: true,
+            platform_layers: u32::MAX,
         };
         if wanted != self.applied {
             wanted.apply(&mut self.node);
@@ -198,6 +208,10 @@ impl Settings {
             constant_speed: body.is_floor_constant_speed_enabled(),
             on_leave: body.get_platform_on_leave(),
             safe_margin: body.get_safe_margin(),
+            max_slides: body.get_max_slides(),
+            block_on_wall: body.is_floor_block_on_wall_enabled(),
+            slide_on_ceiling: body.is_slide_on_ceiling_enabled(),
+            platform_layers: body.get_platform_floor_layers(),
         }
     }
 
@@ -210,5 +224,9 @@ impl Settings {
         body.set_floor_constant_speed_enabled(self.constant_speed);
         body.set_platform_on_leave(self.on_leave);
         body.set_safe_margin(self.safe_margin);
+        body.set_max_slides(self.max_slides);
+        body.set_floor_block_on_wall_enabled(self.block_on_wall);
+        body.set_slide_on_ceiling_enabled(self.slide_on_ceiling);
+        body.set_platform_floor_layers(self.platform_layers);
     }
 }

@@ -29,6 +29,7 @@ pub struct Fitting {
     profile_revision: u64,
     /// Seconds since the first edit that has not been baked for.
     edited_for: Option<f64>,
+    was_baking: bool,
 }
 
 impl Fitting {
@@ -82,6 +83,22 @@ impl NavAgent2D {
         self.fitting.figure = Figure::of(&body.clone().upcast()).or(self.fitting.figure.take());
     }
 
+    /// Each would apply gravity, and take the other's moves for the game's.
+    pub(super) fn warn_of_rival(&mut self) {
+        let node = self.node();
+        let siblings = node
+            .get_parent()
+            .map(|it| it.get_children())
+            .unwrap_or_default();
+        let earlier = siblings.iter_shared().take_while(|it| *it != node);
+        let mut agents = earlier.filter_map(|it| it.try_cast::<Self>().ok());
+        if agents.any(|it| it.bind().is_enabled()) {
+            let message =
+                "another agent already moves its body. Remove one, or turn its enabled off";
+            self.complaints.once(&node, "rival", message);
+        }
+    }
+
     /// The graph to answer a question with, baked now if need be.
     pub fn graph_now(&mut self) -> Option<Arc<Graph>> {
         self.refit(true);
@@ -101,11 +118,17 @@ impl NavAgent2D {
                 .map_or(SlotState::Failed, |slot| slot.state())
         };
         let before = state(&self.fitting);
-        if self.fitting.is_due(delta, revision) || matches!(before, SlotState::Abandoned) {
+        // Which graph is nearest is only known once they have their terrain.
+        let has_been_baked = self.fitting.was_baking && !matches!(before, SlotState::Baking);
+        let is_due = self.fitting.is_due(delta, revision);
+        let now = if is_due || has_been_baked || matches!(before, SlotState::Abandoned) {
             self.refit(false);
-            return state(&self.fitting);
-        }
-        before
+            state(&self.fitting)
+        } else {
+            before
+        };
+        self.fitting.was_baking = matches!(now, SlotState::Baking);
+        now
     }
 
     fn refit(&mut self, is_urgent: bool) {

@@ -30,6 +30,7 @@ impl NavAgent2D {
             SlotState::Failed | SlotState::Abandoned => Map::Missing,
         };
         if self.controls.is_none() && self.fitting.has_shape() {
+            self.warn_of_rival();
             self.controls = self.body().map(Controls::take);
         }
         if self.controls.is_some() {
