@@ -25,6 +25,7 @@ pub struct News {
     is_due: bool,
     is_being_told: bool,
     awaits_frame: bool,
+    awaits_end_of_frame: bool,
 }
 
 impl NavGraph2D {
@@ -84,8 +85,12 @@ impl NavGraph2D {
     }
 
     /// So that terrain that scripts build in `_ready` is included.
-    pub(super) fn bake_at_end_of_frame(&self) {
+    pub(super) fn bake_at_end_of_frame(&mut self) {
+        if std::mem::replace(&mut self.news.awaits_end_of_frame, true) {
+            return;
+        }
         let bake = self.callable(|graph| {
+            graph.news.awaits_end_of_frame = false;
             let is_wanted = graph.bake_mode != Self::BAKE_MANUAL
                 || graph.was_asked
                 || graph.baked_data.is_some();
@@ -120,6 +125,15 @@ impl NavGraph2D {
         self.update(pace, !self.is_baked);
         self.news.is_due = true;
         self.tell();
+    }
+
+    /// For a change that a script has told of, perhaps from a handler that must not be called back into.
+    pub(super) fn take_in_change(&mut self) {
+        if self.is_baked {
+            self.update(self.pace(), false);
+            self.news.is_due = true;
+            self.await_frame();
+        }
     }
 
     /// Later on, agents ask for their own graphs. At first, one bake should serve them all.
@@ -161,8 +175,11 @@ impl NavGraph2D {
     /// For a question that comes before the first bake has ended.
     fn need_terrain(&mut self) {
         if self.watch.is_none() {
-            let level = self.read_for_bake(false).level;
-            self.library.bake(level);
+            let scene = self.read_for_bake(false);
+            // The level may not be whole yet, so it is for the first bake to call the data stale.
+            if self.adopt_data(&scene) != Some(Ok(())) {
+                self.library.bake(scene.level);
+            }
         } else if !self.is_baked && self.library.terrain().is_none() && self.library.is_baking() {
             self.update(Pace::AtOnce, false);
         }

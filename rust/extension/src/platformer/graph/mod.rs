@@ -219,7 +219,7 @@ impl NavGraph2D {
         self.is_usable("is_baked_data_stale") && self.data_problem().is_some()
     }
 
-    /// Lets agents ride `node`, which has the methods of [MovingPlatform2D], from the next bake on.
+    /// Lets agents ride `node`, which has the methods of [MovingPlatform2D].
     #[func]
     fn add_moving_platform(&mut self, node: Option<Gd<Node>>) {
         let fix = match &node {
@@ -229,18 +229,15 @@ impl NavGraph2D {
         };
         match fix {
             Some(fix) => self.complaints.once(&self.node(), &fix, &fix),
-            None => self
-                .platform_choices
-                .extend(node.map(|node| (node.instance_id(), Role::Platform))),
+            None => self.choose_platform(node, Role::Platform),
         }
     }
 
-    /// Leaves a platform out from the next bake on, however it was found.
+    /// Leaves a platform out, however it was found.
     #[func]
     fn remove_moving_platform(&mut self, node: Option<Gd<Node>>) {
         let platform = node.filter(|node| platforms::missing_method(node).is_none());
-        self.platform_choices
-            .extend(platform.map(|node| (node.instance_id(), Role::Ignored)));
+        self.choose_platform(platform, Role::Ignored);
     }
 
     /// Whether the first bake has ended. See [member bake_mode].
@@ -403,6 +400,14 @@ impl NavGraph2D {
 impl NavGraph2D {
     fn node(&self) -> Gd<Node> {
         self.to_gd().upcast()
+    }
+
+    fn choose_platform(&mut self, node: Option<Gd<Node>>, role: Role) {
+        if node.is_some_and(|node| {
+            self.platform_choices.insert(node.instance_id(), role) != Some(role)
+        }) {
+            self.take_in_change();
+        }
     }
 
     fn redraw(&mut self) {

@@ -15,25 +15,22 @@ use crate::support::{complaints, workers};
 impl NavGraph2D {
     /// Takes the graphs from `baked_data` if it is fit for `scene`, and warns if it is not.
     pub(super) fn load_data(&mut self, scene: &Scene) -> bool {
-        self.stored.clear();
-        let Some(checked) = self.check_data(scene) else {
-            return false;
-        };
-        let loaded = checked
-            .and_then(|(asset, terrain)| Ok((asset.graphs(&terrain, &workers::get())?, terrain)));
-        match loaded {
-            Ok((graphs, terrain)) => {
-                self.stored = self.library.adopt(terrain, graphs, &self.node());
-                true
-            }
-            Err(error) => {
-                complaints::warn(
-                    &self.node(),
-                    format!("it bakes at run time, because {}", advice(&error)),
-                );
-                false
-            }
+        let outcome = self.adopt_data(scene);
+        if let Some(Err(error)) = &outcome {
+            let message = format!("it bakes at run time, because {}", advice(error));
+            complaints::warn(&self.node(), message);
         }
+        outcome == Some(Ok(()))
+    }
+
+    /// The same with no warning. `None` if there is no data.
+    pub(super) fn adopt_data(&mut self, scene: &Scene) -> Option<Result<(), AssetError>> {
+        self.stored.clear();
+        Some(self.check_data(scene)?.and_then(|(asset, terrain)| {
+            let graphs = asset.graphs(&terrain, &workers::get())?;
+            self.stored = self.library.adopt(terrain, graphs, &self.node());
+            Ok(())
+        }))
     }
 
     /// What is wrong with `baked_data`, and the fix.

@@ -107,11 +107,13 @@ impl Source {
             };
             // Whatever a character or a platform carries moves with it.
             let is_carried = !is_itself && (is_carrier || given == Some(Role::Platform));
-            if is_carried || given == Some(Role::Ignored) || above.is_queued_for_deletion() {
+            is_under_root |= self.root.is(&above);
+            // A level that is going as a whole has not changed.
+            let is_going = above.is_queued_for_deletion() && !is_under_root;
+            if is_carried || is_going || given == Some(Role::Ignored) {
                 return Role::Ignored;
             }
             role = role.or(given);
-            is_under_root |= self.root.is(&above);
         }
         is_under_root |= self
             .root
