@@ -14,6 +14,9 @@ func test_every_link_in_every_scene_is_landed() -> void:
 		var level := _bare_level(scene_name)
 		world.add_child(level)
 		var audit := LinkAudit.new()
+		audit.phases = 8
+		for platform in level.find_children("*", "MovingPlatform2D"):
+			audit.cycle_time = maxf(audit.cycle_time, platform.get_cycle_time())
 		for make_walker in makers:
 			await audit.run(self, level, make_walker)
 		check_eq(audit.faults.slice(0, 3), [], "%s, %d faults" % [scene_name, audit.faults.size()])

@@ -22,6 +22,34 @@ func test_the_player_runs_over_both_hills_without_leaving_the_ground() -> void:
 	check(play.player.position.x > play.feet(30, 18).x)
 
 
+func test_the_player_hangs_on_a_ladder_and_climbs_through_its_floors_both_ways() -> void:
+	await _start("04_ladders", 10, 18)
+	await play.hold(&"move_up", 0.5)
+	await ticks(2)
+	var hanging_at := play.player.position
+	await seconds(0.5)
+	check(play.player.is_climbing and play.player.position == hanging_at, "it slid")
+	await play.hold(&"move_up", 3.0)
+	_check_player_stands_in_row(9)
+	await play.hold(&"move_down", 3.0)
+	_check_player_stands_in_row(18)
+
+
+func test_the_player_rides_the_lift() -> void:
+	await _start("05_moving_platforms", 25, 16)
+	check(await until(play.scene.get_node("Lift").is_docked_at.bind(1), 10.0))
+	await play.run_to(29)
+	_check_player_stands_in_row(7)
+
+
+func test_no_brick_is_painted_on_the_player_or_outside_the_level() -> void:
+	await _start("08_runtime_bake", 13, 18)
+	var bricks: TileMapLayer = play.scene.get_node("Bricks")
+	for cell in [Vector2i(13, 18), Vector2i(13, 19), Vector2i(13, 0), Vector2i(14, 18)]:
+		play.click(bricks.map_to_local(cell))
+		check_eq(bricks.get_cell_source_id(cell) != -1, cell.x == 14, str(cell))
+
+
 func test_the_walker_shows_its_state_and_facing() -> void:
 	await _start("01_basics", 3, 16)
 	var walker: SampleWalker = play.scene.get_node("Walker")
