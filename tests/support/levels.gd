@@ -38,6 +38,8 @@ static func layer(rows: Array, extra := {}) -> TileMapLayer:
 	var result := TileMapLayer.new()
 	result.tile_set = tile_set(tiles)
 	result.set_meta("tiles", tiles)
+	# Tests start in mid-tick, and tiles would get their colliders only after it.
+	result.ready.connect(result.update_internals)
 	for y in rows.size():
 		for x in rows[y].length():
 			paint(result, Vector2i(x, y), rows[y][x])

@@ -1,0 +1,253 @@
+extends "res://tests/support/ride_case.gd"
+## Riding a platform from dock to dock.
+
+## A lift in columns 4 and 5 serves the ground and two ledges.
+const SHAFT := [
+	"          ",
+	"      ####",
+	"          ",
+	"          ",
+	"          ",
+	"          ",
+	"####      ",
+	"          ",
+	"          ",
+	"          ",
+	"          ",
+	"####  ####",
+	"##########",
+]
+const LIFT := [Vector2(80, 176), Vector2(80, 96), Vector2(80, 16)]
+const STOREYS := [Vector2(8, 176), Vector2(8, 96), Vector2(152, 16)]
+
+
+func test_it_reaches_the_dock_waits_boards_rides_and_leaves() -> void:
+	build_ferry()
+	await seconds(1.5)
+	var walker := spawn(LEFT)
+	check(NavPath2D.LINK_RIDE in walker.agent.find_path(RIGHT).get_link_types())
+	await check_trip(walker, RIGHT)
+	check_eq(walker.flights(), [NavPath2D.LINK_RIDE])
+	check_eq(
+		walker.states.filter(func(state): return state != NavAgent2D.STATE_WALKING),
+		[NavAgent2D.STATE_WAITING, NavAgent2D.STATE_RIDING, NavAgent2D.STATE_IDLE]
+	)
+
+
+func test_it_crosses_whenever_it_sets_out_at_any_pace() -> void:
+	for pace in [[32.0, 1.0, 60], [160.0, 1.0, 30], [160.0, 0.4, 120]]:
+		set_tick_rate(pace[2])
+		var ferry := build_ferry({speed = pace[0], wait_time = pace[1]})
+		var trips := []
+		for index in 24:
+			trips.append([spawn([LEFT, RIGHT][index % 2]), [RIGHT, LEFT][index % 2]])
+			trips[-1][0].agent.move_to(trips[-1][1])
+			await seconds(ferry.get_cycle_time() / 23)
+		await check_trips(trips, str(pace))
+		empty_world()
+
+
+func test_it_leaves_a_lift_at_the_planned_stop() -> void:
+	for speed in [32.0, 160.0]:
+		build(SHAFT)
+		add_platform(LIFT, {speed = speed})
+		var trips := []
+		for from in STOREYS:
+			for to in STOREYS:
+				trips.append([spawn_with(from, {max_fall_height = 1.0}), to])
+		await check_trips(trips, "at %s px/s" % speed, 40)
+		for trip in trips:
+			check(trip[0].links.count(NavPath2D.LINK_RIDE) <= 1, "it got off on the way")
+		empty_world()
+
+
+func test_a_ride_costs_its_average_wait_and_its_travel_time() -> void:
+	var ferry := build_ferry({speed = 80.0})
+	await ticks(2)
+	var on_foot := (RIGHT.x - LEFT.x - 160) / 80
+	var wait := graph.find_path(LEFT, RIGHT).get_duration() - on_foot - ferry.get_travel_time(0, 1)
+	check_near(wait, ferry.get_cycle_time() / 2, 1.1)
+
+
+func test_a_ride_competes_fairly_with_walking_round() -> void:
+	for speed in [20.0, 600.0]:
+		build(["", "####" + " ".repeat(40) + "####", "", "", "#".repeat(48)])
+		add_platform([FERRY[0], Vector2(688, 16)], {speed = speed, wait_time = 0.6})
+		await ticks(2)
+		for y in [2, 3]:
+			Levels.paint(tiles, Vector2i(47 - y, y), "#")
+		Levels.paint(tiles, Vector2i(0, 2), "#")
+		var walker := spawn(LEFT)
+		var path := walker.agent.find_path(Vector2(760, 16))
+		check(path.is_complete())
+		check_eq(NavPath2D.LINK_RIDE in path.get_link_types(), speed > 100, "at %s px/s" % speed)
+		empty_world()
+
+
+func test_a_stop_that_is_not_flush_with_a_ledge_is_no_dock() -> void:
+	for offset in [Vector2(-24, 0), Vector2(0, -24), Vector2(0, 24)]:
+		build(BANKS)
+		add_platform([FERRY[0], FERRY[1] + offset])
+		await check_no_way(spawn(LEFT), RIGHT, str(offset))
+		empty_world()
+
+
+func test_there_is_no_ride_for_a_profile_that_cannot_or_on_a_disabled_platform() -> void:
+	var ferry := build_ferry()
+	await check_no_way(spawn_with(LEFT, {can_ride_platforms = false}), RIGHT)
+	ferry.enabled = false
+	await seconds(0.6)
+	await check_no_way(spawn(LEFT), RIGHT)
+	ferry.enabled = true
+	await seconds(0.6)
+	await check_trip(spawn(LEFT), RIGHT)
+
+
+func test_there_is_no_ride_through_a_hazard_or_under_too_low_a_beam() -> void:
+	for make in [Levels.area, Levels.block]:
+		build_ferry()
+		var beam: Node2D = make.call(Rect2(150, -100, 16, 108))
+		if beam is Area2D:
+			beam.add_to_group("nav_hazard")
+		world.add_child(beam)
+		await check_no_way(spawn(LEFT), RIGHT, beam.get_class())
+		empty_world()
+
+
+func test_the_track_holds_no_standing_spot_and_no_arc() -> void:
+	build(["", "      ####", "", "", "", "", "", "", "", "", "##########"])
+	add_platform([Vector2(80, 152), Vector2(80, 16)])
+	await ticks(2)
+	var foot := Vector2(80, 160)
+	check(absf(graph.get_closest_point(foot).x - foot.x) >= 16 + 6.4, "a spot in the shaft")
+	var path := graph.find_path(
+		Vector2(8, 160), Vector2(152, 160), profile({can_ride_platforms = false})
+	)
+	check(not path.is_complete(), "a way through the shaft")
+
+
+func test_platforms_are_found_listed_or_added_by_script() -> void:
+	var ferry := build_ferry()
+	graph.auto_find_moving_platforms = false
+	ferry.add_to_group("nav_ignore")
+	await check_no_way(spawn(LEFT), RIGHT)
+	ferry.remove_from_group("nav_ignore")
+	graph.add_moving_platform(ferry)
+	await check_trip(spawn(LEFT), RIGHT, "added")
+	allow_message("move")
+	graph.remove_moving_platform(ferry)
+	await check_no_way(spawn(LEFT), RIGHT, "removed")
+	ferry.free()
+	ferry = add_platform(FERRY)
+	graph.moving_platforms = [graph.get_path_to(ferry)]
+	await seconds(0.6)
+	await check_trip(spawn(LEFT), RIGHT, "listed")
+
+
+func test_a_late_or_changed_platform_is_noticed_within_half_a_second() -> void:
+	build(BANKS)
+	await seconds(1)
+	var ferry := add_platform([FERRY[0], Vector2(160, 16)])
+	await seconds(0.5)
+	check(not graph.find_path(LEFT, RIGHT).is_complete())
+	ferry.stops = [Vector2.ZERO, FERRY[1] - FERRY[0]]
+	await seconds(0.5)
+	await check_trip(spawn(LEFT), RIGHT)
+	ferry.free()
+	await seconds(0.5)
+	check(not graph.find_path(LEFT, RIGHT).is_complete())
+
+
+func test_any_node_with_the_documented_methods_is_a_platform() -> void:
+	build(BANKS)
+	var shuttle := Platforms.shuttle(FERRY)
+	world.add_child(shuttle)
+	graph.add_moving_platform(shuttle)
+	await check_trips([[spawn(LEFT), RIGHT], [spawn(RIGHT), LEFT]])
+
+
+func test_a_node_that_lacks_a_method_is_refused_by_naming_it() -> void:
+	build(BANKS)
+	expect_message("get_stop_count")
+	graph.add_moving_platform(tiles)
+	allow_message("add_moving_platform")
+	graph.add_moving_platform(null)
+	await seconds(1)
+	await check_trip(spawn(LEFT), Levels.feet(3, 0))
+
+
+func test_a_platform_that_answers_nonsense_is_named_once() -> void:
+	build(BANKS)
+	var shuttle := Platforms.shuttle(FERRY)
+	shuttle.name = "Nonsense"
+	shuttle.width = NAN
+	world.add_child(shuttle)
+	expect_message("Nonsense")
+	graph.add_moving_platform(shuttle)
+	await seconds(2)
+	await check_no_way(spawn(LEFT), RIGHT)
+
+
+func test_after_a_cycle_of_waiting_in_vain_it_plans_again() -> void:
+	build(BANKS)
+	var shuttle := Platforms.shuttle(FERRY)
+	shuttle.is_jammed = true
+	world.add_child(shuttle)
+	graph.add_moving_platform(shuttle)
+	var walker := spawn(RIGHT)
+	walker.agent.move_to(LEFT)
+	await reach_state(walker, NavAgent2D.STATE_WAITING)
+	await seconds(shuttle.get_cycle_time() - 0.5)
+	check_eq(walker.results, [])
+	var result := await result_of(walker, 10 * shuttle.get_cycle_time())
+	check(result in [NavAgent2D.RESULT_STUCK, NavAgent2D.RESULT_UNREACHABLE], "result %d" % result)
+	check(walker.is_on_floor())
+
+
+func test_a_rebake_or_a_profile_swap_in_mid_ride_is_held_back() -> void:
+	build_ferry()
+	var walker := await start_riding()
+	Levels.paint(tiles, Vector2i(17, 0), "#")
+	graph.bake()
+	walker.agent.profile = profile({move_speed = 7.0})
+	await ticks(10)
+	check_eq(walker.agent.get_state(), NavAgent2D.STATE_RIDING)
+	check_arrival(walker, await result_of(walker), RIGHT)
+
+
+func test_it_gets_off_after_a_stop_a_stun_or_a_change_of_mind() -> void:
+	build_ferry()
+	var walker := await start_riding()
+	await check_trip(walker, LEFT, "a change of mind")
+	walker = await start_riding()
+	walker.agent.stop()
+	await seconds(12)
+	await check_trip(walker, RIGHT, "stopped")
+	walker = await start_riding()
+	walker.agent.suspend(6.0)
+	check_arrival(walker, await result_of(walker), RIGHT, "stunned past its stop")
+
+
+func test_an_order_or_a_stop_at_any_moment_of_boarding_is_safe() -> void:
+	var ferry := build_ferry({speed = 160.0})
+	var trips := []
+	for index in 80:
+		trips.append([spawn(Levels.feet(2, 0)), [LEFT, RIGHT][index % 2]])
+		trips[-1][0].agent.move_to(RIGHT)
+	for trip in trips:
+		await ticks(2)
+		trip[0].agent.stop()
+	await seconds(ferry.get_cycle_time())
+	await check_trips(trips)
+
+
+func test_a_platform_that_is_freed_ends_the_orders_that_needed_it() -> void:
+	var ferry := build_ferry()
+	var rider := await start_riding()
+	var waiter := spawn(LEFT)
+	waiter.agent.move_to(RIGHT)
+	await reach_state(waiter, NavAgent2D.STATE_WAITING)
+	ferry.free()
+	await seconds(2)
+	check_eq(waiter.results, [NavAgent2D.RESULT_UNREACHABLE])
+	check_eq(rider.results.size(), 1)
