@@ -8,7 +8,10 @@
 
 mod asset;
 mod bake;
+pub mod ballistics;
 mod chunk;
+pub mod enemy;
+pub mod flight;
 pub mod follow;
 pub mod geometry;
 mod graph;
@@ -17,6 +20,7 @@ pub mod limits;
 mod margins;
 mod plan;
 mod profile;
+pub mod settings;
 pub mod shuttle;
 mod snapshot;
 pub mod terrain;

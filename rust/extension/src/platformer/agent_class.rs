@@ -54,6 +54,7 @@ macro_rules! agent_class {
             #[init(val = 1.0)]
             own_multiplier: f64,
             pub(super) core: $core,
+            pub(super) tenancy: Tenancy,
             assigned_graph: NodeRef<NavGraph2D>,
             fitting: $fitting,
             controls: Option<$controls>,
@@ -102,6 +103,7 @@ macro_rules! agent_class {
             #[func]
             pub fn move_to(&mut self, position: Vector2, #[opt(default = false)] accept_partial: bool) {
                 self.is_finite("move_to", position.is_finite(), position);
+                self.tenancy.count_order();
                 if self.core.move_to(to_core(position), accept_partial) {
                     self.fitting.expire();
                 }
@@ -129,6 +131,7 @@ macro_rules! agent_class {
                     self.quarry.node = NodeRef::new(target.as_ref());
                     self.fitting.expire();
                 }
+                self.tenancy.count_order();
                 self.core.follow(distance, is_same);
             }
 
@@ -354,6 +357,7 @@ pub(super) mod prelude {
     pub(crate) use super::agent_class;
 
     pub use crate::platformer::agent::quarry::Quarry;
+    pub use crate::platformer::enemies::Tenancy;
     pub use crate::platformer::graph::NavGraph2D;
     pub use crate::platformer::nav_path::NavPath2D;
     pub use crate::support::complaints::Complaints;

@@ -2,6 +2,7 @@
 
 pub mod complaints;
 pub mod convert;
+pub mod mended;
 pub mod node_ref;
 pub mod optional;
 pub mod overlay;

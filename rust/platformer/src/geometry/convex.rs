@@ -39,7 +39,7 @@ impl Convex {
     }
 
     /// `area` must have a width and a height.
-    pub(crate) fn rectangle(area: Aabb) -> Self {
+    pub fn rectangle(area: Aabb) -> Self {
         Self {
             points: SmallVec::from_buf(area.corners()),
         }

@@ -143,7 +143,7 @@ impl Graph {
         }
     }
 
-    fn lines_in(&self, area: Aabb) -> impl Iterator<Item = (SurfaceId, &[Vec2])> {
+    pub(crate) fn lines_in(&self, area: Aabb) -> impl Iterator<Item = (SurfaceId, &[Vec2])> {
         (self.terrain.grid().keys_in(area))
             .filter_map(|key| self.chunk_index.get(&key))
             .flat_map(|chunk| self.lines_of(*chunk))

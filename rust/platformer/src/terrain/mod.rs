@@ -6,10 +6,13 @@ mod merge;
 mod piece;
 mod platform;
 mod query;
+mod sweep;
 
 pub use level::{Boundary, Level, TileLayer};
 pub use piece::{Kind, Piece};
 pub use platform::{Platform, PlatformError, Timetable};
+
+pub use sweep::{MAX_MARGIN, Probe};
 
 use std::sync::Arc;
 

@@ -83,9 +83,12 @@ impl INode for NavAgent2D {
 }
 
 impl NavAgent2D {
+    pub fn graph_in_use(&self) -> Option<Arc<Graph>> {
+        self.fitting.slot.as_ref()?.graph()
+    }
+
     fn current_path(&mut self) -> Path {
-        let graph = self.fitting.slot.as_ref().and_then(|slot| slot.graph());
-        graph
+        self.graph_in_use()
             .map(|graph| self.path(&graph, false))
             .unwrap_or_default()
     }

@@ -42,7 +42,7 @@ impl NavAgent2D {
         self.emit_events();
     }
 
-    pub(super) fn emit_events(&mut self) {
+    pub fn emit_events(&mut self) {
         while let Some(event) = self.core.next_event() {
             let mut signals = self.signals();
             match event {

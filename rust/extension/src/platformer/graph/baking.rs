@@ -5,6 +5,7 @@ use std::sync::Arc;
 use godot::classes::Engine;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
+use surefoot_platformer::terrain::Terrain;
 use surefoot_platformer::{Graph, WalkerSpec};
 
 use super::library::Library;
@@ -47,6 +48,10 @@ impl NavGraph2D {
             self.await_frame();
         }
         slot
+    }
+
+    pub fn terrain(&self) -> Option<&Arc<Terrain>> {
+        self.library.terrain()
     }
 
     pub(super) fn graph_for_profile(
@@ -173,7 +178,7 @@ impl NavGraph2D {
     }
 
     /// For a question that comes before the first bake has ended.
-    fn need_terrain(&mut self) {
+    pub fn need_terrain(&mut self) {
         if self.watch.is_none() {
             let scene = self.read_for_bake(false);
             // The level may not be whole yet, so it is for the first bake to call the data stale.

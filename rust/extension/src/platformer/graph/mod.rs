@@ -242,7 +242,7 @@ impl NavGraph2D {
 
     /// Whether the first bake has ended. See [member bake_mode].
     #[func]
-    fn is_baked(&self) -> bool {
+    pub fn is_baked(&self) -> bool {
         self.is_baked
     }
 

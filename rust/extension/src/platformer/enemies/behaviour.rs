@@ -1,0 +1,345 @@
+//! One physics tick of any behaviour: read the engine, step the mind, command the agent, emit signals.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use godot::classes::Engine;
+use godot::classes::notify::NodeNotification;
+use godot::obj::WithBaseField;
+use godot::prelude::*;
+use surefoot_platformer::ballistics::Shot;
+use surefoot_platformer::enemy::{Actor, Command, Event, Mind, Output, Senses, State, Tactic};
+use surefoot_platformer::geometry::Vec2;
+
+use super::custom::CustomBehaviour2D;
+use super::flying_chaser::FlyingChaser;
+use super::ground_chaser::GroundChaser;
+use super::mover::Mover;
+use super::ranged_shooter::RangedShooter;
+use super::settings::DetectionSettings;
+use super::targets::{self, Search, Targets};
+use super::tenancy::Claim;
+use crate::support::complaints::Complaints;
+use crate::support::convert::to_core;
+use crate::support::mended::Mended;
+
+const GROUP: &str = "enemy_behaviours";
+/// Seconds that it waits for a level before it says that there is none.
+const GRAPH_PATIENCE: f64 = 1.0;
+
+/// The state that all behaviours have.
+#[derive(Default)]
+pub struct Shared<T> {
+    pub mind: Mind<T>,
+    pub targets: Targets,
+    pub complaints: Complaints,
+    /// The agent that it drives.
+    mover: Option<Mover>,
+    time_without_graph: f64,
+}
+
+/// The properties that all behaviours have.
+pub struct Parts<'a, T> {
+    pub enabled: bool,
+    pub target_group: &'a StringName,
+    pub detection: Option<&'a Gd<DetectionSettings>>,
+    pub patrol_points: &'a Array<Option<Gd<Node2D>>>,
+    pub shared: &'a mut Shared<T>,
+}
+
+/// Implemented by `behaviour_class!`.
+pub trait HasParts: WithBaseField<Base = Node> + Inherits<Node> {
+    type Tactic: Tactic;
+
+    fn parts(&mut self) -> Parts<'_, Self::Tactic>;
+}
+
+/// Each class supplies the first few members, where it differs.
+pub trait Behaviour: HasParts {
+    const MUST_FLY: bool = false;
+
+    /// Brings the tactic up to date with the node's own properties.
+    fn prepare(&mut self, _me: &Actor) {}
+
+    /// After the mind's step, with all its output delivered.
+    fn act(&mut self, _agent: &mut Mover, _delta: f64) {}
+
+    fn fire(&mut self, _target: Gd<Node2D>, _shot: Shot) {}
+
+    /// A configuration warning about the node's own properties.
+    fn fault(&self) -> Option<String> {
+        None
+    }
+
+    fn node(&self) -> Gd<Node> {
+        self.to_gd().upcast()
+    }
+
+    fn notice(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
+            NodeNotification::PARENTED => self.base_mut().add_to_group(GROUP),
+            NodeNotification::READY => {
+                self.base_mut()
+                    .set_physics_process_internal(!Engine::singleton().is_editor_hint());
+            }
+            NodeNotification::EXIT_TREE => self.release(),
+            _ => {}
+        }
+    }
+
+    /// Lets go of the agent, and ends the order that it gave it.
+    fn release(&mut self) {
+        let id = self.base().instance_id();
+        let shared = self.parts().shared;
+        let memory = shared.mind.release();
+        if let Some(mut mover) = shared.mover.take().filter(Mover::is_alive) {
+            mover.set_pace(1.0);
+            if mover.with_tenancy(|it| it.leave(id, memory)) {
+                let _reentrant = self.base_mut();
+                mover.obey(Command::Stop);
+            }
+        }
+    }
+
+    fn stun_for(&mut self, seconds: f64) {
+        if seconds.is_nan() {
+            self.complain("stun", "stun was given nan. Pass a number of seconds");
+        } else if self.parts().enabled && self.claim().is_some() {
+            self.parts().shared.mind.stun(seconds);
+            self.deliver();
+        }
+    }
+
+    /// Carries out what the mind has decided, one thing at a time, as a handler may change its mind.
+    fn deliver(&mut self) {
+        while let Some(output) = self.parts().shared.mind.next_output() {
+            match output {
+                Output::Command(command) => {
+                    if let Some(mut mover) =
+                        self.parts().shared.mover.clone().filter(Mover::is_alive)
+                    {
+                        let _reentrant = self.base_mut();
+                        mover.obey(command);
+                    }
+                }
+                Output::Event(event) => self.announce(event),
+            }
+        }
+    }
+
+    fn announce(&mut self, event: Event) {
+        let node = |id: i64| targets::node_with(id).map(|node| node.to_variant());
+        let (signal, argument) = match event {
+            Event::StateChanged(state) => ("state_changed", Some((state as i32).to_variant())),
+            Event::Detected(id) => ("target_detected", node(id)),
+            Event::AttackStarted(id) => ("attack_started", node(id)),
+            Event::Hit(id) => ("attack_hit", node(id)),
+            Event::Lost => ("target_lost", None),
+            Event::Fired(id, shot) => {
+                return targets::node_with(id).map_or((), |target| self.fire(target, shot));
+            }
+        };
+        if argument.is_some() || event == Event::Lost {
+            self.base_mut().emit_signal(signal, argument.as_slice());
+        }
+    }
+
+    fn complain(&mut self, topic: &str, message: &str) {
+        let node = self.node();
+        self.parts().shared.complaints.once(&node, topic, message);
+    }
+
+    fn current_target(&mut self) -> Option<Gd<Node2D>> {
+        targets::node_with(self.parts().shared.mind.target()?)
+    }
+
+    /// Its agent, unless there is none or another behaviour has it.
+    fn claim(&mut self) -> Option<Mover> {
+        let node = self.node();
+        let held = self.parts().shared.mover.clone();
+        let is_usable = |it: &Mover| {
+            it.is_alive() && it.is_enabled() && it.node().get_parent() == node.get_parent()
+        };
+        if held.as_ref().is_some_and(is_usable) {
+            return held;
+        }
+        let found = Mover::beside(&node, Self::MUST_FLY);
+        if held.is_some() && held != found {
+            self.release();
+        }
+        let Some(mut mover) = found else {
+            self.complain("agent", &format!("it {}", no_agent(Self::MUST_FLY)));
+            return None;
+        };
+        match mover.with_tenancy(|it| it.claim(node.instance_id())) {
+            Claim::Held => {}
+            Claim::New(memory) => {
+                let mut seed = DefaultHasher::new();
+                crate::support::complaints::label(&node).hash(&mut seed);
+                self.parts().shared.mind.start(seed.finish(), memory);
+                self.parts().shared.mover = Some(mover.clone());
+            }
+            Claim::TakenBy(other) => {
+                self.complain("rival", &rival(&other));
+                return None;
+            }
+        }
+        Some(mover)
+    }
+
+    fn tick(&mut self) {
+        let delta = self.base().get_physics_process_delta_time();
+        if !self.parts().enabled || !delta.is_normal() || delta < 0.0 {
+            return;
+        }
+        let mut mover = self.claim();
+        let has_thought = mover
+            .as_mut()
+            .is_some_and(|mover| self.think(mover, delta).is_some());
+        if !has_thought {
+            self.parts().shared.mind.stand_by();
+        }
+        self.deliver();
+        if let Some(mut mover) = mover.filter(|it| has_thought && it.is_alive()) {
+            self.act(&mut mover, delta);
+        }
+    }
+
+    /// `None` if the agent is not fit for use.
+    fn think(&mut self, mover: &mut Mover, delta: f64) -> Option<()> {
+        let node = self.node();
+        let body = node
+            .get_parent()?
+            .try_cast::<Node2D>()
+            .ok()
+            .filter(|_| mover.is_enabled())?;
+        let Some(ways) = mover.ways() else {
+            let waited = &mut self.parts().shared.time_without_graph;
+            *waited += delta;
+            if *waited > GRAPH_PATIENCE && !mover.has_graph(&body) {
+                self.complain(
+                    "graph",
+                    "there is no NavGraph2D in its world. Add one to the level",
+                );
+            }
+            return None;
+        };
+        let (me, agent) = Some(mover.read(&ways)).filter(|it| it.0.feet.is_finite())?;
+        self.prepare(&me);
+        let current = self.current_target();
+        let Parts {
+            target_group,
+            detection,
+            patrol_points,
+            shared,
+            ..
+        } = self.parts();
+        let detection = DetectionSettings::mended(detection, &node);
+        let mind = &mut shared.mind;
+        shared.time_without_graph = 0.0;
+        shared.targets.gather(Search {
+            body: &body,
+            group: target_group,
+            current,
+            reach: mind.is_looking().then_some(detection.give_up_range),
+            cell: ways.terrain().cell_size(),
+        });
+        let may_set_out = matches!(mind.state(), State::Idle | State::Stunned);
+        let patrol_points = if may_set_out {
+            positions(patrol_points)
+        } else {
+            Vec::new()
+        };
+        mind.step(&Senses {
+            dt: delta,
+            ways: &ways,
+            me,
+            agent,
+            detection,
+            candidates: &shared.targets.found,
+            patrol_points: &patrol_points,
+        });
+        mover.set_pace(mind.pace());
+        Some(())
+    }
+
+    fn warnings(
+        &self,
+        is_enabled: bool,
+        detection: Option<&Gd<DetectionSettings>>,
+    ) -> PackedStringArray {
+        let node = self.node();
+        let agent = Mover::beside(&node, Self::MUST_FLY)
+            .is_none()
+            .then(|| format!("It {}.", no_agent(Self::MUST_FLY)));
+        let siblings = node
+            .get_parent()
+            .map(|body| body.get_children())
+            .unwrap_or_default();
+        let other = siblings
+            .iter_shared()
+            .find(|it| is_enabled && *it != node && is_active(it));
+        let warnings = [
+            agent,
+            other.map(|it| rival(&it) + "."),
+            DetectionSettings::fault(detection),
+            self.fault(),
+        ];
+        warnings.iter().flatten().map(GString::from).collect()
+    }
+
+    /// In the editor, where one behaviour's warning depends on the others.
+    fn refresh_warnings(&mut self) {
+        if let Some(body) = self
+            .base()
+            .get_parent()
+            .filter(|_| Engine::singleton().is_editor_hint())
+        {
+            for mut sibling in body
+                .get_children()
+                .iter_shared()
+                .filter(|it| it.is_in_group(GROUP))
+            {
+                sibling.call_deferred("update_configuration_warnings", &[]);
+            }
+        }
+    }
+}
+
+/// Whether `node` is an enabled behaviour.
+pub fn is_active(node: &Gd<Node>) -> bool {
+    match_class! { node.clone(),
+        it @ GroundChaser => it.bind().is_enabled(),
+        it @ FlyingChaser => it.bind().is_enabled(),
+        it @ RangedShooter => it.bind().is_enabled(),
+        it @ CustomBehaviour2D => it.bind().is_enabled(),
+        _ => false,
+    }
+}
+
+fn no_agent(must_fly: bool) -> String {
+    let class = if must_fly {
+        "FlyingAgent2D"
+    } else {
+        "NavAgent2D or FlyingAgent2D"
+    };
+    format!("has no agent to drive. Put it beside a {class}, under a CharacterBody2D")
+}
+
+fn rival(other: &Gd<Node>) -> String {
+    format!(
+        "\"{}\" is enabled too, and only one behaviour can drive a body. Disable one of the two",
+        other.get_name()
+    )
+}
+
+/// Read as variants, since a typed read of a freed node panics.
+fn positions(points: &Array<Option<Gd<Node2D>>>) -> Vec<Vec2> {
+    let nodes = points.clone().upcast_any_array();
+    (nodes.iter_shared())
+        .filter_map(|it| it.try_to::<Gd<Node2D>>().ok())
+        .filter(|node| node.is_inside_tree())
+        .map(|node| to_core(node.get_global_position()))
+        .filter(|point| point.is_finite())
+        .collect()
+}

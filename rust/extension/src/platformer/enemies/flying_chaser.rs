@@ -1,0 +1,42 @@
+use surefoot_platformer::enemy::{Actor, Swoop};
+
+use super::behaviour_class::prelude::*;
+use super::settings::FlyerSettings;
+use crate::support::mended::Mended;
+
+behaviour_class! {
+    /// An enemy that hovers over its target and dives through it.
+    ///
+    /// Put it beside a [FlyingAgent2D], under the same [CharacterBody2D]. It takes up a perch diagonally
+    /// over the target, winds up, dashes, and rests. Each dive emits [signal attack_hit] once at most.
+    /// [member FlyerSettings.cover_mode] says what it does about a target under a roof.
+    class FlyingChaser(Swoop);
+
+    struct {
+        /// How it attacks. Empty uses the defaults. It can be swapped or edited at any time.
+        #[export]
+        settings: Option<Gd<FlyerSettings>>,
+    }
+
+    impl {
+        /// Whether it has taken up its place beside its target's shelter, with
+        /// [constant FlyerSettings.COVER_WAIT_NEARBY].
+        #[func]
+        fn is_waiting(&self) -> bool {
+            self.shared.mind.tactic.is_waiting()
+        }
+    }
+}
+
+impl Behaviour for FlyingChaser {
+    const MUST_FLY: bool = true;
+
+    fn prepare(&mut self, _: &Actor) {
+        self.shared.mind.tactic.settings =
+            FlyerSettings::mended(self.settings.as_ref(), &self.node());
+    }
+
+    fn fault(&self) -> Option<String> {
+        FlyerSettings::fault(self.settings.as_ref())
+    }
+}

@@ -1,0 +1,212 @@
+//! Keeps `FlyingAgent2D` in the airspace that suits its body, profile and level as they change.
+
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use godot::classes::CharacterBody2D;
+use godot::prelude::*;
+use surefoot_platformer::WalkerError;
+use surefoot_platformer::flight::{AirSpec, Airspace, FlightProfile, Tick};
+use surefoot_platformer::follow::Target;
+use surefoot_platformer::geometry::{Aabb, Convex, Span, Vec2};
+use surefoot_platformer::terrain::Terrain;
+
+use super::{FlyingAgent2D, FlyingProfile};
+use crate::platformer::graph::{NavGraph2D, registry};
+use crate::platformer::scene::{DEFAULT_CELL_SIZE, Figure};
+use crate::support::mended::Mended;
+use crate::support::node_ref::NodeRef;
+
+/// Seconds between looks at what cannot be watched cheaply: shapes and masks.
+const CHECK_INTERVAL: f64 = 0.25;
+const NO_BODY: &str =
+    "its parent is not a CharacterBody2D. Make it a child of the body that it should move";
+const NO_SHAPE: &str =
+    "its body has no collision shape. Add a CollisionShape2D with a shape to the body";
+const NO_GRAPH: &str = "there is no NavGraph2D in its world. Add one to the level";
+
+/// Those in use, so that flyers of one kind share what their searches have found.
+static AIRSPACES: Mutex<Vec<Weak<Airspace>>> = Mutex::new(Vec::new());
+
+#[derive(Default)]
+pub struct Fitting {
+    air: Option<Arc<Airspace>>,
+    graph: NodeRef<NavGraph2D>,
+    is_baking: bool,
+    profile: FlightProfile,
+    /// The last figure that the body had, since games disable shapes for a while.
+    figure: Option<Figure>,
+    /// Seconds until the next look.
+    due_in: f64,
+}
+
+impl Fitting {
+    pub fn expire(&mut self) {
+        self.due_in = 0.0;
+    }
+
+    pub fn has_shape(&self) -> bool {
+        self.figure.is_some()
+    }
+
+    pub fn tick(&self, dt: f64, speed_multiplier: f64, target: Option<Target>) -> Tick<'_> {
+        Tick {
+            dt,
+            air: self.air.as_ref(),
+            is_baking: self.is_baking,
+            cell: self
+                .air
+                .as_ref()
+                .map_or(DEFAULT_CELL_SIZE, |air| air.terrain().cell_size()),
+            profile: self.profile,
+            speed_multiplier,
+            target,
+        }
+    }
+
+    fn is_stale(&self) -> bool {
+        let terrain = self
+            .graph
+            .get()
+            .and_then(|graph| graph.bind().terrain().map(Arc::as_ptr));
+        self.air
+            .as_ref()
+            .map_or(self.is_baking && terrain.is_some(), |air| {
+                Some(Arc::as_ptr(air.terrain())) != terrain
+            })
+    }
+}
+
+impl FlyingAgent2D {
+    pub fn air(&self) -> Option<Arc<Airspace>> {
+        self.fitting.air.clone()
+    }
+
+    /// The airspace to answer a question with, even if the level has yet to be read.
+    pub(super) fn air_now(&mut self) -> Option<Arc<Airspace>> {
+        self.refit(true);
+        self.air()
+    }
+
+    pub(super) fn body(&self) -> Option<Gd<CharacterBody2D>> {
+        self.base().get_parent()?.try_cast().ok()
+    }
+
+    /// From the body's origin.
+    pub(super) fn feet_offset(&self) -> Vec2 {
+        let figure = self.fitting.figure.as_ref().filter(|_| self.fit_to_body);
+        figure.map_or(Vec2::ZERO, |figure| figure.feet)
+    }
+
+    pub(super) fn measure(&mut self, body: &Gd<CharacterBody2D>) {
+        self.fitting.figure = Figure::of(&body.clone().upcast()).or(self.fitting.figure.take());
+    }
+
+    pub(super) fn keep_fit(&mut self, delta: f64) {
+        self.fitting.due_in -= delta;
+        let profile = FlyingProfile::mended(self.profile.as_ref(), &self.node());
+        if self.fitting.due_in <= 0.0 || profile != self.fitting.profile || self.fitting.is_stale()
+        {
+            self.refit(false);
+        }
+    }
+
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let mistake = match self.body() {
+            None => Some(NO_BODY),
+            Some(body) if Figure::of(&body.clone().upcast()).is_none() => Some(NO_SHAPE),
+            // An enemy's own scene has no level in it.
+            Some(body) if body.get_owner().is_some() && self.find_graph(&body).is_none() => {
+                Some(NO_GRAPH)
+            }
+            Some(_) => None,
+        };
+        let mistake = mistake.map(|text| text[..1].to_uppercase() + &text[1..] + ".");
+        mistake
+            .into_iter()
+            .chain(FlyingProfile::fault(self.profile.as_ref()))
+            .collect()
+    }
+
+    fn find_graph(&self, body: &Gd<CharacterBody2D>) -> Option<Gd<NavGraph2D>> {
+        let assigned = self
+            .assigned_graph
+            .get()
+            .filter(|graph| graph.is_inside_tree());
+        body.is_inside_tree()
+            .then(|| assigned.or_else(|| registry::nearest(&body.clone().upcast())))?
+    }
+
+    fn refit(&mut self, is_urgent: bool) {
+        // Agents made in the same frame must not all look in the same tick ever after.
+        let stagger = self.base().instance_id().to_i64().rem_euclid(13) as f64 / 13.0;
+        self.fitting.due_in = CHECK_INTERVAL * (1.0 + stagger / 2.0);
+        self.fitting.profile = FlyingProfile::mended(self.profile.as_ref(), &self.node());
+        self.fitting.is_baking = false;
+        self.fitting.air = self.find_air(is_urgent).unwrap_or_else(|message| {
+            self.complaints.once(&self.node(), &message, &message);
+            None
+        });
+    }
+
+    /// An error is a message for the user.
+    fn find_air(&mut self, is_urgent: bool) -> Result<Option<Arc<Airspace>>, String> {
+        let body = self.body().ok_or(NO_BODY)?;
+        let mask = body.get_collision_mask();
+        self.measure(&body);
+        self.quarry.measure(mask);
+        let outline = self
+            .fitting
+            .figure
+            .as_ref()
+            .ok_or(NO_SHAPE)?
+            .outline
+            .clone();
+        let graph = self.find_graph(&body);
+        self.fitting.graph = NodeRef::new(graph.as_ref());
+        let Some(mut graph) = graph else {
+            // An agent may well be there before its level is, or outlive it, if it has nothing to do.
+            let has_need = is_urgent || (self.core.has_order() && !self.core.is_dashing());
+            return if has_need && body.is_inside_tree() {
+                Err(NO_GRAPH.into())
+            } else {
+                Ok(None)
+            };
+        };
+        if is_urgent {
+            let _reentrant = self.base_mut();
+            graph.bind_mut().need_terrain();
+        }
+        let Some(terrain) = graph.bind().terrain().cloned() else {
+            self.fitting.is_baking = !graph.bind().is_baked();
+            return Ok(None);
+        };
+        let profile = self.fitting.profile;
+        let size = Vec2::new(profile.width, profile.height) * terrain.cell_size();
+        let area = Aabb::new(Span::at(0.0).grown(size.x / 2.0), Span::new(-size.y, 0.0));
+        let spec = AirSpec {
+            outline: if self.fit_to_body {
+                outline
+            } else {
+                Convex::rectangle(area)
+            },
+            mask,
+            passes_one_way: profile.pass_through_one_way,
+        };
+        match shared_airspace(terrain, spec) {
+            Ok(air) => Ok(Some(air)),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+}
+
+fn shared_airspace(terrain: Arc<Terrain>, spec: AirSpec) -> Result<Arc<Airspace>, WalkerError> {
+    let mut all = AIRSPACES.lock().unwrap_or_else(PoisonError::into_inner);
+    let suits = |air: &Arc<Airspace>| Arc::ptr_eq(air.terrain(), &terrain) && *air.spec() == spec;
+    if let Some(air) = all.iter().filter_map(Weak::upgrade).find(suits) {
+        return Ok(air);
+    }
+    let air = Arc::new(Airspace::new(terrain, spec)?);
+    all.retain(|air| air.strong_count() > 0);
+    all.push(Arc::downgrade(&air));
+    Ok(air)
+}

@@ -1,0 +1,101 @@
+//! One physics tick of `FlyingAgent2D`: read the engine, step the core, apply the result, emit signals.
+
+use godot::prelude::*;
+use surefoot_platformer::flight::Event;
+use surefoot_platformer::follow::Outcome;
+
+use super::FlyingAgent2D;
+use super::body::Controls;
+use crate::platformer::drawing;
+use crate::support::overlay::Overlay;
+
+impl FlyingAgent2D {
+    pub(super) fn tick(&mut self) {
+        let delta = self.base().get_physics_process_delta_time();
+        if !self.enabled || !delta.is_normal() || delta < 0.0 {
+            return;
+        }
+        if self.core.is_following() && self.quarry.node.get().is_none() {
+            self.core.finish(Outcome::Cancelled);
+        }
+        self.keep_fit(delta);
+        if self.controls.is_none() && self.fitting.has_shape() {
+            self.controls = self.body().map(Controls::take);
+        }
+        if self.controls.is_some() {
+            self.drive(delta);
+        } else if !self.core.is_following() {
+            self.core.finish(Outcome::Unreachable);
+        }
+        self.redraw();
+        self.emit_events();
+    }
+
+    pub fn emit_events(&mut self) {
+        while let Some(event) = self.core.next_event() {
+            let mut signals = self.signals();
+            match event {
+                Event::Finished(outcome) => signals.move_finished().emit(outcome as i32),
+                Event::StateChanged(state) => signals.state_changed().emit(state as i32),
+                Event::FacingChanged(direction) => {
+                    signals.facing_changed().emit(i32::from(direction))
+                }
+            }
+        }
+    }
+
+    /// Hands the body back to the game, until the next tick that the agent runs.
+    pub(super) fn let_go(&mut self) {
+        if let Some(controls) = self.controls.take() {
+            controls.give_back();
+        }
+        self.core.let_go();
+        self.fitting.expire();
+        self.overlay = None;
+    }
+
+    fn drive(&mut self, delta: f64) {
+        let offset = self.feet_offset();
+        let Some(controls) = &mut self.controls else {
+            return;
+        };
+        let feet = controls.origin() + offset;
+        if !feet.is_finite() {
+            let message = "its body's position is not finite. Look for a division by zero in the script that sets it";
+            return self.complaints.once(&self.node(), "body", message);
+        }
+        if let Some(velocity) = controls.push() {
+            self.core.set_velocity(velocity);
+        }
+        let target = self
+            .core
+            .is_following()
+            .then(|| self.quarry.read())
+            .flatten();
+        let tick = self.fitting.tick(delta, self.speed_multiplier, target);
+        let step = self.core.step(feet, &tick);
+        let has_collided = controls.fly(step / delta, tick.profile.pass_through_one_way);
+        self.core
+            .observe(feet, step, controls.origin() + offset, has_collided, &tick);
+        if self.core.is_at_rest() {
+            controls.halt();
+        }
+    }
+
+    fn redraw(&mut self) {
+        let Some((body, air)) = self
+            .debug_draw
+            .then(|| self.body().zip(self.air()))
+            .flatten()
+        else {
+            self.overlay = None;
+            return;
+        };
+        let path = self.current_path();
+        let overlay = self
+            .overlay
+            .get_or_insert_with(|| Overlay::new(body.get_canvas()));
+        overlay.clear();
+        drawing::draw_path(&path, air.terrain().cell_size(), overlay);
+    }
+}

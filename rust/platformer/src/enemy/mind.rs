@@ -1,0 +1,277 @@
+//! Detection, giving up and stun: what all enemies share.
+
+use crate::geometry::Vec2;
+
+use super::patrol::Patrol;
+use super::{
+    Actor, Command, Event, Outbox, Output, Prey, Scripted, Senses, State, Tactic, has_passed,
+};
+
+/// Seconds between two looks around, and between two tries at a target that was unreachable.
+const LOOK_INTERVAL: f64 = 0.1;
+const RETRY_INTERVAL: f64 = 0.5;
+/// Cells by which another target must be nearer for it to change over.
+const LOYALTY: f64 = 1.0;
+
+#[derive(Debug, Default)]
+pub struct Mind<T> {
+    pub tactic: T,
+    out: Outbox,
+    patrol: Patrol,
+    hunt: Option<Hunt>,
+    /// Targets that it gave up as unreachable, each with the time of the last try.
+    spurned: Vec<(i64, f64)>,
+    /// A target of the mind that had the body before.
+    inherited: Option<i64>,
+    now: f64,
+    next_look: f64,
+}
+
+/// What one mind passes on to the next that takes over its body.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Memory {
+    pub home: Option<Vec2>,
+    pub target: Option<i64>,
+    pub is_stunned: bool,
+}
+
+#[derive(Debug)]
+struct Hunt {
+    prey: Prey,
+    is_seen: bool,
+    is_reachable: bool,
+    /// Seconds for which the target has been out of range, unseen or unreachable.
+    doubt: f64,
+}
+
+impl<T: Tactic> Mind<T> {
+    /// Enemies with different seeds wander differently.
+    pub fn start(&mut self, seed: u64, memory: Memory) {
+        self.patrol.seed = seed;
+        self.patrol.home = memory.home;
+        self.inherited = memory.target;
+        if memory.is_stunned {
+            self.out.set_state(State::Stunned);
+        }
+    }
+
+    /// Drops everything, silently but for the change of state. It leaves the agent's order as it is.
+    pub fn release(&mut self) -> Memory {
+        let memory = Memory {
+            home: self.patrol.home,
+            target: self.target().or(self.inherited),
+            is_stunned: self.state() == State::Stunned,
+        };
+        self.interrupt();
+        self.out.set_state(State::Idle);
+        self.patrol = Patrol::default();
+        self.spurned.clear();
+        (self.hunt, self.inherited, self.next_look) = (None, None, self.now);
+        memory
+    }
+
+    /// It lasts for as long as the agent stays suspended.
+    pub fn stun(&mut self, seconds: f64) {
+        self.interrupt();
+        self.out.command(Command::Suspend(seconds));
+        self.out.command(Command::Stop);
+        self.out.set_state(State::Stunned);
+    }
+
+    /// For a tick in which the agent is of no use.
+    pub fn stand_by(&mut self) {
+        self.tactic.abort();
+        self.out.end_attack();
+    }
+
+    pub fn state(&self) -> State {
+        self.out.state()
+    }
+
+    pub fn target(&self) -> Option<i64> {
+        self.hunt.as_ref().map(|hunt| hunt.prey.body.id)
+    }
+
+    /// The share of its speed that the agent should move at.
+    pub fn pace(&self) -> f64 {
+        self.out.pace.unwrap_or(1.0)
+    }
+
+    /// Whether the next step wants all the candidates.
+    pub fn is_looking(&self) -> bool {
+        self.now >= self.next_look
+    }
+
+    pub fn next_output(&mut self) -> Option<Output> {
+        self.out.pop()
+    }
+
+    pub fn step(&mut self, senses: &Senses) {
+        let is_looking = self.is_looking();
+        self.now += senses.dt;
+        self.out.pace = None;
+        self.patrol.settle(senses);
+        let was_stunned = self.state() == State::Stunned;
+        let had_target = self.hunt.is_some();
+        self.watch(senses, is_looking);
+        if was_stunned && senses.agent.is_suspended {
+            self.next_look = self.now;
+            return;
+        }
+        let is_out_of_range =
+            |hunt: &Hunt| senses.cells_to(&hunt.prey.body) > senses.detection.give_up_range;
+        if was_stunned && self.hunt.as_ref().is_some_and(is_out_of_range) {
+            self.lose();
+        }
+        if is_looking {
+            // Enemies made in the same frame must not all look in the same tick ever after.
+            self.next_look =
+                self.now + LOOK_INTERVAL * (0.5 + (self.patrol.seed % 8) as f64 / 16.0);
+            self.look(senses);
+        }
+        self.fight(senses);
+        match () {
+            () if self.hunt.is_some() => {}
+            () if was_stunned && !self.patrol.is_far_from_home(senses) => {
+                self.patrol.resume(senses, &mut self.out)
+            }
+            () if was_stunned || had_target || self.state() == State::Chase => {
+                self.patrol.go_home(senses, &mut self.out);
+            }
+            () => self.patrol.step(senses, &mut self.out),
+        }
+    }
+
+    fn interrupt(&mut self) {
+        self.out.withdraw();
+        self.out.pace = None;
+        self.tactic.abort();
+    }
+
+    fn watch(&mut self, senses: &Senses, is_looking: bool) {
+        let Some(hunt) = &mut self.hunt else {
+            return;
+        };
+        let Some(body) = senses
+            .candidates
+            .iter()
+            .find(|it| it.id == hunt.prey.body.id)
+        else {
+            return self.lose();
+        };
+        hunt.prey.watch(*body, self.now);
+        if is_looking {
+            hunt.is_seen = sees(senses, body);
+        }
+    }
+
+    fn look(&mut self, senses: &Senses) {
+        let detection = &senses.detection;
+        let inherited = self.inherited.take();
+        let limit = match &self.hunt {
+            Some(_) if self.state() == State::Attack => return,
+            Some(hunt) if hunt.doubt == 0.0 => senses.cells_to(&hunt.prey.body) - LOYALTY,
+            _ => f64::INFINITY,
+        };
+        let is_near = |body: &Actor| senses.cells_to(body) <= detection.detection_range;
+        self.spurned.retain(|(id, _)| {
+            senses
+                .candidates
+                .iter()
+                .any(|it| it.id == *id && is_near(it))
+        });
+        let mut nearest: Option<(f64, Actor)> = None;
+        for body in senses.candidates {
+            let cells = senses.cells_to(body);
+            let is_better =
+                cells < nearest.map_or(limit, |it| it.0) && self.target() != Some(body.id);
+            let is_known = inherited == Some(body.id) && cells <= detection.give_up_range;
+            if is_better
+                && (is_known
+                    || (is_near(body) && sees(senses, body) && self.is_worth_it(senses, body)))
+            {
+                nearest = Some((cells, *body));
+            }
+        }
+        if let Some((_, body)) = nearest {
+            self.lose();
+            let prey = Prey::new(body, self.now);
+            self.hunt = Some(Hunt {
+                prey,
+                is_seen: true,
+                is_reachable: true,
+                doubt: 0.0,
+            });
+            self.out.halt(senses);
+            self.out.set_state(State::Chase);
+            self.out.tell(Event::Detected(body.id));
+        }
+    }
+
+    /// Without this, it would notice an unreachable target again as soon as it had given it up.
+    fn is_worth_it(&mut self, senses: &Senses, body: &Actor) -> bool {
+        let Some((_, tried)) = self.spurned.iter_mut().find(|(id, _)| *id == body.id) else {
+            return true;
+        };
+        if !has_passed(RETRY_INTERVAL, *tried, self.now) {
+            return false;
+        }
+        *tried = self.now;
+        self.tactic.can_engage(senses, &Prey::new(*body, self.now))
+    }
+
+    fn fight(&mut self, senses: &Senses) {
+        let Some(hunt) = &mut self.hunt else {
+            return;
+        };
+        if self.out.state() == State::Stunned {
+            self.out.set_state(State::Chase);
+        }
+        if senses.agent.is_suspended && self.tactic.needs_agent() {
+            if self.out.state() == State::Attack {
+                self.out.halt(senses);
+            }
+            return self.stand_by();
+        }
+        let is_in_range = senses.cells_to(&hunt.prey.body) <= senses.detection.give_up_range;
+        let is_sure = is_in_range && hunt.is_seen && hunt.is_reachable;
+        hunt.doubt = if is_sure { 0.0 } else { hunt.doubt + senses.dt };
+        if hunt.doubt > senses.detection.memory_time {
+            let id = hunt.prey.body.id;
+            self.spurned.retain(|it| it.0 != id);
+            self.spurned
+                .extend((!hunt.is_reachable).then_some((id, self.now)));
+            return self.lose();
+        }
+        let is_reachable = self.tactic.engage(senses, &hunt.prey, &mut self.out);
+        hunt.is_reachable = is_reachable.unwrap_or(hunt.is_reachable);
+    }
+
+    fn lose(&mut self) {
+        if self.hunt.take().is_some() {
+            self.tactic.abort();
+            self.out.tell(Event::Lost);
+        }
+    }
+}
+
+impl Mind<Scripted> {
+    /// Does nothing unless it is chasing.
+    pub fn begin_attack(&mut self) {
+        if let (Some(target), State::Chase) = (self.target(), self.state()) {
+            self.out.begin_attack(target);
+        }
+    }
+
+    pub fn end_attack(&mut self) {
+        self.out.end_attack();
+    }
+}
+
+fn sees(senses: &Senses, body: &Actor) -> bool {
+    // Head to head as well, so that a low step between the two hides nothing.
+    let head = |actor: &Actor| actor.feet - Vec2::Y * actor.size.y * 0.9;
+    !senses.detection.require_line_of_sight
+        || senses.has_sight_of(body)
+        || senses.ways.has_sight(head(&senses.me), head(body))
+}

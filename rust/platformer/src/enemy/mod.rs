@@ -1,0 +1,130 @@
+//! What an enemy decides: when to patrol, chase, attack and give up.
+//!
+//! A [`Mind`] is stepped with what the engine says, and answers with commands for the agent and
+//! events for the game. How it fights is up to its [`Tactic`].
+
+mod melee;
+mod mind;
+mod outbox;
+mod patrol;
+mod perch;
+mod position;
+mod prey;
+mod ranged;
+mod scripted;
+mod settings;
+mod swoop;
+#[cfg(test)]
+mod tests;
+mod ways;
+
+pub use melee::Melee;
+pub use mind::{Memory, Mind};
+pub use outbox::{Command, Event, Outbox, Output, State};
+pub use prey::Prey;
+pub use ranged::{Ammunition, Ranged};
+pub use scripted::Scripted;
+pub use settings::{Detection, MeleeSettings, RangedSettings, SwoopSettings};
+pub use swoop::Swoop;
+pub use ways::Ways;
+
+use crate::geometry::{Aabb, Vec2};
+
+/// Pixels between two bodies that count as touching.
+const TOUCH: f64 = 1.5;
+
+/// A body, as a box.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Actor {
+    pub id: i64,
+    pub feet: Vec2,
+    pub size: Vec2,
+    /// True only for a character that says so.
+    pub is_airborne: bool,
+}
+
+/// What the enemy's agent is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Status {
+    pub has_order: bool,
+    pub is_dashing: bool,
+    pub is_suspended: bool,
+    pub footing: Footing,
+    /// `None` while it has no route.
+    pub is_route_complete: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Footing {
+    /// On the ground, or flying.
+    #[default]
+    Firm,
+    /// On a ladder or a moving platform.
+    Passing,
+    /// In a jump or a fall.
+    Airborne,
+}
+
+#[derive(Clone, Copy)]
+pub struct Senses<'a> {
+    /// Seconds, above zero.
+    pub dt: f64,
+    pub ways: &'a Ways,
+    pub me: Actor,
+    pub agent: Status,
+    pub detection: Detection,
+    /// The current target for as long as it exists, and others when [`Mind::is_looking`].
+    pub candidates: &'a [Actor],
+    pub patrol_points: &'a [Vec2],
+}
+
+/// One way of fighting.
+pub trait Tactic: Default {
+    /// One tick with a target. Returns whether it can get at it, or `None` if that is not known yet.
+    fn engage(&mut self, senses: &Senses, prey: &Prey, out: &mut Outbox) -> Option<bool>;
+
+    /// Whether a target that was given up as unreachable is worth another try.
+    fn can_engage(&self, senses: &Senses, prey: &Prey) -> bool {
+        senses.ways.connects(senses.me.feet, prey.body.feet)
+    }
+
+    /// Forgets the attack and the plan in progress.
+    fn abort(&mut self);
+
+    /// Whether a knockback or any other suspension of the agent holds it up.
+    fn needs_agent(&self) -> bool {
+        true
+    }
+}
+
+impl Actor {
+    pub fn center(&self) -> Vec2 {
+        self.feet - Vec2::Y * self.size.y / 2.0
+    }
+
+    fn touches(&self, other: &Self) -> bool {
+        let reach = (self.size + other.size) / 2.0 + TOUCH;
+        Aabb::at(self.center())
+            .grown(reach)
+            .overlaps(Aabb::at(other.center()))
+    }
+}
+
+impl Senses<'_> {
+    fn cell(&self) -> f64 {
+        self.ways.terrain().cell_size()
+    }
+
+    fn cells_to(&self, other: &Actor) -> f64 {
+        self.me.feet.distance(other.feet) / self.cell()
+    }
+
+    fn has_sight_of(&self, other: &Actor) -> bool {
+        self.ways.has_sight(self.me.center(), other.center())
+    }
+}
+
+/// Whole ticks must add up to the time asked for, whatever the rounding.
+fn has_passed(seconds: f64, since: f64, now: f64) -> bool {
+    now - since >= seconds - 1e-6
+}

@@ -1,0 +1,117 @@
+//! What a mind has decided and not yet said.
+
+use std::collections::VecDeque;
+
+use crate::ballistics::Shot;
+use crate::geometry::Vec2;
+
+use super::{Actor, Senses};
+
+/// Pixels to one side that a target must be for an enemy to turn to it.
+const FACING_SLACK: f64 = 1.0;
+
+/// The numbers are the addon's `STATE_` constants.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum State {
+    #[default]
+    Idle = 0,
+    Patrol = 1,
+    Chase = 2,
+    Attack = 3,
+    Return = 4,
+    Stunned = 5,
+}
+
+/// For the agent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    MoveTo(Vec2),
+    Follow { target: i64, distance: f64 },
+    Dash { point: Vec2, speed: f64 },
+    Stop,
+    Face(i8),
+    Suspend(f64),
+}
+
+/// For the game. Targets are given by id.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    StateChanged(State),
+    Detected(i64),
+    Lost,
+    AttackStarted(i64),
+    Hit(i64),
+    Fired(i64, Shot),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Output {
+    Command(Command),
+    Event(Event),
+}
+
+#[derive(Debug, Default)]
+pub struct Outbox {
+    queue: VecDeque<Output>,
+    state: State,
+    /// The share of its speed that the agent should move at, if not all.
+    pub(super) pace: Option<f64>,
+}
+
+impl Outbox {
+    pub(super) fn state(&self) -> State {
+        self.state
+    }
+
+    pub(super) fn pop(&mut self) -> Option<Output> {
+        self.queue.pop_front()
+    }
+
+    pub(super) fn command(&mut self, command: Command) {
+        self.queue.push_back(Output::Command(command));
+    }
+
+    pub(super) fn tell(&mut self, event: Event) {
+        self.queue.push_back(Output::Event(event));
+    }
+
+    pub(super) fn set_state(&mut self, state: State) {
+        if std::mem::replace(&mut self.state, state) != state {
+            self.tell(Event::StateChanged(state));
+        }
+    }
+
+    pub(super) fn begin_attack(&mut self, target: i64) {
+        self.set_state(State::Attack);
+        self.tell(Event::AttackStarted(target));
+    }
+
+    pub(super) fn end_attack(&mut self) {
+        if self.state == State::Attack {
+            self.set_state(State::Chase);
+        }
+    }
+
+    pub(super) fn halt(&mut self, senses: &Senses) {
+        if senses.agent.has_order {
+            self.command(Command::Stop);
+        }
+    }
+
+    pub(super) fn face(&mut self, senses: &Senses, target: &Actor) {
+        let aside = target.feet.x - senses.me.feet.x;
+        if aside.abs() > FACING_SLACK {
+            self.command(Command::Face(aside.signum() as i8));
+        }
+    }
+
+    /// Takes back what has not been done yet, for when a handler of an earlier event interrupts.
+    pub(super) fn withdraw(&mut self) {
+        self.queue.retain(|output| {
+            matches!(
+                output,
+                Output::Event(Event::StateChanged(_) | Event::Detected(_) | Event::Lost)
+            )
+        });
+    }
+}

@@ -1,0 +1,140 @@
+//! Where an enemy goes when it has no target.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::geometry::Vec2;
+
+use super::{Command, Footing, Outbox, Senses, State};
+
+/// Places that are tried for one stroll.
+const TRIES: usize = 8;
+/// Seconds that it rests at the least when there was nowhere to go.
+const RETRY_TIME: f64 = 1.0;
+/// Cells from home that count as being there.
+const HOME_SLACK: f64 = 1.0;
+/// How many times its radius a stroll may lead from home on the way.
+const DETOUR: f64 = 1.5;
+
+#[derive(Debug, Default)]
+pub(super) struct Patrol {
+    /// `None` until it has had its feet on something.
+    pub home: Option<Vec2>,
+    pub seed: u64,
+    rolls: u64,
+    next_point: usize,
+    rest_left: f64,
+}
+
+impl Patrol {
+    pub fn settle(&mut self, senses: &Senses) {
+        if senses.agent.footing != Footing::Airborne {
+            self.home.get_or_insert(senses.me.feet);
+        }
+    }
+
+    pub fn is_far_from_home(&self, senses: &Senses) -> bool {
+        let reach = (senses.detection.patrol_radius + HOME_SLACK) * senses.cell();
+        self.home
+            .is_some_and(|home| home.distance(senses.me.feet) > reach)
+    }
+
+    pub fn go_home(&mut self, senses: &Senses, out: &mut Outbox) {
+        out.command(Command::MoveTo(self.home.unwrap_or(senses.me.feet)));
+        out.set_state(State::Return);
+    }
+
+    /// Sets out again at once, for the same patrol point if it was on its way to one.
+    pub fn resume(&mut self, senses: &Senses, out: &mut Outbox) {
+        self.rest_left = 0.0;
+        if !self.set_out(senses, out) {
+            out.set_state(State::Idle);
+        }
+    }
+
+    pub fn step(&mut self, senses: &Senses, out: &mut Outbox) {
+        if out.state() == State::Patrol {
+            out.pace = Some(senses.detection.patrol_speed_scale);
+        }
+        if senses.agent.has_order || senses.agent.is_suspended {
+            return;
+        }
+        if out.state() == State::Idle {
+            self.rest_left -= senses.dt;
+            if self.rest_left <= 1e-6 {
+                self.set_out(senses, out);
+            }
+            return;
+        }
+        self.next_point += usize::from(out.state() == State::Patrol);
+        self.rest_left = senses.detection.patrol_wait;
+        out.set_state(State::Idle);
+    }
+
+    fn set_out(&mut self, senses: &Senses, out: &mut Outbox) -> bool {
+        if senses.agent.footing == Footing::Airborne {
+            return false;
+        }
+        let goal = match senses.patrol_points {
+            [] => self.stroll(senses),
+            points => self.next_of(points, senses),
+        };
+        match goal {
+            Some(goal) => {
+                out.pace = Some(senses.detection.patrol_speed_scale);
+                out.command(Command::MoveTo(goal));
+                out.set_state(State::Patrol);
+            }
+            None => self.rest_left = senses.detection.patrol_wait.max(RETRY_TIME),
+        }
+        goal.is_some()
+    }
+
+    /// Skips the points that are cut off.
+    fn next_of(&mut self, points: &[Vec2], senses: &Senses) -> Option<Vec2> {
+        for _ in 0..points.len().min(TRIES) {
+            let point = points[self.next_point % points.len()];
+            let is_there = point.distance(senses.me.feet) < 1.0;
+            if !is_there && senses.ways.connects(senses.me.feet, point) {
+                return Some(point);
+            }
+            self.next_point += 1;
+        }
+        None
+    }
+
+    fn stroll(&mut self, senses: &Senses) -> Option<Vec2> {
+        let (ways, feet) = (senses.ways, senses.me.feet);
+        let is_away = self.home?.distance(feet) > HOME_SLACK * senses.cell();
+        if is_away && senses.agent.footing == Footing::Firm && !ways.connects(feet, self.home?) {
+            self.home = Some(feet);
+        }
+        let home = self.home?;
+        if self.is_far_from_home(senses) {
+            return Some(home);
+        }
+        let radius = senses.detection.patrol_radius * senses.cell();
+        if radius == 0.0 {
+            return None;
+        }
+        let mut places = ways.places(home, radius);
+        places.retain(|place| place.feet.distance(feet) >= (radius / 3.0).min(2.0 * senses.cell()));
+        let mut scout = ways.scout(feet);
+        let stays_near = |way: Vec<Vec2>| {
+            way.iter()
+                .all(|it| it.distance(home) <= DETOUR * radius + senses.cell())
+        };
+        for _ in 0..TRIES {
+            places.retain(|place| scout.may_reach(place));
+            let place = places.swap_remove(self.roll(places.len())?);
+            if scout.way_to(&place).is_some_and(stays_near) && ways.connects(place.feet, home) {
+                return Some(place.feet);
+            }
+        }
+        None
+    }
+
+    fn roll(&mut self, sides: usize) -> Option<usize> {
+        self.rolls += 1;
+        (xxh3_64_with_seed(&self.rolls.to_le_bytes(), self.seed) as usize).checked_rem(sides)
+    }
+}

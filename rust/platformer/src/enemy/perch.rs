@@ -1,0 +1,128 @@
+//! Places in the air from which to dive at a target, or to wait for it.
+
+use crate::flight::Airspace;
+use crate::geometry::Vec2;
+
+use super::{Actor, Senses, SwoopSettings};
+
+/// Pixels above the target's feet, so that the floor is not in the way.
+const SKIM: f64 = 0.5;
+/// Multiples of the side offset and shares of the hover height, in the order that they are tried.
+const HIGH_OFFSETS: [f64; 4] = [1.0, -1.0, 0.5, -0.5];
+const LOW_OFFSETS: [f64; 4] = [1.5, 2.0, 3.0, 1.0];
+const LOW_HEIGHTS: [f64; 3] = [1.0 / 3.0, 0.0, 2.0 / 3.0];
+const WAITING_HEIGHTS: [f64; 4] = [1.0, 2.0 / 3.0, 1.0 / 3.0, 0.1];
+/// Cells: the least side offset of a low perch.
+const MIN_LOW_OFFSET: f64 = 1.5;
+/// Cells from the target within which the end of a shelter is looked for.
+const SHELTER_REACH: f64 = 24.0;
+/// Cells further that it goes to stay on its own side of a shelter.
+const SIDE_BIAS: f64 = 4.0;
+
+/// Positions are the flyer's feet, and a side is -1 or 1.
+pub(super) struct Survey<'a> {
+    pub senses: &'a Senses<'a>,
+    pub air: &'a Airspace,
+    pub settings: &'a SwoopSettings,
+    pub target: &'a Actor,
+}
+
+impl Survey<'_> {
+    /// Where the flyer is when it is in the middle of the target, or as near to that as the floor lets it.
+    pub fn aim(&self) -> Vec2 {
+        let level = self.target.center() + Vec2::Y * self.senses.me.size.y / 2.0;
+        level.with_y(level.y.min(self.target.feet.y - SKIM))
+    }
+
+    pub fn can_dive_from(&self, feet: Vec2) -> bool {
+        let me = |feet: Vec2| Actor {
+            feet,
+            ..self.senses.me
+        };
+        // A wall just behind the target may stop a flyer that is wider than it.
+        let end = me(self.air.advance(feet, self.aim()));
+        let slack = ((end.size - self.target.size).max_element() / 2.0).max(0.0) + 1.0;
+        end.feet.distance(self.aim()) <= 2.0 * slack
+            && self
+                .senses
+                .ways
+                .has_sight(me(feet).center(), self.target.center())
+    }
+
+    pub fn high_perch(&self, side: f64) -> Option<Vec2> {
+        let offset = side * self.settings.hover_side_offset;
+        self.first_usable(
+            HIGH_OFFSETS
+                .into_iter()
+                .map(|share| self.place(share * offset, 1.0)),
+        )
+    }
+
+    pub fn low_perch(&self, side: f64) -> Option<Vec2> {
+        let offset = self.settings.hover_side_offset.max(MIN_LOW_OFFSET);
+        let offsets = [side, -side]
+            .into_iter()
+            .flat_map(|side| LOW_OFFSETS.map(|it| it * side * offset));
+        self.first_usable(
+            offsets.flat_map(|aside| LOW_HEIGHTS.map(|height| self.place(aside, height))),
+        )
+    }
+
+    /// Just past the end of the target's shelter, and low enough to see in if that can be done.
+    pub fn lookout(&self, side: f64) -> Option<Vec2> {
+        let cost = |(at, bias): &(Vec2, f64)| {
+            (at.x - self.target.feet.x).abs() / self.senses.cell() + bias
+        };
+        let ends = [(side, 0.0), (-side, SIDE_BIAS)]
+            .map(|(side, bias)| Some((self.lookout_on(side)?, bias)));
+        ends.into_iter()
+            .flatten()
+            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+            .map(|it| it.0)
+    }
+
+    fn lookout_on(&self, side: f64) -> Option<Vec2> {
+        let cell = self.senses.cell();
+        // On a fixed grid, so that it holds still while the target paces about.
+        let snap = (self.target.feet.x / cell).round() - self.target.feet.x / cell;
+        let is_open = |aside: f64| {
+            self.air
+                .has_clear_line(self.place(aside, 1.0), self.place(aside, 1.0 / 3.0))
+        };
+        let reach = SHELTER_REACH.min(self.senses.detection.give_up_range - 1.0);
+        let mut columns = (1..=reach as i32).map(|cells| snap + side * f64::from(cells));
+        let edge = columns.find(|aside| is_open(*aside))?;
+        let aside = if is_open(edge + side) {
+            edge + side
+        } else {
+            edge
+        };
+        let places = WAITING_HEIGHTS.map(|height| self.place(aside, height));
+        let has_view = |feet: &Vec2| {
+            let eye = Actor {
+                feet: *feet,
+                ..self.senses.me
+            }
+            .center();
+            self.air.fits(*feet) && self.senses.ways.has_sight(eye, self.target.center())
+        };
+        let place = places.into_iter().find(has_view).unwrap_or(places[0]);
+        self.air
+            .connects(self.senses.me.feet, place)
+            .then_some(place)
+    }
+
+    /// `aside` is in cells, and `height` a share of the hover height.
+    fn place(&self, aside: f64, height: f64) -> Vec2 {
+        let offset = Vec2::new(aside, -height * self.settings.hover_height) * self.senses.cell();
+        let place = self.target.feet + offset;
+        place.with_y(place.y.min(self.aim().y))
+    }
+
+    fn first_usable(&self, mut places: impl Iterator<Item = Vec2>) -> Option<Vec2> {
+        let from = self.senses.me.feet;
+        places.find(|at| {
+            self.air.fits(*at) && self.can_dive_from(*at) && self.air.connects(from, *at)
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! A target, watched from tick to tick.
+
+use crate::geometry::Vec2;
+
+use super::Actor;
+
+/// Seconds off the floor after which a target is climbing or flying rather than jumping.
+const JUMP_TIME: f64 = 1.0;
+/// Seconds over which its velocity is averaged, since not every game moves it on every tick.
+const SMOOTHING: f64 = 0.05;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Prey {
+    pub body: Actor,
+    /// The same, but where it took off while it is in a jump.
+    pub(super) settled: Actor,
+    /// Seconds on the mind's clock.
+    pub(super) now: f64,
+    velocity: Vec2,
+    air_time: f64,
+}
+
+impl Prey {
+    pub(super) fn new(body: Actor, now: f64) -> Self {
+        Self {
+            body,
+            settled: body,
+            now,
+            velocity: Vec2::ZERO,
+            air_time: 0.0,
+        }
+    }
+
+    pub(super) fn watch(&mut self, body: Actor, now: f64) {
+        let dt = now - self.now;
+        if dt > 0.0 {
+            let measured = (body.feet - self.body.feet) / dt;
+            self.velocity = self.velocity.lerp(measured, (dt / SMOOTHING).min(1.0));
+        }
+        self.air_time = if body.is_airborne {
+            self.air_time + dt
+        } else {
+            0.0
+        };
+        (self.body, self.now) = (body, now);
+        if !self.is_jumping() {
+            self.settled = body;
+        }
+    }
+
+    pub(super) fn is_jumping(&self) -> bool {
+        self.body.is_airborne && self.air_time < JUMP_TIME
+    }
+
+    /// The part of its velocity that it is likely to keep.
+    pub(super) fn course(&self) -> Vec2 {
+        match self.velocity {
+            velocity if velocity.length() < 1.0 => Vec2::ZERO,
+            velocity if self.is_jumping() => velocity.with_y(0.0),
+            velocity => velocity,
+        }
+    }
+}

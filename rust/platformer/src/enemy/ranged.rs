@@ -1,0 +1,269 @@
+//! Keeps its distance, and shoots.
+
+use crate::ballistics::{Gun, Mark, Shot};
+use crate::geometry::{Span, Vec2};
+
+use super::position::Wish;
+use super::{
+    Actor, Command, Event, Footing, Outbox, Prey, RangedSettings, Senses, Tactic, has_passed,
+};
+
+/// Seconds between two looks at its position, and after a search that found none.
+const THINK_INTERVAL: f64 = 0.2;
+const SEARCH_PAUSE: f64 = 0.6;
+/// Cells: the least width of the band, so that there is somewhere in it.
+const MIN_BAND: f64 = 1.0;
+/// Pixels by which a shot from a place that it has yet to go to must clear, as it may stop a little off.
+const ARRIVAL_SLACK: f64 = 0.75;
+const MAX_SHUNNED: usize = 8;
+
+/// What the projectile's scene says of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ammunition {
+    pub radius: f64,
+    pub mask: u32,
+    pub passes_one_way: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Ranged {
+    pub settings: RangedSettings,
+    pub ammunition: Ammunition,
+    /// From the feet, in place of the settings' height.
+    pub muzzle: Option<Vec2>,
+    /// Seconds a tick, at full speed.
+    pub tick: f64,
+    phase: Phase,
+    fired_at: Option<f64>,
+    next_thought: f64,
+    next_search: f64,
+    shunned: Vec<Vec2>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Phase {
+    #[default]
+    Unplaced,
+    Travelling {
+        to: Vec2,
+        is_retreat: bool,
+    },
+    Arrived {
+        at: Vec2,
+    },
+    /// It knows of no position, and makes for the target.
+    Closing,
+    Placed,
+    Aiming {
+        since: f64,
+    },
+}
+
+impl Tactic for Ranged {
+    fn engage(&mut self, senses: &Senses, prey: &Prey, out: &mut Outbox) -> Option<bool> {
+        let is_due = prey.now >= self.next_thought && senses.agent.footing != Footing::Airborne;
+        if !senses.agent.has_order {
+            out.face(senses, &prey.body);
+        }
+        match self.phase {
+            Phase::Aiming { since } if has_passed(self.settings.aim_windup, since, prey.now) => {
+                self.fire(senses, prey, out)
+            }
+            Phase::Aiming { .. } => {}
+            // It thinks on the next tick, when the muzzle has turned with it.
+            Phase::Travelling { to, .. } if !senses.agent.has_order => {
+                (self.phase, self.next_thought) = (Phase::Arrived { at: to }, prey.now);
+            }
+            _ if is_due => self.think(senses, prey, out),
+            _ => {}
+        }
+        match self.phase {
+            Phase::Closing => senses.agent.is_route_complete,
+            Phase::Unplaced | Phase::Arrived { .. } => None,
+            _ => Some(true),
+        }
+    }
+
+    fn can_engage(&self, senses: &Senses, prey: &Prey) -> bool {
+        self.search(senses, &prey.body, false).is_some() || self.has_shot(senses, &prey.body)
+    }
+
+    fn abort(&mut self) {
+        (self.phase, self.next_thought, self.next_search) = (Phase::Unplaced, 0.0, 0.0);
+    }
+}
+
+impl Ranged {
+    fn think(&mut self, senses: &Senses, prey: &Prey, out: &mut Outbox) {
+        self.next_thought = prey.now + THINK_INTERVAL;
+        let (target, band) = (&prey.settled, self.band(senses));
+        if let Phase::Travelling { to, is_retreat } = self.phase {
+            let distance = to.distance(target.feet);
+            let is_still_good = if is_retreat {
+                distance > senses.me.feet.distance(target.feet) - 1.0
+            } else {
+                distance <= band.hi
+                    && distance >= self.crowding(senses)
+                    && self.would_have_shot(senses, to, target)
+            };
+            if is_still_good {
+                return;
+            }
+        }
+        let distance = senses.me.feet.distance(target.feet);
+        let has_shot = self.has_shot(senses, target);
+        let is_loaded = self.reloaded_at() <= prey.now + 1e-6;
+        let nearest = match self.phase {
+            // Or a target that keeps coming would never be shot at.
+            Phase::Arrived { .. } if is_loaded => 0.0,
+            Phase::Arrived { .. } | Phase::Placed => self.crowding(senses),
+            _ => band.lo,
+        };
+        if let Phase::Arrived { at } = self.phase
+            && (!has_shot || at.distance(senses.me.feet) > senses.cell())
+        {
+            self.shunned.truncate(MAX_SHUNNED - 1);
+            self.shunned.insert(0, at);
+        }
+        let is_firm = senses.agent.footing == Footing::Firm;
+        if !(has_shot && is_firm && distance >= nearest) && prey.now >= self.next_search {
+            let is_retreat = has_shot && is_firm;
+            if let Some(to) = self.search(senses, target, is_retreat) {
+                self.phase = Phase::Travelling { to, is_retreat };
+                return out.command(Command::MoveTo(to));
+            }
+            self.next_search = prey.now + SEARCH_PAUSE;
+            self.shunned.pop();
+        }
+        if !has_shot {
+            self.phase = Phase::Closing;
+            return out.command(Command::Follow {
+                target: target.id,
+                distance: 0.0,
+            });
+        }
+        out.halt(senses);
+        self.phase = Phase::Placed;
+        if !is_loaded {
+            self.next_thought = self.next_thought.min(self.reloaded_at() - 1e-6);
+        } else if self.shot(senses, prey).is_some() {
+            self.phase = Phase::Aiming { since: prey.now };
+            out.begin_attack(target.id);
+        }
+    }
+
+    fn fire(&mut self, senses: &Senses, prey: &Prey, out: &mut Outbox) {
+        if let Some(shot) = self.shot(senses, prey) {
+            self.fired_at = Some(prey.now);
+            out.tell(Event::Fired(prey.body.id, shot));
+        }
+        (self.phase, self.next_thought) = (Phase::Placed, prey.now);
+        out.end_attack();
+    }
+
+    fn reloaded_at(&self) -> f64 {
+        self.fired_at
+            .map_or(0.0, |then| then + self.settings.fire_cooldown)
+    }
+
+    /// Pixels.
+    fn band(&self, senses: &Senses) -> Span {
+        let RangedSettings {
+            min_range,
+            max_range,
+            retreat_distance,
+            ..
+        } = self.settings;
+        let least = min_range
+            .max(retreat_distance)
+            .min(max_range - MIN_BAND)
+            .max(0.0);
+        Span::new(least * senses.cell(), max_range * senses.cell())
+    }
+
+    fn crowding(&self, senses: &Senses) -> f64 {
+        (self.settings.retreat_distance * senses.cell()).min(self.band(senses).lo)
+    }
+
+    fn search(&self, senses: &Senses, target: &Actor, is_retreat: bool) -> Option<Vec2> {
+        let wish = Wish {
+            target,
+            band: self.band(senses),
+            is_retreat,
+            shunned: &self.shunned,
+        };
+        wish.find(senses, |feet| self.would_have_shot(senses, feet, target))
+    }
+
+    fn has_shot(&self, senses: &Senses, target: &Actor) -> bool {
+        senses.me.feet.distance(target.feet) <= self.band(senses).hi
+            && self
+                .aim(senses, senses.me.feet, self.muzzle, mark(target), 0.0)
+                .is_some()
+    }
+
+    fn would_have_shot(&self, senses: &Senses, feet: Vec2, target: &Actor) -> bool {
+        let turned = self
+            .muzzle
+            .map(|muzzle| muzzle.with_x(muzzle.x.copysign(target.feet.x - feet.x)));
+        self.aim(senses, feet, turned, mark(target), ARRIVAL_SLACK)
+            .is_some()
+    }
+
+    fn shot(&self, senses: &Senses, prey: &Prey) -> Option<Shot> {
+        let velocity = if self.settings.lead_target {
+            prey.course()
+        } else {
+            Vec2::ZERO
+        };
+        self.aim(
+            senses,
+            senses.me.feet,
+            self.muzzle,
+            Mark {
+                velocity,
+                ..mark(&prey.body)
+            },
+            0.0,
+        )
+    }
+
+    fn aim(
+        &self,
+        senses: &Senses,
+        feet: Vec2,
+        muzzle: Option<Vec2>,
+        mark: Mark,
+        slack: f64,
+    ) -> Option<Shot> {
+        let (settings, cell) = (&self.settings, senses.cell());
+        let is_arc = settings.trajectory == RangedSettings::ARC;
+        let gun = Gun {
+            speed: settings.projectile_speed * cell,
+            gravity: if is_arc {
+                settings.projectile_gravity * cell
+            } else {
+                0.0
+            },
+            prefers_high: settings.prefer_high_arc,
+            lifetime: settings.projectile_lifetime,
+            radius: self.ammunition.radius + slack,
+            mask: self.ammunition.mask,
+            passes_one_way: self.ammunition.passes_one_way,
+            tick: self.tick,
+        };
+        let from = feet + muzzle.unwrap_or(Vec2::NEG_Y * settings.muzzle_height * cell);
+        let pokes_through = !senses
+            .ways
+            .has_sight(Actor { feet, ..senses.me }.center(), from);
+        (!pokes_through).then(|| gun.aim(senses.ways.terrain(), from, mark))?
+    }
+}
+
+fn mark(target: &Actor) -> Mark {
+    Mark {
+        center: target.center(),
+        radius: target.size.min_element() / 2.0,
+        velocity: Vec2::ZERO,
+    }
+}

@@ -1,0 +1,183 @@
+//! Settings as the user wrote them, in cells and seconds. The addon's resources document each field.
+
+use crate::settings::{ABOVE_ZERO, Fault, Mender, Settings, ZERO_OR_MORE, mend};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Detection {
+    pub detection_range: f64,
+    pub give_up_range: f64,
+    pub require_line_of_sight: bool,
+    pub memory_time: f64,
+    pub patrol_radius: f64,
+    pub patrol_wait: f64,
+    pub patrol_speed_scale: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MeleeSettings {
+    pub attack_range: f64,
+    pub attack_windup: f64,
+    pub attack_cooldown: f64,
+    pub chase_speed_scale: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SwoopSettings {
+    pub hover_height: f64,
+    pub hover_side_offset: f64,
+    pub cover_mode: i32,
+    pub hover_tolerance: f64,
+    pub dive_windup: f64,
+    pub dive_speed: f64,
+    pub dive_overshoot: f64,
+    pub hit_radius: f64,
+    pub recover_time: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RangedSettings {
+    pub min_range: f64,
+    pub max_range: f64,
+    pub retreat_distance: f64,
+    pub muzzle_height: f64,
+    pub aim_windup: f64,
+    pub fire_cooldown: f64,
+    pub trajectory: i32,
+    pub projectile_speed: f64,
+    pub projectile_gravity: f64,
+    pub prefer_high_arc: bool,
+    pub projectile_lifetime: f64,
+    pub lead_target: bool,
+}
+
+impl SwoopSettings {
+    pub const APPROACH_LOW: i32 = 0;
+    pub const WAIT_NEARBY: i32 = 1;
+}
+
+impl RangedSettings {
+    pub const STRAIGHT: i32 = 0;
+    pub const ARC: i32 = 1;
+}
+
+impl Default for Detection {
+    fn default() -> Self {
+        Self {
+            detection_range: 8.0,
+            give_up_range: 14.0,
+            require_line_of_sight: true,
+            memory_time: 3.0,
+            patrol_radius: 4.0,
+            patrol_wait: 1.0,
+            patrol_speed_scale: 0.5,
+        }
+    }
+}
+
+impl Default for MeleeSettings {
+    fn default() -> Self {
+        Self {
+            attack_range: 1.0,
+            attack_windup: 0.3,
+            attack_cooldown: 1.0,
+            chase_speed_scale: 1.0,
+        }
+    }
+}
+
+impl Default for SwoopSettings {
+    fn default() -> Self {
+        Self {
+            hover_height: 3.0,
+            hover_side_offset: 2.0,
+            cover_mode: Self::APPROACH_LOW,
+            hover_tolerance: 0.6,
+            dive_windup: 0.5,
+            dive_speed: 12.0,
+            dive_overshoot: 1.0,
+            hit_radius: 1.0,
+            recover_time: 0.8,
+        }
+    }
+}
+
+impl Default for RangedSettings {
+    fn default() -> Self {
+        Self {
+            min_range: 4.0,
+            max_range: 8.0,
+            retreat_distance: 3.0,
+            muzzle_height: 1.0,
+            aim_windup: 0.5,
+            fire_cooldown: 1.2,
+            trajectory: Self::STRAIGHT,
+            projectile_speed: 12.0,
+            projectile_gravity: 15.0,
+            prefer_high_arc: false,
+            projectile_lifetime: 3.0,
+            lead_target: false,
+        }
+    }
+}
+
+impl Settings for Detection {
+    fn mend(&mut self, mender: &mut Mender) {
+        mend!(mender, self,
+            detection_range: ZERO_OR_MORE,
+            give_up_range: ZERO_OR_MORE,
+            memory_time: ZERO_OR_MORE,
+            patrol_radius: ZERO_OR_MORE,
+            patrol_wait: ZERO_OR_MORE,
+            patrol_speed_scale: 0.01..=100.0,
+        );
+        self.give_up_range = self.give_up_range.max(self.detection_range);
+    }
+}
+
+impl Settings for MeleeSettings {
+    fn mend(&mut self, mender: &mut Mender) {
+        mend!(mender, self,
+            attack_range: ZERO_OR_MORE,
+            attack_windup: ZERO_OR_MORE,
+            attack_cooldown: ZERO_OR_MORE,
+            chase_speed_scale: 0.0..=100.0,
+        );
+    }
+}
+
+impl Settings for SwoopSettings {
+    fn mend(&mut self, mender: &mut Mender) {
+        mender.choice("cover_mode", &mut self.cover_mode);
+        mend!(mender, self,
+            hover_height: 0.0..=100.0,
+            hover_side_offset: 0.0..=100.0,
+            hover_tolerance: ZERO_OR_MORE,
+            dive_windup: ZERO_OR_MORE,
+            dive_speed: 0.01..=1000.0,
+            dive_overshoot: 0.0..=100.0,
+            hit_radius: ZERO_OR_MORE,
+            recover_time: ZERO_OR_MORE,
+        );
+    }
+}
+
+impl Settings for RangedSettings {
+    fn mend(&mut self, mender: &mut Mender) {
+        mender.choice("trajectory", &mut self.trajectory);
+        mend!(mender, self,
+            min_range: ZERO_OR_MORE,
+            max_range: ABOVE_ZERO,
+            retreat_distance: ZERO_OR_MORE,
+            muzzle_height: 0.0..=100.0,
+            aim_windup: ZERO_OR_MORE,
+            fire_cooldown: ZERO_OR_MORE,
+            projectile_speed: ABOVE_ZERO,
+            projectile_gravity: ZERO_OR_MORE,
+            projectile_lifetime: ABOVE_ZERO,
+        );
+        if self.min_range > self.max_range {
+            mender.report(Fault::Order("min_range", "max_range"));
+            std::mem::swap(&mut self.min_range, &mut self.max_range);
+        }
+    }
+}

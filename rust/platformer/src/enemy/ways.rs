@@ -1,0 +1,165 @@
+//! What an enemy asks of the level, whether it walks or flies.
+
+use std::sync::Arc;
+
+use pathfinding::prelude::bfs_reach;
+use rustc_hash::FxHashSet;
+
+use crate::flight::Airspace;
+use crate::geometry::{Aabb, Vec2, polyline};
+use crate::graph::{Graph, Spot, SurfaceId};
+use crate::plan::{Obstructions, Route};
+use crate::terrain::Terrain;
+
+/// Cells from its centre to which an area is searched for places.
+const MAX_REACH: f64 = 64.0;
+/// Places from the centre of an area to its edge: along a floor, and in the air.
+const FLOOR_SAMPLES: f64 = 24.0;
+const AIR_SAMPLES: i32 = 8;
+
+#[derive(Clone, Debug)]
+pub enum Ways {
+    Ground(Arc<Graph>),
+    Air(Arc<Airspace>),
+}
+
+/// Somewhere to stand or to hover.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    pub feet: Vec2,
+    pub spot: Option<Spot>,
+}
+
+/// Finds the ways from one point to many places. One failed search rules out all that are cut off.
+pub(super) struct Scout<'a> {
+    ways: &'a Ways,
+    from: Vec2,
+    start: Option<Spot>,
+    reachable: Option<FxHashSet<SurfaceId>>,
+}
+
+impl Ways {
+    pub fn terrain(&self) -> &Terrain {
+        match self {
+            Self::Ground(graph) => graph.terrain(),
+            Self::Air(air) => air.terrain(),
+        }
+    }
+
+    pub fn body_size(&self) -> Vec2 {
+        match self {
+            Self::Ground(graph) => graph.walker().size(),
+            Self::Air(air) => air.spec().outline.bounds().size(),
+        }
+    }
+
+    pub(super) fn has_sight(&self, from: Vec2, to: Vec2) -> bool {
+        let mask = match self {
+            Self::Ground(graph) => graph.walker().spec().mask,
+            Self::Air(air) => air.spec().mask,
+        };
+        self.terrain().has_sight(from, to, mask)
+    }
+
+    pub(super) fn connects(&self, from: Vec2, to: Vec2) -> bool {
+        match self {
+            Self::Ground(graph) => {
+                (start_of(graph, from).zip(start_of(graph, to))).is_some_and(|(from, to)| {
+                    Route::between(graph, from, to, &Obstructions::default()).is_some()
+                })
+            }
+            Self::Air(air) => air.connects(from, to),
+        }
+    }
+
+    /// Evenly spread, within `radius` pixels of `center`.
+    pub(super) fn places(&self, center: Vec2, radius: f64) -> Vec<Place> {
+        let cell = self.terrain().cell_size();
+        let radius = radius.min(MAX_REACH * cell);
+        let mut places = Vec::new();
+        match self {
+            Self::Ground(graph) => {
+                let area = Aabb::at(center).grown(Vec2::splat(radius));
+                let spacing = (radius / FLOOR_SAMPLES).max(cell / 4.0);
+                for (surface, line) in graph.lines_in(area) {
+                    let Some(span) = polyline::span(line).intersection(area.x()) else {
+                        continue;
+                    };
+                    let count = (span.length() / spacing).ceil().max(1.0);
+                    places.extend((0..=count as usize).map(|index| {
+                        let x = span.lo + span.length() * index as f64 / count;
+                        let spot = graph.steadied(Spot { surface, x });
+                        Place {
+                            feet: graph.position(spot),
+                            spot: Some(spot),
+                        }
+                    }));
+                }
+            }
+            Self::Air(air) => {
+                let steps = || {
+                    (-AIR_SAMPLES..=AIR_SAMPLES).map(|it| f64::from(it) / f64::from(AIR_SAMPLES))
+                };
+                let offsets = steps().flat_map(|y| steps().map(move |x| Vec2::new(x, y)));
+                let points = offsets
+                    .filter(|it| it.length() <= 1.0)
+                    .map(|it| center + it * radius - Vec2::Y);
+                places.extend(
+                    points
+                        .filter(|it| air.fits(*it))
+                        .map(|feet| Place { feet, spot: None }),
+                );
+            }
+        }
+        places.retain(|place| place.feet.distance(center) <= radius);
+        places
+    }
+
+    pub(super) fn scout(&self, from: Vec2) -> Scout<'_> {
+        let start = match self {
+            Self::Ground(graph) => start_of(graph, from),
+            Self::Air(_) => None,
+        };
+        Scout {
+            ways: self,
+            from,
+            start,
+            reachable: None,
+        }
+    }
+}
+
+impl Scout<'_> {
+    pub fn may_reach(&self, place: &Place) -> bool {
+        (self.reachable.as_ref().zip(place.spot))
+            .is_none_or(|(all, spot)| all.contains(&spot.surface))
+    }
+
+    pub fn way_to(&mut self, place: &Place) -> Option<Vec<Vec2>> {
+        match self.ways {
+            Ways::Ground(graph) => {
+                let start = self.start.filter(|_| self.may_reach(place))?;
+                let route = Route::between(graph, start, place.spot?, &Obstructions::default());
+                if route.is_none() {
+                    let next = |from: &SurfaceId| {
+                        graph.exits(*from).map(|link| graph.hop(link).end.surface)
+                    };
+                    self.reachable = Some(bfs_reach(start.surface, next).collect());
+                }
+                Some(route?.path(start, false).points)
+            }
+            Ways::Air(air) => {
+                let mut points = Vec::new();
+                air.find_path(self.from, place.feet, false, &mut points)
+                    .then_some(points)
+            }
+        }
+    }
+}
+
+/// A body that is wider than the walker, or on a deck, can be where the walker has no floor.
+fn start_of(graph: &Graph, feet: Vec2) -> Option<Spot> {
+    graph
+        .spot_for(feet)
+        .or_else(|| graph.spot_near(feet, graph.walker().cell))
+}
