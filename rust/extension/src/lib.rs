@@ -5,6 +5,7 @@
 
 mod platformer;
 mod support;
+mod topdown;
 
 use godot::init::InitStage;
 use godot::prelude::*;

@@ -1,7 +1,52 @@
-//! Buffs and slows.
+//! How fast a unit may go, and how fast it does.
 
 use std::collections::BTreeMap;
 
+use crate::space::{Vec3, flat_distance};
+
+/// Ticks that an executor may take to carry out a teleport.
+const JUMP_TICKS: u32 = 2;
+
+/// The horizontal speed from one tick to the next, without teleports.
+#[derive(Default)]
+pub struct Speedometer {
+    last: Option<Vec3>,
+    speed: f64,
+    jump: Option<(Vec3, u32)>,
+}
+
+impl Speedometer {
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// A teleport has been asked for, which may show only on a later tick, or never.
+    pub fn expect_jump(&mut self, to: Vec3) {
+        (self.jump, self.speed) = (Some((to, JUMP_TICKS)), 0.0);
+    }
+
+    /// A teleport has happened.
+    pub fn note_jump(&mut self, to: Vec3) {
+        (self.jump, self.last) = (None, Some(to));
+    }
+
+    /// Whether a body at `position` has yet to make the expected teleport.
+    pub fn awaits_jump(&self, position: Vec3) -> bool {
+        self.jump.zip(self.last).is_some_and(|((to, _), last)| position.distance(last) < position.distance(to))
+    }
+
+    pub fn measure(&mut self, position: Vec3, dt: f64) {
+        match self.jump {
+            Some((to, _)) if !self.awaits_jump(position) => self.note_jump(to),
+            Some((to, ticks)) => self.jump = (ticks > 1).then(|| (to, ticks - 1)),
+            None => {}
+        }
+        let speed = self.last.replace(position).map_or(0.0, |last| flat_distance(last, position) / dt);
+        self.speed = if speed.is_finite() { speed } else { 0.0 };
+    }
+}
+
+/// Buffs and slows.
 #[derive(Default)]
 pub struct Modifiers {
     /// Sorted, so that peers which add them in different orders round their sums alike.
@@ -38,6 +83,18 @@ mod tests {
         assert_eq!(modifiers.apply(5.0), 9.0);
         modifiers.remove("boots");
         assert_eq!(modifiers.apply(5.0), 6.5);
+    }
+
+    #[test]
+    fn a_teleport_is_not_measured_even_if_it_shows_a_tick_late() {
+        let mut meter = Speedometer::default();
+        meter.measure(Vec3::ZERO, 0.5);
+        meter.expect_jump(Vec3::X * 50.0);
+        let speeds = [0.0, 50.0, 51.0].map(|x| {
+            meter.measure(Vec3::X * x, 0.5);
+            meter.speed()
+        });
+        assert_eq!(speeds, [0.0, 0.0, 2.0]);
     }
 
     #[test]

@@ -158,6 +158,10 @@ impl Mover {
         self.order.is_some()
     }
 
+    pub fn goal(&self) -> Option<Goal> {
+        self.order.as_ref().map(|order| order.goal)
+    }
+
     pub fn is_request_due(&self) -> bool {
         self.request() == Some(Request::Due)
     }

@@ -1,0 +1,108 @@
+//! Moving a `CharacterBody3D`.
+
+use godot::classes::{CharacterBody3D, Engine, KinematicCollision3D};
+use godot::prelude::*;
+
+use crate::topdown::unit;
+
+/// Godot's default snap keeps a body on a 45° slope for moves up to about this long.
+const SNAPPED_MOVE: f32 = 0.095;
+/// A little more than the climb that a navmesh is baked for by default.
+const STEP_HEIGHT: f32 = 0.3;
+/// How far on to a step the body may be put. A round foot needs more than a tick's move to stand.
+const STEP_REACHES: [f32; 4] = [0.0, 0.08, 0.16, 0.24];
+
+/// The time that `move_and_slide` would multiply the velocity by now.
+pub fn delta(node: &Node) -> f64 {
+    if Engine::singleton().is_in_physics_frame() {
+        node.get_physics_process_delta_time()
+    } else {
+        node.get_process_delta_time()
+    }
+}
+
+pub fn slide(body: &mut Gd<CharacterBody3D>, displacement: Vector3, delta: f64) {
+    if delta <= 0.0 {
+        return push(body, displacement);
+    }
+    let walk = Vector3::new(displacement.x, 0.0, displacement.z);
+    let length = walk.length();
+    // The floor snap holds it down, and pressing into the floor as well would cost another sweep.
+    let is_walking = length > 0.0 && displacement.y <= 0.0 && body.is_on_floor();
+    body.set_velocity(if is_walking { walk } else { displacement } / delta as f32);
+    let snap = (is_walking && length > SNAPPED_MOVE).then(|| body.get_floor_snap_length());
+    if let Some(snap) = snap {
+        body.set_floor_snap_length(snap.max(length * 1.1));
+    }
+    let has_collided = body.move_and_slide();
+    if let Some(snap) = snap {
+        body.set_floor_snap_length(snap);
+    }
+    if has_collided && is_walking && body.is_on_wall() {
+        let left = walk * (1.0 - body.get_position_delta().dot(walk) / (length * length));
+        if left.dot(walk) > 0.2 * length * length {
+            step_up(body, left.limit_length(Some(length)));
+        }
+    }
+}
+
+/// Moves along collisions, and leaves the velocity and the floor state alone.
+pub fn push(body: &mut Gd<CharacterBody3D>, motion: Vector3) {
+    if let Some(hit) = body.move_and_collide(motion) {
+        let (left, normal) = (hit.get_remainder(), hit.get_normal());
+        body.move_and_collide(left - normal * left.dot(normal));
+    }
+}
+
+/// The caller must be ready for a notification, which the body passes on to all its children.
+pub fn place(body: &mut Gd<CharacterBody3D>, position: Vector3) {
+    body.set_velocity(Vector3::ZERO);
+    if body.is_inside_tree() {
+        body.set_global_position(position);
+        body.reset_physics_interpolation();
+    } else {
+        body.set_position(position);
+    }
+}
+
+/// For a body that something else moves, and whose own floor state is therefore out of date.
+pub fn is_over_floor(body: &mut Gd<CharacterBody3D>) -> bool {
+    body.is_inside_tree() && {
+        let transform = body.get_global_transform();
+        body.test_move(transform, Vector3::DOWN * 0.1)
+    }
+}
+
+/// Navmeshes lead over kerbs and stairs, and `move_and_slide` alone climbs neither.
+fn step_up(body: &mut Gd<CharacterBody3D>, walk: Vector3) {
+    let Some(hit) = body.get_last_slide_collision() else {
+        return;
+    };
+    let is_unit = |index| hit.get_collider_ex().collision_index(index).done().is_some_and(|it| it.try_cast::<CharacterBody3D>().is_ok());
+    if (0..hit.get_collision_count()).any(is_unit) {
+        return;
+    }
+    let start = body.get_global_transform();
+    let least_upright = body.get_floor_max_angle().cos();
+    let highest = start.origin.y - unit::origin_height(body) as f32 + STEP_HEIGHT;
+    let hit = KinematicCollision3D::new_gd();
+    let mut sweep = |from: Transform3D, motion: Vector3| {
+        let has_hit = body.test_move_ex(from, motion).collision(&hit).done();
+        (from.translated(if has_hit { hit.get_travel() } else { motion }), has_hit)
+    };
+    let (raised, _) = sweep(start, Vector3::UP * STEP_HEIGHT);
+    for reach in STEP_REACHES {
+        let (over, is_blocked) = sweep(raised, walk + walk.normalized_or_zero() * reach);
+        if is_blocked {
+            return;
+        }
+        let (landed, has_landed) = sweep(over, Vector3::DOWN * (raised.origin.y - start.origin.y));
+        if !has_landed || hit.get_position().y > highest {
+            return;
+        }
+        if hit.get_normal().y >= least_upright {
+            body.set_global_position(landed.origin);
+            return body.apply_floor_snap();
+        }
+    }
+}
