@@ -36,11 +36,14 @@ const GRACE: Duration = Duration::from_secs(10);
 const MAX_LOG_LINES: usize = 60;
 
 /// Tests hold values of any type, whatever the sample project demands of its own scripts.
+/// A test gets Jolt by starting another engine with the feature `jolt`.
 const SETTINGS: &str = "[application]
 run/flush_stdout_on_print=true
 [debug]
 gdscript/warnings/untyped_declaration=0
 file_logging/enable_file_logging.pc=false
+[physics]
+3d/physics_engine.jolt=\"Jolt Physics\"
 ";
 
 pub fn run(
