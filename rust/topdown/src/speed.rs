@@ -32,7 +32,9 @@ impl Speedometer {
 
     /// Whether a body at `position` has yet to make the expected teleport.
     pub fn awaits_jump(&self, position: Vec3) -> bool {
-        self.jump.zip(self.last).is_some_and(|((to, _), last)| position.distance(last) < position.distance(to))
+        self.jump
+            .zip(self.last)
+            .is_some_and(|((to, _), last)| position.distance(last) < position.distance(to))
     }
 
     pub fn measure(&mut self, position: Vec3, dt: f64) {
@@ -41,7 +43,10 @@ impl Speedometer {
             Some((to, ticks)) => self.jump = (ticks > 1).then(|| (to, ticks - 1)),
             None => {}
         }
-        let speed = self.last.replace(position).map_or(0.0, |last| flat_distance(last, position) / dt);
+        let speed = self
+            .last
+            .replace(position)
+            .map_or(0.0, |last| flat_distance(last, position) / dt);
         self.speed = if speed.is_finite() { speed } else { 0.0 };
     }
 }
@@ -63,8 +68,8 @@ impl Modifiers {
     }
 
     pub fn apply(&self, base: f64) -> f64 {
-        let (flat, percent) = (self.by_id.values())
-            .fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+        let (flat, percent) =
+            (self.by_id.values()).fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
         // Each factor by itself, or two strong slows would multiply to a buff.
         (base + flat).max(0.0) * (1.0 + percent / 100.0).max(0.0)
     }

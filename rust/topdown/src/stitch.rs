@@ -37,7 +37,8 @@ pub fn resume(
         flat_distance(end, to) <= limits.goal_tolerance
             && (end.y - to.y).abs() <= limits.goal_tolerance.max(STOREY)
     };
-    let gains = |start, end| flat_distance(start, to) - flat_distance(end, to) >= limits.min_progress;
+    let gains =
+        |start, end| flat_distance(start, to) - flat_distance(end, to) >= limits.min_progress;
     let Some(mut end) = path.last().copied().filter(|&end| gains(from, end)) else {
         return path;
     };
@@ -46,7 +47,10 @@ pub fn resume(
             break;
         }
         let leg = query(end, to);
-        let Some(&next) = leg.last().filter(|&&next| is_goal(next) || gains(end, next)) else {
+        let Some(&next) = leg
+            .last()
+            .filter(|&&next| is_goal(next) || gains(end, next))
+        else {
             break;
         };
         path.extend(leg.iter().skip_while(|point| point.distance(end) < JOINT));
@@ -63,11 +67,16 @@ mod tests {
 
     /// The x of each point, and how many queries it took.
     fn stitched(max_queries: usize, legs: &[Vec3]) -> (Vec<f64>, usize) {
-        let limits = Limits { max_queries, min_progress: 0.5, goal_tolerance: 0.1 };
+        let limits = Limits {
+            max_queries,
+            min_progress: 0.5,
+            goal_tolerance: 0.1,
+        };
         let mut count = 0;
         let path = stitch(Vec3::ZERO, GOAL, limits, |from, _| {
             count += 1;
-            legs.get(count - 1).map_or(Vec::new(), |&leg| vec![from, from + leg])
+            legs.get(count - 1)
+                .map_or(Vec::new(), |&leg| vec![from, from + leg])
         });
         (path.iter().map(|point| point.x).collect(), count)
     }

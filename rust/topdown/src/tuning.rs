@@ -29,7 +29,11 @@ impl Tuning {
         };
         let good = Self::DEFAULT;
         check("acceleration", &mut self.acceleration, good.acceleration);
-        check("rotation_speed", &mut self.rotation_speed, good.rotation_speed);
+        check(
+            "rotation_speed",
+            &mut self.rotation_speed,
+            good.rotation_speed,
+        );
         check("gravity", &mut self.gravity, good.gravity);
         check("stuck_time", &mut self.stuck_time, good.stuck_time);
         if self.max_stuck_recoveries < 0 {
@@ -66,6 +70,12 @@ mod tests {
         let mut names = Vec::new();
         let repaired = given.repaired(|name| names.push(name));
         assert_eq!(names, ["acceleration", "max_stuck_recoveries"]);
-        assert_eq!(repaired, Tuning { gravity: 3.0, ..Tuning::DEFAULT });
+        assert_eq!(
+            repaired,
+            Tuning {
+                gravity: 3.0,
+                ..Tuning::DEFAULT
+            }
+        );
     }
 }

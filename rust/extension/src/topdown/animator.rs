@@ -58,7 +58,10 @@ impl INode for AnimatorBinding {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let mut warnings = unit::warnings(&self.base());
         match self.assigned.get().or_else(|| self.search()) {
-            Some(tree) => warnings.extend(self.misfit(&tree).map(|it| GString::from(&format!("{it}.")))),
+            Some(tree) => warnings.extend(
+                self.misfit(&tree)
+                    .map(|it| GString::from(&format!("{it}."))),
+            ),
             None => warnings.push(&format!("There is nothing to animate. {NO_TREE}.")),
         }
         warnings
@@ -95,12 +98,21 @@ impl AnimatorBinding {
         self.forget();
         if let Some(mover) = ClickToMove::beside(self) {
             self.mover = NodeRef::new(Some(&mover));
-            self.connection = Some(mover.signals().measured_speed_changed().connect_other(self, Self::write));
+            self.connection = Some(
+                mover
+                    .signals()
+                    .measured_speed_changed()
+                    .connect_other(self, Self::write),
+            );
         }
     }
 
     fn forget(&mut self) {
-        if let Some(connection) = self.connection.take().filter(|it| self.mover.get().is_some() && it.is_connected()) {
+        if let Some(connection) = self
+            .connection
+            .take()
+            .filter(|it| self.mover.get().is_some() && it.is_connected())
+        {
             connection.disconnect();
         }
         (self.mover, self.found, self.ticks_to_search) = Default::default();
@@ -120,7 +132,11 @@ impl AnimatorBinding {
     }
 
     fn tree(&mut self) -> Option<Gd<AnimationTree>> {
-        if let Some(tree) = self.assigned.get().or_else(|| self.found.get().filter(|it| it.is_inside_tree())) {
+        if let Some(tree) = self
+            .assigned
+            .get()
+            .or_else(|| self.found.get().filter(|it| it.is_inside_tree()))
+        {
             return Some(tree);
         }
         if self.ticks_to_search > 0 {
@@ -138,13 +154,20 @@ impl AnimatorBinding {
 
     fn search(&self) -> Option<Gd<AnimationTree>> {
         let body = self.base().get_parent()?;
-        let trees = body.find_children_ex("*").type_("AnimationTree").owned(false).done();
+        let trees = body
+            .find_children_ex("*")
+            .type_("AnimationTree")
+            .owned(false)
+            .done();
         trees.front()?.try_cast().ok()
     }
 
     fn misfit(&self, tree: &Gd<AnimationTree>) -> Option<String> {
         let parameter = &self.speed_parameter;
-        let is_number = matches!(tree.get(parameter).get_type(), VariantType::FLOAT | VariantType::INT);
+        let is_number = matches!(
+            tree.get(parameter).get_type(),
+            VariantType::FLOAT | VariantType::INT
+        );
         (!is_number).then(|| {
             format!("\"{parameter}\" is not a number of the AnimationTree. Copy the parameter's path from the tree's inspector into speed_parameter")
         })

@@ -23,7 +23,10 @@ pub trait Checks: WithBaseField<Base = Node> + Inherits<Node> {
     /// `value`, if it is finite and 0 or more.
     fn amount(&mut self, name: &str, value: f64) -> Option<f64> {
         if !is_amount(value) {
-            self.complain(name, format!("{name} cannot be {value}. Use a finite number, 0 or more"));
+            self.complain(
+                name,
+                format!("{name} cannot be {value}. Use a finite number, 0 or more"),
+            );
         }
         is_amount(value).then_some(value)
     }

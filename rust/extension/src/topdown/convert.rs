@@ -29,7 +29,11 @@ pub fn rotation_to_core(it: Quaternion) -> Option<Quat> {
 pub fn rotation_of(basis: Basis) -> Quat {
     let [x, y, z] = [basis.col_a(), basis.col_b(), basis.col_c()].map(|it| to_core(it).normalize());
     let rotation = Quat::from_mat3(&DMat3::from_cols(x, y, z)).normalize();
-    if rotation.is_finite() { rotation } else { Quat::IDENTITY }
+    if rotation.is_finite() {
+        rotation
+    } else {
+        Quat::IDENTITY
+    }
 }
 
 /// The same scale, with another rotation.

@@ -26,7 +26,9 @@ impl IMeshInstance3D for MoveMarker3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::READY if unit::is_game() => self.build(),
-            Node3DNotification::INTERNAL_PROCESS => self.grow(self.base().get_process_delta_time() as f32),
+            Node3DNotification::INTERNAL_PROCESS => {
+                self.grow(self.base().get_process_delta_time() as f32)
+            }
             _ => {}
         }
     }
@@ -78,7 +80,8 @@ impl MoveMarker3D {
         if let Some(material) = &mut self.material {
             material.set_albedo(GREEN.with_alpha(left));
         }
-        self.base_mut().set_scale(Vector3::splat(1.0 - 0.7 * left * left));
+        self.base_mut()
+            .set_scale(Vector3::splat(1.0 - 0.7 * left * left));
         if left == 0.0 {
             self.base_mut().queue_free();
         }
@@ -91,5 +94,9 @@ fn host_for(context: Gd<Node>) -> Option<Gd<Node>> {
     let scene = context.get_tree().get_current_scene();
     let scene = scene.filter(|it| it.get_viewport().as_ref() == Some(&viewport));
     let host = scene.unwrap_or_else(|| viewport.upcast());
-    Some(if unit::takes_children(&host) { host } else { context })
+    Some(if unit::takes_children(&host) {
+        host
+    } else {
+        context
+    })
 }

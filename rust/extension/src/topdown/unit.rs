@@ -23,9 +23,15 @@ impl Watch {
     pub fn new(mut parent: Gd<Node>) -> Self {
         let has_changed = Arc::new(AtomicBool::new(false));
         let flag = has_changed.clone();
-        let callable = Callable::from_sync_fn("children_changed", move |_| flag.store(true, Ordering::Relaxed));
+        let callable = Callable::from_sync_fn("children_changed", move |_| {
+            flag.store(true, Ordering::Relaxed)
+        });
         parent.connect("child_order_changed", &callable);
-        Self { parent, callable, has_changed }
+        Self {
+            parent,
+            callable,
+            has_changed,
+        }
     }
 
     pub fn has_changed(&self) -> bool {
@@ -35,8 +41,13 @@ impl Watch {
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        if self.parent.is_instance_valid() && self.parent.is_connected("child_order_changed", &self.callable) {
-            self.parent.disconnect("child_order_changed", &self.callable);
+        if self.parent.is_instance_valid()
+            && self
+                .parent
+                .is_connected("child_order_changed", &self.callable)
+        {
+            self.parent
+                .disconnect("child_order_changed", &self.callable);
         }
     }
 }
@@ -56,7 +67,9 @@ pub fn siblings(component: &Node) -> Vec<Gd<Node>> {
 }
 
 pub fn sibling<T: Inherits<Node>>(component: &Node) -> Option<Gd<T>> {
-    siblings(component).into_iter().find_map(|it| it.try_cast().ok())
+    siblings(component)
+        .into_iter()
+        .find_map(|it| it.try_cast().ok())
 }
 
 /// Godot refuses a new child while a node is readying those that it has.
@@ -69,10 +82,17 @@ pub fn once_parent_is_ready<T>(component: &mut T, then: fn(&mut T))
 where
     T: super::checks::Checks,
 {
-    match component.node().get_parent().filter(|parent| !takes_children(parent)) {
+    match component
+        .node()
+        .get_parent()
+        .filter(|parent| !takes_children(parent))
+    {
         Some(parent) => {
             let ready = parent.signals().ready();
-            ready.builder().flags(ConnectFlags::ONE_SHOT).connect_other_mut(&component.to_gd(), move |it| then(it));
+            ready
+                .builder()
+                .flags(ConnectFlags::ONE_SHOT)
+                .connect_other_mut(&component.to_gd(), move |it| then(it));
         }
         None => then(component),
     }
@@ -95,7 +115,9 @@ pub fn warnings(component: &Node) -> PackedStringArray {
 /// How far the body's origin is above the lowest of its shapes.
 pub fn origin_height(body: &Gd<CharacterBody3D>) -> f64 {
     let shapes = body.get_children();
-    let depths = shapes.iter_shared().filter_map(|it| depth(&it.try_cast().ok()?));
+    let depths = shapes
+        .iter_shared()
+        .filter_map(|it| depth(&it.try_cast().ok()?));
     f64::from(depths.fold(0.0, f32::max) * body.get_scale().y.abs())
 }
 

@@ -106,7 +106,9 @@ impl Mover {
     /// Returns false if that is the order already. Its path is then refreshed with no loss of progress.
     pub fn move_to(&mut self, goal: Goal) -> bool {
         if let Some(order) = self.order.as_ref().filter(|order| order.goal == goal) {
-            if matches!(order.request, Request::Answered | Request::Refused) && order.sidestep.is_none() {
+            if matches!(order.request, Request::Answered | Request::Refused)
+                && order.sidestep.is_none()
+            {
                 self.repath();
             }
             return false;
@@ -116,7 +118,11 @@ impl Mover {
         let is_valid = space::is_in_world(goal.destination);
         self.order = Some(Order {
             goal,
-            request: if is_valid { Request::Due } else { Request::Refused },
+            request: if is_valid {
+                Request::Due
+            } else {
+                Request::Refused
+            },
             is_partial: false,
             sidestep: None,
             recoveries: 0,
@@ -181,7 +187,10 @@ impl Mover {
 
     /// Where it needs a path to, from `position`.
     pub fn take_request(&mut self, position: Vec3) -> Option<Vec3> {
-        let order = self.order.as_mut().filter(|it| it.request == Request::Due)?;
+        let order = self
+            .order
+            .as_mut()
+            .filter(|it| it.request == Request::Due)?;
         order.request = Request::SentFrom(position);
         Some(order.sidestep.unwrap_or(order.goal.destination))
     }
@@ -224,7 +233,9 @@ impl Mover {
         let max_turn = tuning.rotation_speed.to_radians() * dt;
         Motion {
             displacement: with_height(walk, -self.fall_speed * dt),
-            yaw: turns.then(|| turn(body.forward, self.heading, max_turn)).flatten(),
+            yaw: turns
+                .then(|| turn(body.forward, self.heading, max_turn))
+                .flatten(),
             outcome,
         }
     }
@@ -257,7 +268,11 @@ impl Mover {
         let is_on_storey = (-STOREY - body.origin_height..=STOREY).contains(&rise);
         let is_falling = !body.is_grounded && body.position.y < self.last_height;
         if is_at_end && is_on_storey && !is_falling {
-            return Some(if order.is_partial { Outcome::Partial } else { Outcome::Arrived });
+            return Some(if order.is_partial {
+                Outcome::Partial
+            } else {
+                Outcome::Arrived
+            });
         }
         if left < order.stuck_with - CLEARED {
             order.recoveries = 0;
@@ -294,12 +309,23 @@ impl Mover {
     }
 
     /// The way that it faces plays no part, so however slowly it turns it cannot orbit the goal.
-    fn walk(&mut self, position: Vec2, left: f64, top_speed: f64, tuning: &Tuning, dt: f64) -> Vec2 {
+    fn walk(
+        &mut self,
+        position: Vec2,
+        left: f64,
+        top_speed: f64,
+        tuning: &Tuning,
+        dt: f64,
+    ) -> Vec2 {
         let is_instant = tuning.acceleration == 0.0;
         let change = tuning.acceleration * dt;
         let Some(&next) = self.route.ahead().first() else {
             // It stands while it waits, but a prompt answer finds it still at speed.
-            self.speed = if self.is_moving() { (self.speed - change).max(0.0) } else { 0.0 };
+            self.speed = if self.is_moving() {
+                (self.speed - change).max(0.0)
+            } else {
+                0.0
+            };
             return Vec2::ZERO;
         };
         if std::mem::take(&mut self.is_new_order) {
@@ -310,7 +336,8 @@ impl Mover {
             top_speed
         } else {
             // The fastest from which whole ticks of braking end at the goal.
-            let braking = (change * change / 4.0 + 2.0 * tuning.acceleration * left).sqrt() - change / 2.0;
+            let braking =
+                (change * change / 4.0 + 2.0 * tuning.acceleration * left).sqrt() - change / 2.0;
             (self.speed + change).min(top_speed).min(braking.max(0.0))
         };
         if top_speed <= 0.0 {

@@ -29,9 +29,15 @@ impl Progress {
             return false;
         };
         let wanted = motion.length();
-        let gained = (position - start).dot(motion.normalize_or_zero()).clamp(-wanted, wanted);
+        let gained = (position - start)
+            .dot(motion.normalize_or_zero())
+            .clamp(-wanted, wanted);
         let is_blocked = gained <= wanted * BLOCKED_SHARE;
-        self.blocked_for = if is_blocked { self.blocked_for + dt } else { 0.0 };
+        self.blocked_for = if is_blocked {
+            self.blocked_for + dt
+        } else {
+            0.0
+        };
         self.elapsed += dt;
         self.wanted += wanted;
         self.gained += gained;

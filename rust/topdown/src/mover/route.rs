@@ -38,7 +38,10 @@ impl Route {
             self.beyond[i - 1] = self.beyond[i] + flat_distance(points[i - 1], points[i]);
         }
         (self.next, self.aimed) = (0, 0);
-        if points.first().is_some_and(|&it| flat_distance(it, from) <= SAME_START) {
+        if points
+            .first()
+            .is_some_and(|&it| flat_distance(it, from) <= SAME_START)
+        {
             self.join(flat(position));
         }
     }
@@ -68,7 +71,9 @@ impl Route {
 
     pub fn length_from(&self, position: Vec2) -> f64 {
         let next = self.ahead().first();
-        next.map_or(0.0, |&next| position.distance(flat(next)) + self.beyond[self.next])
+        next.map_or(0.0, |&next| {
+            position.distance(flat(next)) + self.beyond[self.next]
+        })
     }
 
     /// Drops the corners that the body has really passed, after a move along `heading`.
@@ -99,7 +104,8 @@ impl Route {
             self.aimed = i;
             let gap = reached.distance(self.point(i));
             let target = reached.move_towards(self.point(i), left);
-            let cuts = |corner| distance_to_segment(self.point(corner), position, target) > CORNER_CUT;
+            let cuts =
+                |corner| distance_to_segment(self.point(corner), position, target) > CORNER_CUT;
             if (self.next..i).any(cuts) {
                 break;
             }

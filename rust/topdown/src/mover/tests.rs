@@ -19,10 +19,17 @@ struct Rig {
 impl Rig {
     fn sent_to(destination: Vec3) -> Self {
         let mut mover = Mover::default();
-        mover.move_to(Goal { destination, accept_partial: false });
+        mover.move_to(Goal {
+            destination,
+            accept_partial: false,
+        });
         Self {
             mover,
-            body: Body { forward: Vec2::NEG_Y, is_grounded: true, ..Body::default() },
+            body: Body {
+                forward: Vec2::NEG_Y,
+                is_grounded: true,
+                ..Body::default()
+            },
             tuning: Tuning::DEFAULT,
             speed: 5.0,
             dt: 1.0 / 60.0,
@@ -39,7 +46,9 @@ impl Rig {
             let path = [&[from], &self.corners[..], &[to]].concat();
             self.mover.answer(&path, true, from);
         }
-        let motion = self.mover.step(&self.body, self.speed, &self.tuning, self.dt);
+        let motion = self
+            .mover
+            .step(&self.body, self.speed, &self.tuning, self.dt);
         self.body.position += motion.displacement.with_y(0.0);
         self.body.position.x = self.body.position.x.min(self.wall);
         motion
@@ -105,7 +114,10 @@ fn repeating_an_order_does_not_hide_being_stuck() {
     let mut rig = Rig::sent_to(destination);
     rig.wall = 2.0;
     let outcome = (0..1200).find_map(|_| {
-        assert!(!rig.mover.move_to(Goal { destination, accept_partial: false }));
+        assert!(!rig.mover.move_to(Goal {
+            destination,
+            accept_partial: false
+        }));
         rig.tick().outcome
     });
     assert_eq!(outcome, Some(Outcome::Stuck));
@@ -129,7 +141,10 @@ fn being_slowed_to_nothing_is_not_being_stuck() {
 
 #[test]
 fn a_goal_overhead_is_not_reached() {
-    assert_eq!(Rig::sent_to(Vec3::new(2.0, 3.0, 0.0)).run(9.0), Some(Outcome::Stuck));
+    assert_eq!(
+        Rig::sent_to(Vec3::new(2.0, 3.0, 0.0)).run(9.0),
+        Some(Outcome::Stuck)
+    );
 }
 
 #[test]

@@ -26,7 +26,8 @@ impl Correction {
     /// Takes the latest measure of the whole error. True if that starts a correction: one that is
     /// under way only has its aim improved.
     pub fn report(&mut self, error: Vec3, threshold: f64) -> bool {
-        let starts = flat(error).length() > threshold && flat(error - self.pending).length() > threshold;
+        let starts =
+            flat(error).length() > threshold && flat(error - self.pending).length() > threshold;
         if starts || self.pending != Vec3::ZERO {
             self.pending = error;
         }
@@ -52,8 +53,16 @@ pub fn glide(from: (Vec3, Quat), to: (Vec3, Quat), dt: f64) -> (Vec3, Quat) {
     let is_there = from.0.distance(to.0) < CLOSED + 8.0 * crate::space::resolution(to.0);
     let is_turned = from.1.angle_between(to.1) < 5.0 * CLOSED;
     (
-        if is_there { to.0 } else { from.0.lerp(to.0, share(dt)) },
-        if is_turned { to.1 } else { from.1.slerp(to.1, share(dt)) },
+        if is_there {
+            to.0
+        } else {
+            from.0.lerp(to.0, share(dt))
+        },
+        if is_turned {
+            to.1
+        } else {
+            from.1.slerp(to.1, share(dt))
+        },
     )
 }
 

@@ -46,7 +46,10 @@ pub struct Owner {
 impl Owner {
     /// `run` must be above 0, and above that of this peer's earlier owners of the unit.
     pub fn new(run: u32) -> Self {
-        Self { run, ..Self::default() }
+        Self {
+            run,
+            ..Self::default()
+        }
     }
 
     pub fn has_commanded(&self) -> bool {
@@ -56,7 +59,11 @@ impl Owner {
     /// Of several commands before one tick, only the last goes up.
     pub fn command(&mut self, goal: Option<Goal>) {
         self.is_moving = goal.is_some();
-        if let Some(last) = self.unacknowledged.back_mut().filter(|it| it.tick == self.ticks) {
+        if let Some(last) = self
+            .unacknowledged
+            .back_mut()
+            .filter(|it| it.tick == self.ticks)
+        {
             last.goal = goal;
             return;
         }
@@ -64,7 +71,11 @@ impl Owner {
             self.unacknowledged.pop_front();
         }
         self.command += 1;
-        self.unacknowledged.push_back(Command { number: self.command, tick: self.ticks, goal });
+        self.unacknowledged.push_back(Command {
+            number: self.command,
+            tick: self.ticks,
+            goal,
+        });
     }
 
     /// Notes the end of a tick. `corrected` is the sum of all corrections so far.
@@ -96,13 +107,21 @@ impl Owner {
         }
         self.sent_at = self.ticks;
         self.sent_command = newest.unwrap_or(self.sent_command);
-        Some(Input { run: self.run, ticks: self.ticks, commands: played.copied().collect() })
+        Some(Input {
+            run: self.run,
+            ticks: self.ticks,
+            commands: played.copied().collect(),
+        })
     }
 
     /// Takes the newest pose. It may be given again, when the owner's own state has moved on.
     pub fn judge(&mut self, pose: &Pose, corrected: Vec3) -> Verdict {
         if pose.run != self.run {
-            return if self.has_commanded() { Verdict::Nothing } else { Verdict::Settle };
+            return if self.has_commanded() {
+                Verdict::Nothing
+            } else {
+                Verdict::Settle
+            };
         }
         self.unacknowledged.retain(|it| it.number > pose.command);
         self.is_server_following = pose.status == Status::Following;

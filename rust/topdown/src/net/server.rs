@@ -86,7 +86,9 @@ impl Server {
             }
             return 1;
         }
-        feed.ticks = feed.ticks.max(feed.confirmed.saturating_sub((MAX_LAG / dt) as u32));
+        feed.ticks = feed
+            .ticks
+            .max(feed.confirmed.saturating_sub((MAX_LAG / dt) as u32));
         let lag = f64::from(feed.confirmed.saturating_sub(feed.ticks)) * dt;
         if lag == 0.0 && feed.silence < PATIENCE {
             self.owed = (self.owed + dt).min(MAX_LAG);

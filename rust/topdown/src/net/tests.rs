@@ -26,7 +26,11 @@ impl Unit {
         if let Some(to) = self.mover.take_request(self.position) {
             self.mover.answer(&[self.position, to], true, self.position);
         }
-        let body = Body { position: self.position, is_grounded: true, ..Body::default() };
+        let body = Body {
+            position: self.position,
+            is_grounded: true,
+            ..Body::default()
+        };
         let motion = self.mover.step(&body, 5.0, &Tuning::DEFAULT, DT);
         self.position += motion.displacement.with_y(0.0);
         motion.outcome
@@ -49,11 +53,22 @@ impl Unit {
 }
 
 fn goal(x: f64, z: f64) -> Option<Goal> {
-    Some(Goal { destination: Vec3::new(x, 0.0, z), accept_partial: false })
+    Some(Goal {
+        destination: Vec3::new(x, 0.0, z),
+        accept_partial: false,
+    })
 }
 
 fn input(ticks: u32, number: u32, goal: Option<Goal>) -> Input {
-    Input { run: 1, ticks, commands: vec![Command { number, tick: ticks - 1, goal }] }
+    Input {
+        run: 1,
+        ticks,
+        commands: vec![Command {
+            number,
+            tick: ticks - 1,
+            goal,
+        }],
+    }
 }
 
 fn through_the_wire(message: &Message) -> Option<Message> {
@@ -138,15 +153,26 @@ proptest! {
 #[test]
 fn a_destination_out_of_range_is_refused() {
     for x in [f64::NAN, f64::INFINITY, 2e6] {
-        assert_eq!(through_the_wire(&Message::Input(input(1, 1, goal(x, 0.0)))), None);
+        assert_eq!(
+            through_the_wire(&Message::Input(input(1, 1, goal(x, 0.0)))),
+            None
+        );
     }
 }
 
 #[test]
 fn the_largest_input_fits_in_a_packet() {
-    let command = Command { number: u32::MAX, tick: u32::MAX - 1, goal: goal(1.0, 1.0) };
+    let command = Command {
+        number: u32::MAX,
+        tick: u32::MAX - 1,
+        goal: goal(1.0, 1.0),
+    };
     let commands = vec![command; wire::MAX_COMMANDS];
-    let message = Message::Input(Input { run: u32::MAX, ticks: u32::MAX, commands });
+    let message = Message::Input(Input {
+        run: u32::MAX,
+        ticks: u32::MAX,
+        commands,
+    });
     assert_eq!(through_the_wire(&message), Some(message));
 }
 
@@ -155,7 +181,11 @@ fn a_flood_is_thinned_to_the_rate_and_its_last_order_wins() {
     let (mut unit, mut server) = (Unit::default(), Server::default());
     let mut obeyed = 0;
     for number in 1..=6000 {
-        server.receive(&input(number, number, goal(f64::from(number) / 1000.0, 0.0)));
+        server.receive(&input(
+            number,
+            number,
+            goal(f64::from(number) / 1000.0, 0.0),
+        ));
         if number % 100 == 0 {
             obeyed += unit.serve(&mut server);
         }

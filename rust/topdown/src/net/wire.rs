@@ -77,7 +77,9 @@ impl Message {
             Self::Input(input) => {
                 let is_valid = |command: &Command| {
                     command.tick < input.ticks
-                        && command.goal.is_none_or(|goal| space::is_in_world(goal.destination))
+                        && command
+                            .goal
+                            .is_none_or(|goal| space::is_in_world(goal.destination))
                 };
                 input.commands.len() <= MAX_COMMANDS && input.commands.iter().all(is_valid)
             }

@@ -47,7 +47,9 @@ impl LocalMovementExecutor {
 }
 
 pub(super) fn move_body(executor: &mut impl Checks, displacement: Vector3) {
-    if let Some(mut body) = body_for(executor, "move", displacement).filter(|it| it.is_inside_tree()) {
+    if let Some(mut body) =
+        body_for(executor, "move", displacement).filter(|it| it.is_inside_tree())
+    {
         let _reentrant = executor.base_mut();
         let delta = slide::delta(&body);
         slide::slide(&mut body, displacement, delta);
@@ -58,16 +60,25 @@ pub(super) fn move_body(executor: &mut impl Checks, displacement: Vector3) {
 pub(super) fn teleport(executor: &mut impl Checks, position: Vector3) -> bool {
     let body = body_for(executor, "teleport", position);
     let _reentrant = executor.base_mut();
-    body.map(|mut body| slide::place(&mut body, position)).is_some()
+    body.map(|mut body| slide::place(&mut body, position))
+        .is_some()
 }
 
 pub(super) fn is_grounded(executor: &Node, is_moved_here: bool) -> bool {
     unit::body_of(executor).is_some_and(|mut body| {
-        if is_moved_here { body.is_on_floor() } else { slide::is_over_floor(&mut body) }
+        if is_moved_here {
+            body.is_on_floor()
+        } else {
+            slide::is_over_floor(&mut body)
+        }
     })
 }
 
-fn body_for(executor: &mut impl Checks, method: &str, given: Vector3) -> Option<Gd<CharacterBody3D>> {
+fn body_for(
+    executor: &mut impl Checks,
+    method: &str,
+    given: Vector3,
+) -> Option<Gd<CharacterBody3D>> {
     executor.point(method, given)?;
     let body = unit::body_of(&executor.node());
     if body.is_none() {

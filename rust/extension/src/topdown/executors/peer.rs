@@ -1,7 +1,7 @@
 //! Who this copy of the game is on the network.
 
-use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::classes::OfflineMultiplayerPeer;
+use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::prelude::*;
 
 pub const SERVER: i32 = 1;
@@ -16,8 +16,11 @@ pub struct Peer {
 impl Peer {
     /// A closed peer has no id to ask for, so it keeps the one that it had.
     pub fn update(&mut self, node: &Node) {
-        let peer = node.get_multiplayer().and_then(|mut api| api.get_multiplayer_peer());
-        let Some(peer) = peer.filter(|it| it.clone().try_cast::<OfflineMultiplayerPeer>().is_err()) else {
+        let peer = node
+            .get_multiplayer()
+            .and_then(|api| api.get_multiplayer_peer());
+        let Some(peer) = peer.filter(|it| it.clone().try_cast::<OfflineMultiplayerPeer>().is_err())
+        else {
             *self = Self::default();
             return;
         };
@@ -31,15 +34,21 @@ impl Peer {
     /// Whether it is the authority of the component, or of its body if the component was given none.
     pub fn is_authority_of(&mut self, component: &Node) -> bool {
         self.update(component);
-        self.id == match component.get_multiplayer_authority() {
-            SERVER => component.get_parent().map_or(SERVER, |it| it.get_multiplayer_authority()),
-            own => own,
-        }
+        self.id
+            == match component.get_multiplayer_authority() {
+                SERVER => component
+                    .get_parent()
+                    .map_or(SERVER, |it| it.get_multiplayer_authority()),
+                own => own,
+            }
     }
 }
 
 impl Default for Peer {
     fn default() -> Self {
-        Self { id: SERVER, connection: None }
+        Self {
+            id: SERVER,
+            connection: None,
+        }
     }
 }

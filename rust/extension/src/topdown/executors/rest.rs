@@ -32,16 +32,32 @@ impl Rest {
         let floor = match collider.and_then(|it| it.try_cast::<PhysicsBody3D>().ok()) {
             Some(floor) => {
                 let floor = floor.try_cast::<StaticBody3D>().ok();
-                let floor = floor.filter(|it| it.clone().try_cast::<AnimatableBody3D>().is_err())?;
+                let floor =
+                    floor.filter(|it| it.clone().try_cast::<AnimatableBody3D>().is_err())?;
                 let shape = hit?.get_collider_shape().map(|it| it.instance_id());
                 let owners = floor.clone().get_shape_owners();
-                let is_hit = |&owner: &u32| floor.shape_owner_get_owner(owner).map(|it| it.instance_id()) == shape;
+                let is_hit = |&owner: &u32| {
+                    floor
+                        .shape_owner_get_owner(owner)
+                        .map(|it| it.instance_id())
+                        == shape
+                };
                 let owner = owners.as_slice().iter().map(|&it| it as u32).find(is_hit);
-                owner.and_then(|owner| Some((NodeRef::new(Some(&floor)), owner, Footing::of(&floor, owner)?)))
+                owner.and_then(|owner| {
+                    Some((
+                        NodeRef::new(Some(&floor)),
+                        owner,
+                        Footing::of(&floor, owner)?,
+                    ))
+                })
             }
             None => None,
         };
-        Some(Self { position, floor, ticks: 0 })
+        Some(Self {
+            position,
+            floor,
+            ticks: 0,
+        })
     }
 
     /// Called once a tick.
@@ -51,7 +67,8 @@ impl Rest {
             && match &self.floor {
                 Some((floor, owner, footing)) => {
                     !self.ticks.is_multiple_of(LOOK_EVERY)
-                        || floor.get().and_then(|it| Footing::of(&it, *owner)).as_ref() == Some(footing)
+                        || floor.get().and_then(|it| Footing::of(&it, *owner)).as_ref()
+                            == Some(footing)
                 }
                 None => self.ticks < BLIND_REST,
             }
@@ -66,7 +83,10 @@ impl Footing {
         is_solid.then(|| Self {
             transform: floor.get_global_transform(),
             layer: floor.get_collision_layer(),
-            conveyor: (floor.get_constant_linear_velocity(), floor.get_constant_angular_velocity()),
+            conveyor: (
+                floor.get_constant_linear_velocity(),
+                floor.get_constant_angular_velocity(),
+            ),
             shape_transform: floor.shape_owner_get_transform(owner),
         })
     }

@@ -78,7 +78,12 @@ fn step_up(body: &mut Gd<CharacterBody3D>, walk: Vector3) {
     let Some(hit) = body.get_last_slide_collision() else {
         return;
     };
-    let is_unit = |index| hit.get_collider_ex().collision_index(index).done().is_some_and(|it| it.try_cast::<CharacterBody3D>().is_ok());
+    let is_unit = |index| {
+        hit.get_collider_ex()
+            .collision_index(index)
+            .done()
+            .is_some_and(|it| it.try_cast::<CharacterBody3D>().is_ok())
+    };
     if (0..hit.get_collision_count()).any(is_unit) {
         return;
     }
@@ -88,7 +93,10 @@ fn step_up(body: &mut Gd<CharacterBody3D>, walk: Vector3) {
     let hit = KinematicCollision3D::new_gd();
     let mut sweep = |from: Transform3D, motion: Vector3| {
         let has_hit = body.test_move_ex(from, motion).collision(&hit).done();
-        (from.translated(if has_hit { hit.get_travel() } else { motion }), has_hit)
+        (
+            from.translated(if has_hit { hit.get_travel() } else { motion }),
+            has_hit,
+        )
     };
     let (raised, _) = sweep(start, Vector3::UP * STEP_HEIGHT);
     for reach in STEP_REACHES {

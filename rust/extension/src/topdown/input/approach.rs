@@ -22,12 +22,22 @@ pub struct Approach {
 
 impl Approach {
     pub fn new(target: &Gd<Node3D>, intent: Intent, mover: &Gd<ClickToMove>) -> Self {
-        Self { target: NodeRef::new(Some(target)), intent, sent_to: None, orders: mover.bind().orders() }
+        Self {
+            target: NodeRef::new(Some(target)),
+            intent,
+            sent_to: None,
+            orders: mover.bind().orders(),
+        }
     }
 }
 
 impl ClickInput {
-    pub(super) fn approach(&mut self, mut approach: Approach, body: &Gd<CharacterBody3D>, mut mover: Gd<ClickToMove>) {
+    pub(super) fn approach(
+        &mut self,
+        mut approach: Approach,
+        body: &Gd<CharacterBody3D>,
+        mut mover: Gd<ClickToMove>,
+    ) {
         if mover.bind().orders() != approach.orders {
             return;
         }
@@ -48,29 +58,53 @@ impl ClickInput {
         if is_within(from, to, range) || has_ended && self.touches(body, &target, range) {
             return self.act(approach.intent, target, body, mover);
         }
-        let has_moved = approach.sent_to.is_none_or(|it| it.distance_to(to) > REORDER_DISTANCE);
+        let has_moved = approach
+            .sent_to
+            .is_none_or(|it| it.distance_to(to) > REORDER_DISTANCE);
         if approach.sent_to.is_none() || has_moved && !is_busy && self.since_order >= REORDER_TIME {
             self.order(&mut mover, to);
             (approach.sent_to, approach.orders) = (Some(to), mover.bind().orders());
         } else if has_ended && !has_moved {
-            return self.log(|| format!("could not get within {range} m of \"{}\"", target.get_name()));
+            return self.log(|| {
+                format!(
+                    "could not get within {range} m of \"{}\"",
+                    target.get_name()
+                )
+            });
         }
         self.approach = Some(approach);
     }
 
     /// A target wider than the range can only be reached at its surface.
     fn touches(&self, body: &Gd<CharacterBody3D>, target: &Gd<Node3D>, range: f64) -> bool {
-        let is_target = |node: &Gd<Node>| node.instance_id() == target.instance_id() || target.is_ancestor_of(node);
-        let from = body.get_global_position() + Vector3::UP * (0.5 - unit::origin_height(body) as f32);
-        let hit = Ray { from, to: target.get_global_position() }.cast(body, self.click_mask, Some(&is_target));
-        hit.is_some_and(|hit| hit.node.as_ref().is_some_and(is_target) && is_within(from, hit.position, range))
+        let is_target = |node: &Gd<Node>| {
+            node.instance_id() == target.instance_id() || target.is_ancestor_of(node)
+        };
+        let from =
+            body.get_global_position() + Vector3::UP * (0.5 - unit::origin_height(body) as f32);
+        let hit = Ray {
+            from,
+            to: target.get_global_position(),
+        }
+        .cast(body, self.click_mask, Some(&is_target));
+        hit.is_some_and(|hit| {
+            hit.node.as_ref().is_some_and(is_target) && is_within(from, hit.position, range)
+        })
     }
 
-    fn act(&mut self, intent: Intent, mut target: Gd<Node3D>, body: &Gd<CharacterBody3D>, mut mover: Gd<ClickToMove>) {
+    fn act(
+        &mut self,
+        intent: Intent,
+        mut target: Gd<Node3D>,
+        body: &Gd<CharacterBody3D>,
+        mut mover: Gd<ClickToMove>,
+    ) {
         let reentrant = self.base_mut();
         mover.bind_mut().stop();
-        let is_called = intent == Intent::Interact && target.is_instance_valid() && target.has_method("interact");
-        let has_failed = is_called && target.try_call("interact", vslice![body]).is_err();
+        let is_called = intent == Intent::Interact
+            && target.is_instance_valid()
+            && target.has_method("interact");
+        let has_failed = is_called && target.try_call("interact", vslice![*body]).is_err();
         drop(reentrant);
         if has_failed {
             self.complain_of_call(&target, "interact");

@@ -20,7 +20,10 @@ impl PointerBlockers {
     pub fn is_blocked(asker: Option<Gd<Node>>) -> bool {
         asker.is_some_and(|asker| {
             unit::siblings(&asker).into_iter().any(|mut it| {
-                it.is_instance_valid() && it != asker && it.has_method(METHOD) && it.try_call(METHOD, &[]).is_ok_and(|it| it.booleanize())
+                it.is_instance_valid()
+                    && it != asker
+                    && it.has_method(METHOD)
+                    && it.try_call(METHOD, &[]).is_ok_and(|it| it.booleanize())
             })
         })
     }

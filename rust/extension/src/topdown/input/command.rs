@@ -1,6 +1,8 @@
 //! From a press to an order. Events only take note, and the next physics tick casts the rays.
 
-use godot::classes::{CharacterBody3D, InputEvent, InputEventMouse, InputEventMouseButton, InputMap};
+use godot::classes::{
+    CharacterBody3D, InputEvent, InputEventMouse, InputEventMouseButton, InputMap,
+};
 use godot::global::MouseButton;
 use godot::prelude::*;
 
@@ -40,7 +42,9 @@ impl ClickInput {
         }
         self.since_order += self.base().get_physics_process_delta_time();
         let (press, mut approach) = (self.press.take(), self.approach.take());
-        let (Some(mut mover), Some(body)) = (ClickToMove::beside(self), unit::body_of(&self.base())) else {
+        let (Some(mut mover), Some(body)) =
+            (ClickToMove::beside(self), unit::body_of(&self.base()))
+        else {
             return;
         };
         let node = self.node();
@@ -56,7 +60,9 @@ impl ClickInput {
                 Some((target, intent)) => approach = Some(Approach::new(&target, intent, &mover)),
                 None => match ray.cast(&body, self.ground_mask, None) {
                     Some(hit) => return self.move_on_ground(&mut mover, hit.position, true),
-                    None => self.log(|| "did nothing, since the ray met no body on ground_mask".into()),
+                    None => {
+                        self.log(|| "did nothing, since the ray met no body on ground_mask".into())
+                    }
                 },
             }
         } else if is_steering {
@@ -81,11 +87,20 @@ impl ClickInput {
 
     pub(super) fn complain_of_call(&mut self, target: &Gd<Node3D>, method: &str) {
         let name = target.get_name();
-        self.complain(method, format!("{method} cannot be called on \"{name}\". Declare it with one argument, the unit"));
+        self.complain(
+            method,
+            format!(
+                "{method} cannot be called on \"{name}\". Declare it with one argument, the unit"
+            ),
+        );
     }
 
     fn target_on(&mut self, ray: Ray, body: &Gd<CharacterBody3D>) -> Option<(Gd<Node3D>, Intent)> {
-        let hit = ray.cast(body, self.click_mask, Some(&|area| pick::subject(area, body).is_some()));
+        let hit = ray.cast(
+            body,
+            self.click_mask,
+            Some(&|area| pick::subject(area, body).is_some()),
+        );
         let Some(collider) = hit.and_then(|it| it.node) else {
             self.log(|| "hit nothing on click_mask".into());
             return None;
@@ -102,9 +117,15 @@ impl ClickInput {
                 false
             })
         });
-        self.log(|| format!("hit \"{name}\", hostile: {is_hostile}, interactable: {is_interactable}"));
+        self.log(|| {
+            format!("hit \"{name}\", hostile: {is_hostile}, interactable: {is_interactable}")
+        });
         let target = target.filter(|_| is_hostile || is_interactable)?;
-        let (intent, verb) = if is_hostile { (Intent::Attack, "attack") } else { (Intent::Interact, "interact with") };
+        let (intent, verb) = if is_hostile {
+            (Intent::Attack, "attack")
+        } else {
+            (Intent::Interact, "interact with")
+        };
         self.log(|| format!("going to {verb} \"{}\"", target.get_name()));
         Some((target, intent))
     }
@@ -113,8 +134,13 @@ impl ClickInput {
         if self.since_order < REORDER_TIME || mover.bind().core().is_busy() || self.is_blocked() {
             return;
         }
-        let hit = self.ray().and_then(|ray| ray.cast(body, self.ground_mask, None));
-        let is_new = |position: &Vector3| self.steered_to.is_some_and(|it| it.distance_to(*position) > REORDER_DISTANCE);
+        let hit = self
+            .ray()
+            .and_then(|ray| ray.cast(body, self.ground_mask, None));
+        let is_new = |position: &Vector3| {
+            self.steered_to
+                .is_some_and(|it| it.distance_to(*position) > REORDER_DISTANCE)
+        };
         if let Some(position) = hit.map(|it| it.position).filter(is_new) {
             self.move_on_ground(mover, position, false);
         }
@@ -142,7 +168,10 @@ impl ClickInput {
             }
             self.complain("action", format!("there is no action \"{action}\", so the right mouse button is used. Add it to the Input Map"));
         }
-        event.clone().try_cast::<InputEventMouseButton>().is_ok_and(|it| it.get_button_index() == MouseButton::RIGHT)
+        event
+            .clone()
+            .try_cast::<InputEventMouseButton>()
+            .is_ok_and(|it| it.get_button_index() == MouseButton::RIGHT)
     }
 
     fn is_blocked(&mut self) -> bool {
@@ -159,11 +188,19 @@ impl ClickInput {
     fn ray(&mut self) -> Option<Ray> {
         let viewport = self.base().get_viewport()?;
         let Some(camera) = viewport.get_camera_3d() else {
-            self.complain("camera", "it cannot tell what was clicked. Add a Camera3D to the viewport");
+            self.complain(
+                "camera",
+                "it cannot tell what was clicked. Add a Camera3D to the viewport",
+            );
             return None;
         };
-        let pointer = self.pointer.unwrap_or_else(|| viewport.get_mouse_position());
+        let pointer = self
+            .pointer
+            .unwrap_or_else(|| viewport.get_mouse_position());
         let from = camera.project_ray_origin(pointer);
-        Some(Ray { from, to: from + camera.project_ray_normal(pointer) * self.ray_distance as f32 })
+        Some(Ray {
+            from,
+            to: from + camera.project_ray_normal(pointer) * self.ray_distance as f32,
+        })
     }
 }

@@ -153,16 +153,22 @@ impl ClickInput {
 
     #[func]
     fn set_attack_range(&mut self, range: f64) {
-        self.attack_range = self.amount("attack_range", range).unwrap_or(self.attack_range);
+        self.attack_range = self
+            .amount("attack_range", range)
+            .unwrap_or(self.attack_range);
     }
 
     #[func]
     fn set_interact_range(&mut self, range: f64) {
-        self.interact_range = self.amount("interact_range", range).unwrap_or(self.interact_range);
+        self.interact_range = self
+            .amount("interact_range", range)
+            .unwrap_or(self.interact_range);
     }
 
     #[func]
     fn set_ray_distance(&mut self, distance: f64) {
-        self.ray_distance = self.at_least("ray_distance", distance, 1.0).unwrap_or(self.ray_distance);
+        self.ray_distance = self
+            .at_least("ray_distance", distance, 1.0)
+            .unwrap_or(self.ray_distance);
     }
 }

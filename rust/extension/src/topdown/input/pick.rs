@@ -26,7 +26,12 @@ pub struct Hit {
 
 impl Ray {
     /// The first hit that is no part of the unit. Areas count only if `takes_area` is given and says so.
-    pub fn cast(self, unit: &Gd<CharacterBody3D>, mask: u32, takes_area: Option<&dyn Fn(&Gd<Node>) -> bool>) -> Option<Hit> {
+    pub fn cast(
+        self,
+        unit: &Gd<CharacterBody3D>,
+        mask: u32,
+        takes_area: Option<&dyn Fn(&Gd<Node>) -> bool>,
+    ) -> Option<Hit> {
         let mut space = unit.get_world_3d()?.get_direct_space_state()?;
         let mut query = PhysicsRayQueryParameters3D::create(self.from, self.to)?;
         query.set_collision_mask(mask);
@@ -36,7 +41,9 @@ impl Ray {
             query.set_exclude(&passed);
             let hit = space.intersect_ray(&query);
             let position = hit.get("position")?.try_to().ok()?;
-            let node = hit.get("collider").and_then(|it| it.try_to::<Gd<Node>>().ok());
+            let node = hit
+                .get("collider")
+                .and_then(|it| it.try_to::<Gd<Node>>().ok());
             let passes = node.as_ref().is_some_and(|node| {
                 let is_area = node.clone().try_cast::<Area3D>().is_ok();
                 unit.is_ancestor_of(node) || is_area && !takes_area.is_some_and(|takes| takes(node))
@@ -54,7 +61,9 @@ impl Ray {
 pub fn subject(collider: &Gd<Node>, unit: &Gd<CharacterBody3D>) -> Option<Gd<Node3D>> {
     std::iter::successors(Some(collider.clone()), |it| it.get_parent())
         .take_while(|it| it == collider || !it.is_ancestor_of(unit))
-        .filter(|it| it.has_method("is_hostile_to") || it.is_in_group("hostile") || is_interactable(it))
+        .filter(|it| {
+            it.has_method("is_hostile_to") || it.is_in_group("hostile") || is_interactable(it)
+        })
         .find_map(|it| it.try_cast().ok())
 }
 
@@ -62,8 +71,10 @@ pub fn is_hostile(target: &Gd<Node3D>, unit: &Gd<CharacterBody3D>) -> Result<boo
     if !target.has_method("is_hostile_to") {
         return Ok(target.is_in_group("hostile"));
     }
-    let answer = target.clone().try_call("is_hostile_to", vslice![unit]);
-    answer.map(|it| it.booleanize()).map_err(|_| "is_hostile_to")
+    let answer = target.clone().try_call("is_hostile_to", vslice![*unit]);
+    answer
+        .map(|it| it.booleanize())
+        .map_err(|_| "is_hostile_to")
 }
 
 pub fn is_interactable(target: &Node) -> bool {

@@ -96,7 +96,9 @@ impl INode for ClickToMove {
                 self.core.halt();
                 self.replan();
             }
-            NodeNotification::UNPAUSED | NodeNotification::ENABLED => self.speedometer = Speedometer::default(),
+            NodeNotification::UNPAUSED | NodeNotification::ENABLED => {
+                self.speedometer = Speedometer::default()
+            }
             _ => {}
         }
     }
@@ -104,7 +106,10 @@ impl INode for ClickToMove {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let mut warnings = unit::warnings(&self.base());
         let base = self.base();
-        if warnings.is_empty() && unit::sibling::<CollisionShape3D>(&base).is_none() && unit::sibling::<CollisionPolygon3D>(&base).is_none() {
+        if warnings.is_empty()
+            && unit::sibling::<CollisionShape3D>(&base).is_none()
+            && unit::sibling::<CollisionPolygon3D>(&base).is_none()
+        {
             warnings.push("The body would fall through the floor. Add a CollisionShape3D to it.");
         }
         if unit::sibling::<Self>(&base).is_some_and(|first| first != self.to_gd()) {
@@ -160,7 +165,10 @@ impl ClickToMove {
             return;
         }
         self.point("move_to", destination);
-        let goal = Goal { destination: to_core(destination), accept_partial };
+        let goal = Goal {
+            destination: to_core(destination),
+            accept_partial,
+        };
         self.on_arrived = on_arrived.given();
         self.orders += 1;
         self.find_parts();
@@ -180,7 +188,9 @@ impl ClickToMove {
     pub fn stop(&mut self) {
         self.find_parts();
         if let Some(mut executor) = self.predicted() {
-            executor.bind_mut().tell_of_order(None, self.core.has_order());
+            executor
+                .bind_mut()
+                .tell_of_order(None, self.core.has_order());
         }
         self.cut_short(Outcome::Cancelled);
     }
@@ -236,7 +246,10 @@ impl ClickToMove {
         if is_amount(flat.abs()) && is_amount(percent.abs()) {
             self.modifiers.set(id.to_string(), flat, percent);
         } else {
-            self.complain("modifier", format!("set_speed_modifier was given {flat} and {percent}. Pass finite numbers"));
+            self.complain(
+                "modifier",
+                format!("set_speed_modifier was given {flat} and {percent}. Pass finite numbers"),
+            );
         }
     }
 
@@ -270,7 +283,9 @@ impl ClickToMove {
     #[func]
     fn get_executor(&mut self) -> Option<Gd<Node>> {
         self.find_parts();
-        self.executor().or_else(|| self.choose_executor()).map(|it| it.node())
+        self.executor()
+            .or_else(|| self.choose_executor())
+            .map(|it| it.node())
     }
 
     #[func]
@@ -280,7 +295,9 @@ impl ClickToMove {
 
     #[func]
     fn set_speed_multiplier(&mut self, multiplier: f64) {
-        self.speed_multiplier = self.amount("speed_multiplier", multiplier).unwrap_or(self.speed_multiplier);
+        self.speed_multiplier = self
+            .amount("speed_multiplier", multiplier)
+            .unwrap_or(self.speed_multiplier);
     }
 
     #[func]

@@ -30,7 +30,11 @@ impl PathOverlay {
         let mut server = RenderingServer::singleton();
         let instance = server.instance_create2(mesh.get_rid(), scenario);
         server.instance_geometry_set_cast_shadows_setting(instance, ShadowCastingSetting::OFF);
-        Self { instance, mesh, material }
+        Self {
+            instance,
+            mesh,
+            material,
+        }
     }
 
     pub fn draw(&mut self, mut from: Vec3, points: &[Vec3]) {
@@ -38,10 +42,20 @@ impl PathOverlay {
         if points.is_empty() {
             return;
         }
-        self.mesh.surface_begin_ex(PrimitiveType::TRIANGLES).material(&self.material).done();
+        self.mesh
+            .surface_begin_ex(PrimitiveType::TRIANGLES)
+            .material(&self.material)
+            .done();
         for &to in points {
             let side = with_height(flat(to - from).normalize_or_zero().perp() * HALF_WIDTH, 0.0);
-            for corner in [from - side, from + side, to + side, from - side, to + side, to - side] {
+            for corner in [
+                from - side,
+                from + side,
+                to + side,
+                from - side,
+                to + side,
+                to - side,
+            ] {
                 self.mesh.surface_add_vertex(to_engine(corner));
             }
             from = to;

@@ -5,7 +5,9 @@ use godot::prelude::*;
 
 use super::ClickToMove;
 use crate::topdown::checks::Checks;
-use crate::topdown::executors::{Executor, LocalMovementExecutor, METHODS, PredictedMovementExecutor};
+use crate::topdown::executors::{
+    Executor, LocalMovementExecutor, METHODS, PredictedMovementExecutor,
+};
 use crate::topdown::unit::{self, Watch};
 
 pub struct Parts {
@@ -71,13 +73,26 @@ impl ClickToMove {
             return found;
         }
         for sibling in siblings {
-            let missing: Vec<_> = METHODS.into_iter().filter(|&it| !sibling.has_method(it)).collect();
+            let missing: Vec<_> = METHODS
+                .into_iter()
+                .filter(|&it| !sibling.has_method(it))
+                .collect();
             if let [method] = missing[..] {
                 let name = sibling.get_name();
-                self.complain("executor", format!("\"{name}\" is not used as its executor. Give it a method named {method}"));
+                self.complain(
+                    "executor",
+                    format!(
+                        "\"{name}\" is not used as its executor. Give it a method named {method}"
+                    ),
+                );
             }
         }
-        let executor = self.spare.0.take().filter(Gd::is_instance_valid).unwrap_or_else(LocalMovementExecutor::new_alloc);
+        let executor = self
+            .spare
+            .0
+            .take()
+            .filter(Gd::is_instance_valid)
+            .unwrap_or_else(LocalMovementExecutor::new_alloc);
         if unit::takes_children(&body) {
             let _reentrant = self.base_mut();
             unit::add_component(&mut body, &executor.clone().upcast());
@@ -87,7 +102,12 @@ impl ClickToMove {
         Some(Executor::Local(executor))
     }
 
-    pub(super) fn call_executor(&mut self, mut executor: Gd<Node>, method: &str, arguments: &[Variant]) -> Variant {
+    pub(super) fn call_executor(
+        &mut self,
+        mut executor: Gd<Node>,
+        method: &str,
+        arguments: &[Variant],
+    ) -> Variant {
         let reentrant = self.base_mut();
         let result = executor.try_call(method, arguments);
         drop(reentrant);

@@ -45,13 +45,22 @@ impl ClickToMove {
         assigned.or_else(|| {
             let siblings = unit::is_game().then(|| unit::siblings(&self.base()))?;
             let method = StringName::from(METHOD);
-            siblings.into_iter().find(|it| it.has_method(&method)).map(Gd::upcast)
+            siblings
+                .into_iter()
+                .find(|it| it.has_method(&method))
+                .map(Gd::upcast)
         })
     }
 
     pub(super) fn assign_provider(&mut self, provider: Option<Gd<Object>>) {
-        if provider.as_ref().is_some_and(|it| unit::is_game() && !it.has_method(METHOD)) {
-            return self.complain("provider", format!("that cannot be its path_provider. Give it a method {SIGNATURE}"));
+        if provider
+            .as_ref()
+            .is_some_and(|it| unit::is_game() && !it.has_method(METHOD))
+        {
+            return self.complain(
+                "provider",
+                format!("that cannot be its path_provider. Give it a method {SIGNATURE}"),
+            );
         }
         let is_swap = provider != self.provider();
         self.assigned = match provider.map(Gd::try_cast) {
@@ -81,7 +90,10 @@ impl ClickToMove {
         let Some(parts) = self.parts() else {
             return;
         };
-        let (position, height) = (to_core(parts.body.get_global_position()), parts.origin_height);
+        let (position, height) = (
+            to_core(parts.body.get_global_position()),
+            parts.origin_height,
+        );
         let is_on_floor = parts.body.is_on_floor();
         if self.speedometer.awaits_jump(position) {
             return;
@@ -95,7 +107,9 @@ impl ClickToMove {
         match provider.clone().try_cast::<NavMeshPathProvider>() {
             Ok(mut ours) if ours.get_script().is_none() && ours.is_inside_tree() => {
                 let may_land = !is_on_floor && self.airborne_for < LANDING_PATIENCE;
-                let path = ours.bind_mut().find(position - Vec3::Y * height, to, may_land);
+                let path = ours
+                    .bind_mut()
+                    .find(position - Vec3::Y * height, to, may_land);
                 match path {
                     Some(path) => self.answer(&path),
                     None => self.core.repath(),
@@ -123,13 +137,24 @@ impl ClickToMove {
 
     fn ask(&mut self, mut provider: Gd<Object>, from: Vec3, to: Vec3) {
         let reply = Reply::default();
-        let arguments = [to_engine(from).to_variant(), to_engine(to).to_variant(), reply.callable().to_variant()];
-        self.pending = Some(Pending { provider: NodeRef::new(Some(&provider)), reply, waited: 0.0 });
+        let arguments = [
+            to_engine(from).to_variant(),
+            to_engine(to).to_variant(),
+            reply.callable().to_variant(),
+        ];
+        self.pending = Some(Pending {
+            provider: NodeRef::new(Some(&provider)),
+            reply,
+            waited: 0.0,
+        });
         let reentrant = self.base_mut();
         let result = provider.try_call(METHOD, &arguments);
         drop(reentrant);
         if result.is_err() {
-            self.refuse("provider", format!("its path provider cannot be called. Declare {SIGNATURE}"));
+            self.refuse(
+                "provider",
+                format!("its path provider cannot be called. Declare {SIGNATURE}"),
+            );
         }
         self.take_reply(0.0);
     }
@@ -140,7 +165,11 @@ impl ClickToMove {
     }
 
     fn answer(&mut self, path: &Path) {
-        match self.parts.as_ref().map(|it| to_core(it.body.get_global_position())) {
+        match self
+            .parts
+            .as_ref()
+            .map(|it| to_core(it.body.get_global_position()))
+        {
             Some(position) => self.core.answer(&path.points, path.reaches_goal, position),
             None => self.core.repath(),
         }

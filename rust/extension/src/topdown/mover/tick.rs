@@ -36,7 +36,8 @@ impl ClickToMove {
         // Before any handler runs, since one may give the next order.
         let ending = outcome.map(|outcome| (outcome, self.on_arrived.take()));
         if let Some(parts) = &self.parts {
-            self.speedometer.measure(to_core(parts.body.get_global_position()), delta);
+            self.speedometer
+                .measure(to_core(parts.body.get_global_position()), delta);
         }
         self.redraw();
         if let Some((outcome, on_arrived)) = ending {
@@ -69,7 +70,11 @@ impl ClickToMove {
         self.signals().move_finished().emit(outcome as i32);
     }
 
-    fn tick_predicted(&mut self, mut executor: Gd<PredictedMovementExecutor>, delta: f64) -> Option<Outcome> {
+    fn tick_predicted(
+        &mut self,
+        mut executor: Gd<PredictedMovementExecutor>,
+        delta: f64,
+    ) -> Option<Outcome> {
         let turn = executor.bind_mut().begin_tick(delta);
         if let Some(position) = turn.jump {
             self.speedometer.note_jump(position);
@@ -95,7 +100,9 @@ impl ClickToMove {
             let outcome = self.step(delta);
             if let (Some(mut executor), Some(parts)) = (self.predicted(), self.parts()) {
                 let position = to_core(parts.body.get_global_position());
-                executor.bind_mut().end_step(position, outcome, self.core.has_order());
+                executor
+                    .bind_mut()
+                    .end_step(position, outcome, self.core.has_order());
             }
             if outcome.is_some() {
                 return outcome;
@@ -106,7 +113,12 @@ impl ClickToMove {
 
     fn step(&mut self, delta: f64) -> Option<Outcome> {
         let transform = self.parts()?.body.get_global_transform();
-        if !self.core.has_order() && self.rest.as_mut().is_some_and(|it| it.goes_on(transform.origin)) {
+        if !self.core.has_order()
+            && self
+                .rest
+                .as_mut()
+                .is_some_and(|it| it.goes_on(transform.origin))
+        {
             return None;
         }
         self.rest = None;
@@ -117,10 +129,16 @@ impl ClickToMove {
         }
         self.serve_request(delta);
         let is_grounded = match self.scripted_executor() {
-            Some(executor) => self.call_executor(executor, "is_grounded", &[]).booleanize(),
+            Some(executor) => self
+                .call_executor(executor, "is_grounded", &[])
+                .booleanize(),
             None => self.parts()?.body.is_on_floor(),
         };
-        self.airborne_for = if is_grounded { 0.0 } else { self.airborne_for + delta };
+        self.airborne_for = if is_grounded {
+            0.0
+        } else {
+            self.airborne_for + delta
+        };
         let parts = self.parts()?;
         let mut body = parts.body.clone();
         let state = Body {
@@ -130,9 +148,14 @@ impl ClickToMove {
             is_grounded,
         };
         let top_speed = self.modifiers.apply(self.move_speed) * self.speed_multiplier;
-        let motion = self.core.step(&state, top_speed, &self.checked_tuning(), delta);
+        let motion = self
+            .core
+            .step(&state, top_speed, &self.checked_tuning(), delta);
         if let Some(yaw) = motion.yaw {
-            let rotation = Vector3 { y: yaw as f32, ..body.get_global_rotation() };
+            let rotation = Vector3 {
+                y: yaw as f32,
+                ..body.get_global_rotation()
+            };
             let _reentrant = self.base_mut();
             body.set_global_rotation(rotation);
         }
@@ -147,7 +170,13 @@ impl ClickToMove {
         }
     }
 
-    fn carry_out(&mut self, mut body: Gd<CharacterBody3D>, from: Vec3, displacement: Vec3, delta: f64) {
+    fn carry_out(
+        &mut self,
+        mut body: Gd<CharacterBody3D>,
+        from: Vec3,
+        displacement: Vec3,
+        delta: f64,
+    ) {
         if let Some(executor) = self.scripted_executor() {
             self.call_executor(executor, "move", vslice![to_engine(displacement)]);
             return;
@@ -164,13 +193,19 @@ impl ClickToMove {
     }
 
     fn redraw(&mut self) {
-        let Some(parts) = self.parts.as_ref().filter(|_| self.debug_draw && self.core.has_order()) else {
+        let Some(parts) = self
+            .parts
+            .as_ref()
+            .filter(|_| self.debug_draw && self.core.has_order())
+        else {
             self.overlay = None;
             return;
         };
         if let Some(world) = parts.body.get_world_3d() {
             let feet = to_core(parts.body.get_global_position()) - Vec3::Y * parts.origin_height;
-            let overlay = self.overlay.get_or_insert_with(|| PathOverlay::new(world.get_scenario()));
+            let overlay = self
+                .overlay
+                .get_or_insert_with(|| PathOverlay::new(world.get_scenario()));
             overlay.draw(feet, self.core.points_ahead());
         }
     }

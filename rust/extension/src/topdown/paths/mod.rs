@@ -19,6 +19,9 @@ pub struct Path {
 
 impl Path {
     pub fn straight(from: Vec3, to: Vec3) -> Self {
-        Self { points: vec![from, to], reaches_goal: true }
+        Self {
+            points: vec![from, to],
+            reaches_goal: true,
+        }
     }
 }

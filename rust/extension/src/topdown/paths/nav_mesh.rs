@@ -94,7 +94,10 @@ impl NavMeshPathProvider {
     /// empty if there is no path, and `reaches_goal` is false for a partial path.
     #[func]
     fn request_path(&mut self, from: Vector3, to: Vector3, on_complete: Callable) {
-        match (self.point("request_path", from), self.point("request_path", to)) {
+        match (
+            self.point("request_path", from),
+            self.point("request_path", to),
+        ) {
             (Some(from), Some(to)) => self.serve(from, to, on_complete),
             _ => self.answer(&Path::default(), &on_complete),
         }
@@ -102,7 +105,9 @@ impl NavMeshPathProvider {
 
     #[func]
     fn set_sample_radius(&mut self, radius: f64) {
-        self.sample_radius = self.at_least("sample_radius", radius, 0.01).unwrap_or(self.sample_radius);
+        self.sample_radius = self
+            .at_least("sample_radius", radius, 0.01)
+            .unwrap_or(self.sample_radius);
     }
 
     #[func]
@@ -126,7 +131,11 @@ impl NavMeshPathProvider {
     /// None means not yet: ask again on the next tick. A unit that `may_land` is not taken to be off
     /// the mesh.
     pub fn find(&mut self, from: Vec3, to: Vec3, may_land: bool) -> Option<Path> {
-        let map = self.base().get_viewport()?.find_world_3d()?.get_navigation_map();
+        let map = self
+            .base()
+            .get_viewport()?
+            .find_world_3d()?
+            .get_navigation_map();
         let search = self.search.get_or_insert_with(Search::new);
         search.aim(map, self.navigation_layers);
         let found = search.run(from, to, self.sample_radius, self.max_path_queries as usize);
@@ -145,18 +154,31 @@ impl NavMeshPathProvider {
         match readiness {
             Readiness::Ready => self.waiting_since = None,
             Readiness::Baking => return None,
-            Readiness::Syncing if self.waiting_since.get_or_insert_with(Instant::now).elapsed() < SYNC_PATIENCE => return None,
+            Readiness::Syncing
+                if self
+                    .waiting_since
+                    .get_or_insert_with(Instant::now)
+                    .elapsed()
+                    < SYNC_PATIENCE =>
+            {
+                return None;
+            }
             Readiness::Syncing => {}
         }
         let fix = match found {
             Found::Path(path) => return Some(path),
             Found::OffMesh => "Place it on the navmesh, or raise sample_radius",
-            Found::NoMesh | Found::Stale => "Add a NavigationRegion3D on one of its navigation_layers, and bake it",
+            Found::NoMesh | Found::Stale => {
+                "Add a NavigationRegion3D on one of its navigation_layers, and bake it"
+            }
         };
         if !self.fallback_to_straight_line {
             return Some(Path::default());
         }
-        self.complain("mesh", format!("the unit is on no navmesh, so it walks in a straight line. {fix}"));
+        self.complain(
+            "mesh",
+            format!("the unit is on no navmesh, so it walks in a straight line. {fix}"),
+        );
         Some(Path::straight(from, to))
     }
 
@@ -171,8 +193,15 @@ impl NavMeshPathProvider {
 
     fn answer(&mut self, path: &Path, on_complete: &Callable) {
         if on_complete.is_valid() {
-            let arguments = [points_to_engine(&path.points).to_variant(), path.reaches_goal.to_variant()];
-            let count = if on_complete.get_argument_count() == 1 { 1 } else { 2 };
+            let arguments = [
+                points_to_engine(&path.points).to_variant(),
+                path.reaches_goal.to_variant(),
+            ];
+            let count = if on_complete.get_argument_count() == 1 {
+                1
+            } else {
+                2
+            };
             let _reentrant = self.base_mut();
             on_complete.call(&arguments[..count]);
         }

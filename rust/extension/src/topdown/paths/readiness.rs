@@ -17,7 +17,9 @@ pub enum Readiness {
 pub fn of_map(map: Rid, layers: u32, search: &mut Search) -> Readiness {
     let server = NavigationServer3D::singleton();
     let regions = server.map_get_regions(map);
-    let is_used = |&it: &Rid| server.region_get_enabled(it) && server.region_get_navigation_layers(it) & layers != 0;
+    let is_used = |&it: &Rid| {
+        server.region_get_enabled(it) && server.region_get_navigation_layers(it) & layers != 0
+    };
     let states = regions.iter_shared().filter(is_used).map(|region| {
         let owner = InstanceId::try_from_i64(server.region_get_owner_id(region) as i64);
         let node = owner.and_then(|id| Gd::<NavigationRegion3D>::try_from_instance_id(id).ok());
@@ -30,16 +32,27 @@ pub fn of_map(map: Rid, layers: u32, search: &mut Search) -> Readiness {
             None => None,
         };
         let is_in_map = match point.map(to_core) {
-            Some(point) => search.snap(point).is_some_and(|it| it.distance(point) < 0.25),
-            None => server.region_get_iteration_id(region) > 0 && search.snap(Default::default()).is_some(),
+            Some(point) => search
+                .snap(point)
+                .is_some_and(|it| it.distance(point) < 0.25),
+            None => {
+                server.region_get_iteration_id(region) > 0
+                    && search.snap(Default::default()).is_some()
+            }
         };
-        if is_in_map { Readiness::Ready } else { Readiness::Syncing }
+        if is_in_map {
+            Readiness::Ready
+        } else {
+            Readiness::Syncing
+        }
     });
     states.max().unwrap_or(Readiness::Ready)
 }
 
 fn point_on(region: &Gd<NavigationRegion3D>) -> Option<Vector3> {
-    let mesh = region.get_navigation_mesh().filter(|it| it.get_polygon_count() > 0)?;
+    let mesh = region
+        .get_navigation_mesh()
+        .filter(|it| it.get_polygon_count() > 0)?;
     let corner = mesh.clone().get_polygon(0).get(0)?;
     Some(region.get_global_transform() * mesh.get_vertices().get(corner as usize)?)
 }

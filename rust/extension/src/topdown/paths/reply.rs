@@ -19,7 +19,9 @@ impl Reply {
         Callable::from_sync_fn("on_complete", move |arguments| {
             slot.get_or_init(|| {
                 Ok(Path {
-                    points: arguments.first().map_or(Ok(Vec::new()), |it| read_points(it))?,
+                    points: arguments
+                        .first()
+                        .map_or(Ok(Vec::new()), |it| read_points(it))?,
                     reaches_goal: arguments.get(1).is_none_or(|it| it.booleanize()),
                 })
             });
@@ -37,13 +39,19 @@ pub fn read_points(value: &Variant) -> Result<Vec<Vec3>, String> {
         VariantType::NIL => Some(Vec::new()),
         VariantType::PACKED_VECTOR3_ARRAY => value.try_to().ok().map(|it| points_to_core(&it)),
         VariantType::ARRAY => value.try_to::<AnyArray>().ok().and_then(|array| {
-            array.iter_shared().map(|it| it.try_to().ok().map(to_core)).collect()
+            array
+                .iter_shared()
+                .map(|it| it.try_to().ok().map(to_core))
+                .collect()
         }),
         _ => None,
     };
     match points {
         Some(points) if points.iter().copied().all(is_in_world) => Ok(points),
         Some(_) => Err("a point that is not finite, or is over 1,000 km away".into()),
-        None => Err(format!("a value of type {}", godot::global::type_string(value.get_type().ord().into()))),
+        None => Err(format!(
+            "a value of type {}",
+            godot::global::type_string(value.get_type().ord().into())
+        )),
     }
 }

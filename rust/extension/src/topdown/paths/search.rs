@@ -1,7 +1,9 @@
 //! Searching Godot's navigation map.
 
 use godot::classes::navigation_path_query_parameters_3d::PathMetadataFlags;
-use godot::classes::{NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D};
+use godot::classes::{
+    NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D,
+};
 use godot::prelude::*;
 use surefoot_topdown::space::{Vec3, flat_distance};
 use surefoot_topdown::stitch::{self, Limits};
@@ -36,7 +38,10 @@ impl Search {
     pub fn new() -> Self {
         let mut parameters = NavigationPathQueryParameters3D::new_gd();
         parameters.set_metadata_flags(PathMetadataFlags::OWNERS);
-        Self { parameters, result: NavigationPathQueryResult3D::new_gd() }
+        Self {
+            parameters,
+            result: NavigationPathQueryResult3D::new_gd(),
+        }
     }
 
     pub fn aim(&mut self, map: Rid, layers: u32) {
@@ -62,16 +67,33 @@ impl Search {
         }
         // Snapping looks at every polygon, so it is skipped where the answer is plain.
         let is_plain = flat_distance(end, to) < SAME_POINT && (end.y - to.y).abs() <= FLOAT;
-        let goal = if is_plain { end } else { self.snap(to).unwrap_or(to) };
-        let is_whole = |points: &[Vec3]| points.last().is_some_and(|it| it.distance(goal) < SAME_POINT);
+        let goal = if is_plain {
+            end
+        } else {
+            self.snap(to).unwrap_or(to)
+        };
+        let is_whole = |points: &[Vec3]| {
+            points
+                .last()
+                .is_some_and(|it| it.distance(goal) < SAME_POINT)
+        };
         if !is_whole(&points) && max_queries > 1 {
-            let limits = Limits { max_queries: max_queries - 1, min_progress: MIN_PROGRESS, goal_tolerance: SAME_POINT };
-            points = stitch::resume(points, from, goal, limits, |from, to| self.query(from, to, BUDGET));
+            let limits = Limits {
+                max_queries: max_queries - 1,
+                min_progress: MIN_PROGRESS,
+                goal_tolerance: SAME_POINT,
+            };
+            points = stitch::resume(points, from, goal, limits, |from, to| {
+                self.query(from, to, BUDGET)
+            });
             if !is_whole(&points) {
                 points = self.query(from, goal, NO_BUDGET);
             }
         }
-        Found::Path(Path { reaches_goal: is_whole(&points) && snaps(to, goal), points })
+        Found::Path(Path {
+            reaches_goal: is_whole(&points) && snaps(to, goal),
+            points,
+        })
     }
 
     /// Unlike `map_get_closest_point`, this heeds the layers and logs nothing on an empty map.
@@ -89,9 +111,15 @@ impl Search {
     }
 
     fn is_stale(&self) -> bool {
-        let owner = self.result.get_path_owner_ids().get(0).and_then(InstanceId::try_from_i64);
+        let owner = self
+            .result
+            .get_path_owner_ids()
+            .get(0)
+            .and_then(InstanceId::try_from_i64);
         owner.is_some_and(|id| match Gd::<Object>::try_from_instance_id(id) {
-            Ok(owner) => owner.try_cast::<Node>().is_ok_and(|node| !node.is_inside_tree()),
+            Ok(owner) => owner
+                .try_cast::<Node>()
+                .is_ok_and(|node| !node.is_inside_tree()),
             Err(_) => true,
         })
     }

@@ -77,7 +77,9 @@ impl_checks!(PredictedMovementExecutor);
 impl INode for PredictedMovementExecutor {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::READY => self.base_mut().set_physics_process_internal(unit::is_game()),
+            NodeNotification::READY => self
+                .base_mut()
+                .set_physics_process_internal(unit::is_game()),
             NodeNotification::INTERNAL_PHYSICS_PROCESS => {
                 self.exchange();
                 if self.auto_tick {
@@ -135,7 +137,12 @@ impl PredictedMovementExecutor {
             return;
         };
         let Some(rotation) = rotation_to_core(rotation) else {
-            return self.complain("rotation", format!("apply_authoritative_pose was given {rotation}. Pass the body's quaternion"));
+            return self.complain(
+                "rotation",
+                format!(
+                    "apply_authoritative_pose was given {rotation}. Pass the body's quaternion"
+                ),
+            );
         };
         if self.role() != Role::Server {
             self.pose = Some((position, rotation));
@@ -176,7 +183,9 @@ impl PredictedMovementExecutor {
 
     #[func]
     fn set_reconcile_threshold(&mut self, distance: f64) {
-        self.reconcile_threshold = self.amount("reconcile_threshold", distance).unwrap_or(self.reconcile_threshold);
+        self.reconcile_threshold = self
+            .amount("reconcile_threshold", distance)
+            .unwrap_or(self.reconcile_threshold);
     }
 
     #[func]
@@ -227,7 +236,8 @@ impl PredictedMovementExecutor {
         let now = (to_core(transform.origin), rotation_of(transform.basis));
         let mut next = glide(now, pose, delta);
         if self.role == Role::Owner {
-            let slides = !self.is_settling && self.correction.pending().length() < SLIDING_CORRECTION;
+            let slides =
+                !self.is_settling && self.correction.pending().length() < SLIDING_CORRECTION;
             let step = self.correction.advance(delta);
             if slides {
                 let _reentrant = self.base_mut();
@@ -240,7 +250,10 @@ impl PredictedMovementExecutor {
         }
         if to_engine(next.0) != transform.origin || next.1.angle_between(now.1) > 1e-4 {
             let _reentrant = self.base_mut();
-            body.set_global_transform(Transform3D::new(with_rotation(transform.basis, next.1), to_engine(next.0)));
+            body.set_global_transform(Transform3D::new(
+                with_rotation(transform.basis, next.1),
+                to_engine(next.0),
+            ));
         }
     }
 }

@@ -4,14 +4,13 @@
 //! come and go at different moments on each peer, so packets go to this node, which stays, and it
 //! drops those for units that it does not have.
 
+use godot::classes::SceneMultiplayer;
 use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::TransferMode;
 use godot::classes::node::InternalMode;
-use godot::classes::SceneMultiplayer;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use surefoot_topdown::net::{MAX_PACKET, Message};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::PredictedMovementExecutor;
 use crate::support::node_ref::NodeRef;
@@ -35,15 +34,21 @@ impl SurefootRelay {
     /// Takes a packet for a unit. The arguments are untyped so that a bad one is dropped in silence.
     #[func]
     fn _receive(&mut self, unit: Variant, bytes: Variant) {
-        let Some(mut api) = self.base().get_multiplayer() else {
+        let Some(api) = self.base().get_multiplayer() else {
             return;
         };
         let sender = api.get_remote_sender_id();
         if !self.listeners.contains(&sender) {
             self.listeners.push(sender);
         }
-        let executor = unit.try_to().ok().and_then(|key: i64| self.units.get(&key)?.get());
-        let message = bytes.try_to().ok().and_then(|it: PackedByteArray| Message::decode(it.as_slice()));
+        let executor = unit
+            .try_to()
+            .ok()
+            .and_then(|key: i64| self.units.get(&key)?.get());
+        let message = bytes
+            .try_to()
+            .ok()
+            .and_then(|it: PackedByteArray| Message::decode(it.as_slice()));
         if let (Some(mut executor), Some(message)) = (executor, message) {
             executor.bind_mut().receive(sender, message);
         }
@@ -66,10 +71,14 @@ pub struct Line {
 impl Line {
     pub fn open(executor: &Gd<PredictedMovementExecutor>) -> Option<Self> {
         let window = executor.get_tree().get_root()?;
-        let api = executor.get_multiplayer()?.try_cast::<SceneMultiplayer>().ok();
+        let api = executor
+            .get_multiplayer()?
+            .try_cast::<SceneMultiplayer>()
+            .ok();
         let root = api.and_then(|api| window.get_node_or_null(&api.get_root_path()));
         let mut root = root.unwrap_or_else(|| window.upcast());
-        let key = xxh3_64(root.get_path_to(&executor.get_parent()?).to_string().as_bytes()) as i64;
+        let path = GString::from(&root.get_path_to(&executor.get_parent()?));
+        let key = path.md5_buffer().decode_s64(0).ok()?;
         let mut relay = root.try_get_node_as::<SurefootRelay>(NAME).unwrap_or_else(|| {
             let mut relay = SurefootRelay::new_alloc();
             relay.set_name(NAME);
@@ -80,8 +89,14 @@ impl Line {
             root.add_child_ex(&relay).internal(InternalMode::BACK).done();
             relay
         });
-        relay.bind_mut().units.insert(key, NodeRef::new(Some(executor)));
-        Some(Self { relay: NodeRef::new(Some(&relay)), key })
+        relay
+            .bind_mut()
+            .units
+            .insert(key, NodeRef::new(Some(executor)));
+        Some(Self {
+            relay: NodeRef::new(Some(&relay)),
+            key,
+        })
     }
 
     pub fn is_open(&self) -> bool {
@@ -103,10 +118,21 @@ impl Line {
         let connected = relay.get_multiplayer()?.get_peers();
         let bytes = PackedByteArray::from(message.encode(&mut [0; MAX_PACKET])?);
         let arguments = [self.key.to_variant(), bytes.to_variant()];
-        relay.bind_mut().listeners.retain(|&it| connected.contains(it));
+        relay
+            .bind_mut()
+            .listeners
+            .retain(|&it| connected.contains(it));
         for &id in connected.as_slice() {
             if peer.map_or_else(|| relay.bind().listeners.contains(&id), |peer| peer == id) {
-                relay.rpc_id(id.into(), if is_reliable { RECEIVE_RELIABLY } else { RECEIVE }, &arguments);
+                relay.rpc_id(
+                    id.into(),
+                    if is_reliable {
+                        RECEIVE_RELIABLY
+                    } else {
+                        RECEIVE
+                    },
+                    &arguments,
+                );
             }
         }
         Some(())

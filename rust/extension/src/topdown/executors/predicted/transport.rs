@@ -78,11 +78,16 @@ impl PredictedMovementExecutor {
 
     /// A script has ordered the unit, or with no goal stopped it. `was_moving` is from before that.
     pub fn tell_of_order(&mut self, goal: Option<Goal>, was_moving: bool) {
-        let is_driven = self.transport.newest.is_some_and(|it| it.status == Status::Overruled);
+        let is_driven = self
+            .transport
+            .newest
+            .is_some_and(|it| it.status == Status::Overruled);
         match self.role() {
             Role::Server => self.transport.server.overrule(),
             Role::Owner if self.replicate && (goal.is_some() || was_moving || is_driven) => {
-                self.transport.owner.command(goal.filter(|it| is_in_world(it.destination)));
+                self.transport
+                    .owner
+                    .command(goal.filter(|it| is_in_world(it.destination)));
                 (self.transport.ending, self.is_settling) = (None, false);
             }
             _ => {}
@@ -126,7 +131,9 @@ impl PredictedMovementExecutor {
 
     pub fn end_step(&mut self, position: Vec3, outcome: Option<Outcome>, has_order: bool) {
         if self.is_predicting() {
-            self.transport.owner.record(position, self.correction.applied(), has_order);
+            self.transport
+                .owner
+                .record(position, self.correction.applied(), has_order);
         } else if let Some(outcome) = outcome {
             self.transport.server.end(outcome);
         }
@@ -136,8 +143,14 @@ impl PredictedMovementExecutor {
         let (role, transport) = (self.role(), &mut self.transport);
         match message {
             Message::Hello => transport.server.resend(),
-            Message::Input(input) if role == Role::Server && sender == self.owner_peer_id => transport.server.receive(&input),
-            Message::Pose(pose) if role != Role::Server && sender == SERVER && transport.newest.is_none_or(|it| it.serial < pose.serial) => {
+            Message::Input(input) if role == Role::Server && sender == self.owner_peer_id => {
+                transport.server.receive(&input)
+            }
+            Message::Pose(pose)
+                if role != Role::Server
+                    && sender == SERVER
+                    && transport.newest.is_none_or(|it| it.serial < pose.serial) =>
+            {
                 transport.newest = Some(pose);
             }
             _ => {}
@@ -163,20 +176,34 @@ impl PredictedMovementExecutor {
         };
         if role == Role::Server {
             let transform = body.get_global_transform();
-            let pose = transport.server.take_pose(to_core(transform.origin), rotation_of(transform.basis));
+            let pose = transport
+                .server
+                .take_pose(to_core(transform.origin), rotation_of(transform.basis));
             if let Some((pose, is_last)) = pose {
-                line.send(None, &Message::Pose(Pose { serial: stamp(), ..pose }), is_last);
+                line.send(
+                    None,
+                    &Message::Pose(Pose {
+                        serial: stamp(),
+                        ..pose
+                    }),
+                    is_last,
+                );
             }
             return;
         }
-        if let Some(input) = (role == Role::Owner).then(|| transport.owner.take_input()).flatten() {
+        if let Some(input) = (role == Role::Owner)
+            .then(|| transport.owner.take_input())
+            .flatten()
+        {
             line.send(Some(SERVER), &Message::Input(input), false);
         }
         if let Some(pose) = transport.newest {
             return self.follow(pose);
         }
         let ticks = transport.ticks_unanswered;
-        if ticks == 0 || ticks.is_multiple_of(FIRST_RETRY) && (ticks / FIRST_RETRY).is_power_of_two() {
+        if ticks == 0
+            || ticks.is_multiple_of(FIRST_RETRY) && (ticks / FIRST_RETRY).is_power_of_two()
+        {
             line.send(Some(SERVER), &Message::Hello, true);
         }
         transport.ticks_unanswered = ticks.saturating_add(1);
@@ -195,7 +222,11 @@ impl PredictedMovementExecutor {
             let line = Line::open(&this);
             drop(reentrant);
             let transport = &mut self.transport;
-            (transport.newest, transport.teleports_seen, transport.ticks_unanswered) = (None, None, 0);
+            (
+                transport.newest,
+                transport.teleports_seen,
+                transport.ticks_unanswered,
+            ) = (None, None, 0);
             transport.line = line;
             transport.server.resend();
         }
@@ -226,7 +257,8 @@ impl PredictedMovementExecutor {
             Verdict::Error(error) => self.correct(error.with_y(0.0)),
             Verdict::Settle => {
                 let error = pose.position - self.position();
-                let is_there = flat(error).length() < SETTLED.0 + resolution(pose.position) && error.y.abs() < SETTLED.1;
+                let is_there = flat(error).length() < SETTLED.0 + resolution(pose.position)
+                    && error.y.abs() < SETTLED.1;
                 self.correct(if is_there { Vec3::ZERO } else { error });
             }
         }
