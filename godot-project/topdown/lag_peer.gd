@@ -10,7 +10,7 @@ class Packet:
 	var bytes: PackedByteArray
 	var sender: int
 	var channel: int
-	var mode: TransferMode
+	var mode: MultiplayerPeer.TransferMode
 
 
 ## In seconds of game time.

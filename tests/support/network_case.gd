@@ -13,11 +13,13 @@ var watched: Unit
 ## The errors of the owner's corrections.
 var corrections := []
 
+var _paths: Array[NodePath] = []
+
 
 func _exit_tree() -> void:
-	for peer in peers:
-		peer.multiplayer.multiplayer_peer = null
-		get_tree().set_multiplayer(null, peer.get_path())
+	for path in _paths:
+		get_tree().get_multiplayer(path).multiplayer_peer = null
+		get_tree().set_multiplayer(null, path)
 
 
 ## A server, an owner and a third peer, each with a floor, a wall and the unit.
@@ -88,6 +90,7 @@ func _add_peer(enet: ENetMultiplayerPeer) -> SubViewport:
 	lag.random.seed = peers.size()
 	peer.multiplayer.multiplayer_peer = lag
 	peers.append(peer)
+	_paths.append(peer.get_path())
 	region = NavigationRegion3D.new()
 	peer.add_child(region)
 	add_floor()

@@ -26,6 +26,8 @@ func open(enet: ENetMultiplayerPeer) -> void:
 
 
 func close() -> void:
+	for unit in units:
+		unit.free()
 	multiplayer.multiplayer_peer.close()
 	multiplayer.multiplayer_peer = null
 	get_tree().set_multiplayer(null, get_path())

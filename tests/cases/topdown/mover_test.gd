@@ -2,6 +2,11 @@ extends "res://tests/support/topdown_case.gd"
 ## Following paths under real physics. jolt_test.gd runs this file again with Jolt.
 
 
+func _init() -> void:
+	# Jolt says this when ticks run unthrottled on a busy machine.
+	allow_message("exceeded the maximum number of jobs")
+
+
 func test_a_corner_is_walked_cleanly_at_any_speed_and_tick_rate() -> void:
 	add_box(Vector3(14, 1, 4), Vector3(5, -0.5, 0))
 	add_box(Vector3(4, 1, 14), Vector3(10, -0.5, 5))
@@ -78,8 +83,7 @@ func test_a_fast_unit_keeps_to_a_ramp_and_then_stands_on_it() -> void:
 	await ticks(5)
 	unit.mover.move_to(Vector3(8, 0, 0))
 	check(not await until(func(): return not unit.is_on_floor(), 2.0), "it left the ramp")
-	unit.mover.move_to(Vector3(-4, 2.5, 0))
-	await finishes(unit, ClickToMove.RESULT_ARRIVED)
+	await walks(unit, Vector3(-4, 2.5, 0))
 	var stood := unit.position
 	await seconds(3.0)
 	check_near(unit.position, stood, 0.005)

@@ -104,13 +104,13 @@ func test_both_ends_snap_within_the_radius_and_on_the_layers() -> void:
 func test_on_twenty_thousand_polygons_a_reachable_goal_is_reached() -> void:
 	# A field with a wall whose gap is at the far end, a long corridor off it, and an island.
 	var field := [Rect2i(0, 0, 100, 100), Rect2i(100, 99, 2, 1), Rect2i(102, 0, 50, 100)]
-	await _grid_mesh(field + [Rect2i(152, 0, 2500, 2), Rect2i(0, -10, 4, 4)])
+	await _grid_mesh(field + [Rect2i(152, 0, 5000, 1), Rect2i(0, -10, 4, 4)])
 	check(region.navigation_mesh.get_polygon_count() >= 20000)
 	var unit := add_unit()
 	unit.tune({gravity = 0.0, acceleration = 0.0})
 	unit.mover.move_speed = 300
 	var provider: NavMeshPathProvider = unit.mover.path_provider
-	for route in [[Vector3(153, 0, 1), Vector3(2650, 0, 1)], [Vector3(98, 0, 1), Vector3(104, 0, 1)]]:
+	for route in [[Vector3(153, 0, 1), Vector3(5150, 0, 1)], [Vector3(98, 0, 1), Vector3(104, 0, 1)]]:
 		provider.max_path_queries = 1
 		check(not _ask(provider, route[0], route[1]).reaches, "one search should run out")
 		for queries in [2, 4]:

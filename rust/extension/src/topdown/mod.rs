@@ -13,3 +13,4 @@ mod mover;
 mod paths;
 mod tuning;
 mod unit;
+mod watch;

@@ -1,8 +1,5 @@
 //! A unit is a `CharacterBody3D` whose children are its components.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use godot::classes::object::ConnectFlags;
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CharacterBody3D, CollisionShape3D, ConvexPolygonShape3D,
@@ -11,46 +8,6 @@ use godot::classes::{
 use godot::prelude::*;
 
 pub const NO_BODY: &str = "its parent is not a CharacterBody3D. Make it a child of one";
-
-/// Tells, with no engine call, whether a node's children have changed.
-pub struct Watch {
-    parent: Gd<Node>,
-    callable: Callable,
-    has_changed: Arc<AtomicBool>,
-}
-
-impl Watch {
-    pub fn new(mut parent: Gd<Node>) -> Self {
-        let has_changed = Arc::new(AtomicBool::new(false));
-        let flag = has_changed.clone();
-        let callable = Callable::from_sync_fn("children_changed", move |_| {
-            flag.store(true, Ordering::Relaxed)
-        });
-        parent.connect("child_order_changed", &callable);
-        Self {
-            parent,
-            callable,
-            has_changed,
-        }
-    }
-
-    pub fn has_changed(&self) -> bool {
-        self.has_changed.load(Ordering::Relaxed)
-    }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        if self.parent.is_instance_valid()
-            && self
-                .parent
-                .is_connected("child_order_changed", &self.callable)
-        {
-            self.parent
-                .disconnect("child_order_changed", &self.callable);
-        }
-    }
-}
 
 pub fn is_game() -> bool {
     !Engine::singleton().is_editor_hint()

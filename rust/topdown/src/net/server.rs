@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Command, Input, Pose, SEND_EVERY, Status};
-use crate::mover::Outcome;
+use crate::mover::{Goal, Outcome};
 use crate::space::{Quat, Vec3};
 
 const ORDERS_A_SECOND: f64 = 20.0;
@@ -27,6 +27,8 @@ struct Feed {
     queue: VecDeque<Command>,
     received: u32,
     played: u32,
+    /// That of the command last played.
+    goal: Option<Goal>,
     silence: f64,
     buffered: f64,
 }
@@ -80,6 +82,14 @@ impl Server {
         feed.silence += dt;
         if self.status != Status::Following {
             self.owed = 0.0;
+            // Orders that end at once must not pile up, as when a script repeats one on every tick.
+            let is_limited = self.spent + 1.0 > ORDER_BURST;
+            let has_ended = matches!(self.status, Status::Ended(_));
+            while feed.queue.len() > 1
+                && (is_limited || has_ended && feed.queue[0].goal == feed.goal)
+            {
+                feed.queue.pop_front();
+            }
             if let Some(first) = feed.queue.front() {
                 feed.buffered += dt;
                 feed.ticks = first.tick;
@@ -105,7 +115,9 @@ impl Server {
     /// only the newest is obeyed.
     pub fn begin_step(&mut self) -> Option<Command> {
         let feed = &mut self.feed;
-        let is_ready = self.status == Status::Following || feed.buffered > JITTER_BUFFER;
+        let is_ready = self.status == Status::Following
+            || feed.buffered > JITTER_BUFFER
+            || feed.queue.len() > 1;
         let mut due = None;
         if is_ready && self.spent + 1.0 <= ORDER_BURST {
             while let Some(command) = feed.queue.pop_front_if(|it| it.tick <= feed.ticks) {
@@ -114,7 +126,7 @@ impl Server {
         }
         if let Some(command) = due {
             self.spent += 1.0;
-            (feed.played, feed.buffered) = (command.number, 0.0);
+            (feed.played, feed.goal, feed.buffered) = (command.number, command.goal, 0.0);
             self.status = command.goal.map_or(Status::Idle, |_| Status::Following);
         }
         if self.status == Status::Following {

@@ -1,61 +1,54 @@
 //! A unit that stands on still ground needs no physics, until it or the ground changes.
 
-use godot::classes::{AnimatableBody3D, CharacterBody3D, PhysicsBody3D, StaticBody3D};
+use godot::classes::{
+    AnimatableBody3D, CharacterBody3D, CollisionShape3D, PhysicsBody3D, StaticBody3D,
+};
 use godot::prelude::*;
 
 use crate::support::node_ref::NodeRef;
+use crate::topdown::watch::Watch;
 
-/// Ticks between looks at the floor's node.
+/// Ticks between looks at the floor's nodes.
 const LOOK_EVERY: u32 = 8;
-/// Ticks of rest on a floor whose changes cannot be seen from its node, such as a `GridMap`.
+/// Ticks of rest on a floor whose changes cannot be seen from its nodes, such as a `GridMap`.
 const BLIND_REST: u32 = 30;
 
 pub struct Rest {
     position: Vector3,
-    floor: Option<(NodeRef<StaticBody3D>, u32, Footing)>,
+    floor: Option<Floor>,
     ticks: u32,
+}
+
+struct Floor {
+    node: NodeRef<CollisionShape3D>,
+    footing: Footing,
+    outline: Watch,
 }
 
 #[derive(PartialEq)]
 struct Footing {
     transform: Transform3D,
+    shape: InstanceId,
     layer: u32,
+    /// A body that is disabled leaves the physics world.
+    is_enabled: bool,
     conveyor: (Vector3, Vector3),
-    shape_transform: Transform3D,
 }
 
 impl Rest {
     /// After a move that left the body where it was. None on a floor that is made to move.
     pub fn begin(body: &mut Gd<CharacterBody3D>, position: Vector3) -> Option<Self> {
         let hit = body.get_last_slide_collision();
-        let collider = hit.as_ref().and_then(|it| it.get_collider());
-        let floor = match collider.and_then(|it| it.try_cast::<PhysicsBody3D>().ok()) {
-            Some(floor) => {
-                let floor = floor.try_cast::<StaticBody3D>().ok();
-                let floor =
-                    floor.filter(|it| it.clone().try_cast::<AnimatableBody3D>().is_err())?;
-                let shape = hit?.get_collider_shape().map(|it| it.instance_id());
-                let owners = floor.clone().get_shape_owners();
-                let is_hit = |&owner: &u32| {
-                    floor
-                        .shape_owner_get_owner(owner)
-                        .map(|it| it.instance_id())
-                        == shape
-                };
-                let owner = owners.as_slice().iter().map(|&it| it as u32).find(is_hit);
-                owner.and_then(|owner| {
-                    Some((
-                        NodeRef::new(Some(&floor)),
-                        owner,
-                        Footing::of(&floor, owner)?,
-                    ))
-                })
-            }
-            None => None,
-        };
-        Some(Self {
+        let collider = hit
+            .as_ref()
+            .and_then(|it| it.get_collider()?.try_cast::<PhysicsBody3D>().ok());
+        let can_move = collider.is_some_and(|it| {
+            !it.try_cast::<StaticBody3D>()
+                .is_ok_and(|it| it.try_cast::<AnimatableBody3D>().is_err())
+        });
+        (!can_move).then(|| Self {
             position,
-            floor,
+            floor: hit.and_then(|it| Floor::of(&it.get_collider_shape()?.try_cast().ok()?)),
             ticks: 0,
         })
     }
@@ -65,29 +58,42 @@ impl Rest {
         self.ticks = self.ticks.wrapping_add(1);
         position == self.position
             && match &self.floor {
-                Some((floor, owner, footing)) => {
-                    !self.ticks.is_multiple_of(LOOK_EVERY)
-                        || floor.get().and_then(|it| Footing::of(&it, *owner)).as_ref()
-                            == Some(footing)
-                }
+                Some(floor) => !self.ticks.is_multiple_of(LOOK_EVERY) || floor.is_unchanged(),
                 None => self.ticks < BLIND_REST,
             }
     }
 }
 
+impl Floor {
+    fn of(node: &Gd<CollisionShape3D>) -> Option<Self> {
+        Some(Self {
+            node: NodeRef::new(Some(node)),
+            footing: Footing::of(node)?,
+            outline: Watch::new(node.get_shape()?.upcast(), "changed"),
+        })
+    }
+
+    fn is_unchanged(&self) -> bool {
+        !self.outline.has_changed()
+            && self.node.get().and_then(|it| Footing::of(&it)).as_ref() == Some(&self.footing)
+    }
+}
+
 impl Footing {
-    fn of(floor: &Gd<StaticBody3D>, owner: u32) -> Option<Self> {
-        let is_solid = floor.is_inside_tree()
-            && floor.clone().get_shape_owners().contains(owner as i32)
-            && !floor.is_shape_owner_disabled(owner);
-        is_solid.then(|| Self {
-            transform: floor.get_global_transform(),
-            layer: floor.get_collision_layer(),
+    fn of(node: &Gd<CollisionShape3D>) -> Option<Self> {
+        let body = node
+            .get_parent()
+            .filter(|_| node.is_inside_tree() && !node.is_disabled())?;
+        let body = body.try_cast::<StaticBody3D>().ok()?;
+        Some(Self {
+            transform: node.get_global_transform(),
+            shape: node.get_shape()?.instance_id(),
+            layer: body.get_collision_layer(),
+            is_enabled: body.can_process(),
             conveyor: (
-                floor.get_constant_linear_velocity(),
-                floor.get_constant_angular_velocity(),
+                body.get_constant_linear_velocity(),
+                body.get_constant_angular_velocity(),
             ),
-            shape_transform: floor.shape_owner_get_transform(owner),
         })
     }
 }

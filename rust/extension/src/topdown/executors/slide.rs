@@ -30,7 +30,8 @@ pub fn slide(body: &mut Gd<CharacterBody3D>, displacement: Vector3, delta: f64) 
     // The floor snap holds it down, and pressing into the floor as well would cost another sweep.
     let is_walking = length > 0.0 && displacement.y <= 0.0 && body.is_on_floor();
     body.set_velocity(if is_walking { walk } else { displacement } / delta as f32);
-    let snap = (is_walking && length > SNAPPED_MOVE).then(|| body.get_floor_snap_length());
+    let snap = (is_walking && displacement.y < 0.0 && length > SNAPPED_MOVE)
+        .then(|| body.get_floor_snap_length());
     if let Some(snap) = snap {
         body.set_floor_snap_length(snap.max(length * 1.1));
     }

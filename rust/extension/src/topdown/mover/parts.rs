@@ -8,7 +8,8 @@ use crate::topdown::checks::Checks;
 use crate::topdown::executors::{
     Executor, LocalMovementExecutor, METHODS, PredictedMovementExecutor,
 };
-use crate::topdown::unit::{self, Watch};
+use crate::topdown::unit;
+use crate::topdown::watch::Watch;
 
 pub struct Parts {
     pub body: Gd<CharacterBody3D>,
@@ -55,7 +56,7 @@ impl ClickToMove {
         };
         self.parts = self.choose_executor().map(|executor| Parts {
             origin_height: unit::origin_height(&body),
-            watch: Watch::new(body.clone().upcast()),
+            watch: Watch::new(body.clone().upcast(), "child_order_changed"),
             body,
             executor,
         });

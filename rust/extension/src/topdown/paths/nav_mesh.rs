@@ -17,6 +17,7 @@ use crate::topdown::convert::points_to_engine;
 const FIRST_TICKS: u64 = 2;
 /// Maps sync on a thread, so this is wall time.
 const SYNC_PATIENCE: Duration = Duration::from_secs(10);
+const FIRST_PROD: Duration = Duration::from_millis(250);
 
 /// Finds paths on Godot's navigation map, as baked by a [NavigationRegion3D].
 ///
@@ -54,7 +55,8 @@ pub struct NavMeshPathProvider {
     entered_at: u64,
     /// The map has been seen to hold all of its regions.
     is_settled: bool,
-    waiting_since: Option<Instant>,
+    /// And how long after that the map is next prodded.
+    waiting_since: Option<(Instant, Duration)>,
     complaints: Complaints,
     base: Base<Node>,
 }
@@ -154,15 +156,7 @@ impl NavMeshPathProvider {
         match readiness {
             Readiness::Ready => self.waiting_since = None,
             Readiness::Baking => return None,
-            Readiness::Syncing
-                if self
-                    .waiting_since
-                    .get_or_insert_with(Instant::now)
-                    .elapsed()
-                    < SYNC_PATIENCE =>
-            {
-                return None;
-            }
+            Readiness::Syncing if self.waits_for(map) => return None,
             Readiness::Syncing => {}
         }
         let fix = match found {
@@ -180,6 +174,18 @@ impl NavMeshPathProvider {
             format!("the unit is on no navmesh, so it walks in a straight line. {fix}"),
         );
         Some(Path::straight(from, to))
+    }
+
+    fn waits_for(&mut self, map: Rid) -> bool {
+        let (since, next_prod) = self
+            .waiting_since
+            .get_or_insert_with(|| (Instant::now(), FIRST_PROD));
+        let waited = since.elapsed();
+        if waited > *next_prod && waited < SYNC_PATIENCE {
+            *next_prod = waited * 4;
+            readiness::prod(map);
+        }
+        waited < SYNC_PATIENCE
     }
 
     fn serve(&mut self, from: Vec3, to: Vec3, on_complete: Callable) {

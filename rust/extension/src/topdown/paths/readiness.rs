@@ -21,9 +21,7 @@ pub fn of_map(map: Rid, layers: u32, search: &mut Search) -> Readiness {
         server.region_get_enabled(it) && server.region_get_navigation_layers(it) & layers != 0
     };
     let states = regions.iter_shared().filter(is_used).map(|region| {
-        let owner = InstanceId::try_from_i64(server.region_get_owner_id(region) as i64);
-        let node = owner.and_then(|id| Gd::<NavigationRegion3D>::try_from_instance_id(id).ok());
-        let point = match node.filter(|it| it.is_inside_tree()) {
+        let point = match node_of(region) {
             Some(node) => match point_on(&node) {
                 None if node.is_baking() => return Readiness::Baking,
                 None => return Readiness::Ready,
@@ -47,6 +45,24 @@ pub fn of_map(map: Rid, layers: u32, search: &mut Search) -> Readiness {
         }
     });
     states.max().unwrap_or(Readiness::Ready)
+}
+
+/// Godot 4.6 loses a change to a region that comes while it is building that region, and the map
+/// then never catches up. Handing the meshes over again makes it build them anew.
+pub fn prod(map: Rid) {
+    let mut server = NavigationServer3D::singleton();
+    for region in server.map_get_regions(map).iter_shared() {
+        if let Some(mesh) = node_of(region).and_then(|it| it.get_navigation_mesh()) {
+            server.region_set_navigation_mesh(region, &mesh);
+        }
+    }
+}
+
+fn node_of(region: Rid) -> Option<Gd<NavigationRegion3D>> {
+    let owner = NavigationServer3D::singleton().region_get_owner_id(region);
+    let node =
+        Gd::<NavigationRegion3D>::try_from_instance_id(InstanceId::try_from_i64(owner as i64)?);
+    node.ok().filter(|it| it.is_inside_tree())
 }
 
 fn point_on(region: &Gd<NavigationRegion3D>) -> Option<Vector3> {

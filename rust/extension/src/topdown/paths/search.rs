@@ -90,10 +90,24 @@ impl Search {
                 points = self.query(from, goal, NO_BUDGET);
             }
         }
+        let reaches_goal = is_whole(&points) && snaps(to, goal);
+        if let Some(end) = points.last_mut().filter(|_| reaches_goal) {
+            *end = self.plumb(to, *end).unwrap_or(*end);
+        }
         Found::Path(Path {
-            reaches_goal: is_whole(&points) && snaps(to, goal),
             points,
+            reaches_goal,
         })
+    }
+
+    /// On a slope a point snaps sideways, along the normal. This is the mesh straight above or below it.
+    fn plumb(&mut self, point: Vec3, snapped: Vec3) -> Option<Vec3> {
+        let normal = snapped - point;
+        let aside = flat_distance(point, snapped);
+        let is_slope = aside > 1e-3 && aside < 2.0 * normal.y.abs();
+        let plumb = is_slope.then(|| point + Vec3::Y * normal.length_squared() / normal.y)?;
+        self.snap(plumb)
+            .filter(|&it| flat_distance(it, point) < aside / 2.0)
     }
 
     /// Unlike `map_get_closest_point`, this heeds the layers and logs nothing on an empty map.
