@@ -1,5 +1,5 @@
 extends "res://tests/support/topdown_case.gd"
-## A base for tests with several peers in one process, each in its own world, over ENet on 127.0.0.1.
+## A base for tests with several peers, each in its own world, over ENet on 127.0.0.1.
 
 const LOOPBACK := "127.0.0.1"
 

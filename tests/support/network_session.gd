@@ -1,5 +1,5 @@
 extends Node
-## A small game for processes_test.gd: one client owns a predicted unit and a client-authoritative one.
+## The game of processes_test.gd: one client owns a unit with each network executor.
 
 const Case := preload("res://tests/support/topdown_case.gd")
 const Unit := preload("res://tests/support/unit_3d.gd")

@@ -276,7 +276,9 @@ func _manual() -> Array:
 
 # To the server's unit, from the owner's peer.
 func _send(packet: Variant) -> void:
-	peers[1].get_node("SurefootRelay").rpc_id(1, "_receive_reliably", "Unit".md5_buffer().decode_s64(0), packet)
+	peers[1].get_node("SurefootRelay").rpc_id(
+		1, "_receive_reliably", "Unit".md5_buffer().decode_s64(0), packet
+	)
 
 
 # An input of a later run than the owner's own, whose one command is on the tick before its last.

@@ -267,7 +267,9 @@ func test_a_saved_unit_loads_on_a_thread_and_runs() -> void:
 	var folder := DirAccess.create_temp("unit")
 	var path := folder.get_current_dir().path_join("unit.tscn")
 	ResourceSaver.save(_packed_unit(), path)
-	check('path_provider = NodePath("../NavMeshPathProvider")' in FileAccess.get_file_as_string(path))
+	check(
+		'path_provider = NodePath("../NavMeshPathProvider")' in FileAccess.get_file_as_string(path)
+	)
 	ResourceLoader.load_threaded_request(path, "", true)
 	var thread := Thread.new()
 	var scene: PackedScene = ResourceLoader.load_threaded_get(path)

@@ -110,7 +110,9 @@ func test_on_twenty_thousand_polygons_a_reachable_goal_is_reached() -> void:
 	unit.tune({gravity = 0.0, acceleration = 0.0})
 	unit.mover.move_speed = 300
 	var provider: NavMeshPathProvider = unit.mover.path_provider
-	for route in [[Vector3(153, 0, 1), Vector3(5150, 0, 1)], [Vector3(98, 0, 1), Vector3(104, 0, 1)]]:
+	for route in [
+		[Vector3(153, 0, 1), Vector3(5150, 0, 1)], [Vector3(98, 0, 1), Vector3(104, 0, 1)]
+	]:
 		provider.max_path_queries = 1
 		check(not _ask(provider, route[0], route[1]).reaches, "one search should run out")
 		for queries in [2, 4]:
@@ -149,7 +151,9 @@ func test_only_the_first_answer_to_the_newest_request_counts() -> void:
 func test_no_path_rubbish_and_silence_all_end_the_order() -> void:
 	var provider := ManualProvider.new()
 	var unit := _unit(provider)
-	var answers := [[null], [[]], [], [_line(GOAL), false], ["path"], [7], [[1, 2]], [_line(Vector3.INF)]]
+	var answers := [
+		[null], [[]], [], [_line(GOAL), false], ["path"], [7], [[1, 2]], [_line(Vector3.INF)]
+	]
 	for answer in answers:
 		unit.mover.move_to(GOAL)
 		provider.replies[-1].callv(answer)

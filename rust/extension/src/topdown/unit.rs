@@ -49,7 +49,7 @@ where
             ready
                 .builder()
                 .flags(ConnectFlags::ONE_SHOT)
-                .connect_other_mut(&component.to_gd(), move |it| then(it));
+                .connect_other_mut(&component.to_gd(), then);
         }
         None => then(component),
     }

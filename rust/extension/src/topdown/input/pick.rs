@@ -6,6 +6,8 @@ use godot::prelude::*;
 /// How many of the unit's own shapes and of mere trigger areas a ray passes through.
 const MAX_PASSES: usize = 32;
 
+type AreaFilter<'a> = &'a dyn Fn(&Gd<Node>) -> bool;
+
 #[derive(Clone, Copy)]
 pub struct Ray {
     pub from: Vector3,
@@ -30,7 +32,7 @@ impl Ray {
         self,
         unit: &Gd<CharacterBody3D>,
         mask: u32,
-        takes_area: Option<&dyn Fn(&Gd<Node>) -> bool>,
+        takes_area: Option<AreaFilter>,
     ) -> Option<Hit> {
         let mut space = unit.get_world_3d()?.get_direct_space_state()?;
         let mut query = PhysicsRayQueryParameters3D::create(self.from, self.to)?;
