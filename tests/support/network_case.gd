@@ -12,6 +12,8 @@ var owned: Unit
 var watched: Unit
 ## The errors of the owner's corrections.
 var corrections := []
+## Called with each new peer, before it connects.
+var furnish := func(_peer): pass
 
 var _paths: Array[NodePath] = []
 
@@ -24,10 +26,7 @@ func _exit_tree() -> void:
 
 ## A server, an owner and a third peer, each with a floor, a wall and the unit.
 func start(make_components: Callable) -> void:
-	var enet := ENetMultiplayerPeer.new()
-	enet.set_bind_ip(LOOPBACK)
-	enet.create_server(0)
-	server = await _add_peer(enet)
+	await host()
 	await join()
 	await join()
 	served = spawn(server, make_components.call())
@@ -36,6 +35,13 @@ func start(make_components: Callable) -> void:
 	if owned.mover.get_executor() is PredictedMovementExecutor:
 		owned.mover.get_executor().reconciled.connect(func(error): corrections.append(error))
 	await ticks(10)
+
+
+func host() -> void:
+	var enet := ENetMultiplayerPeer.new()
+	enet.set_bind_ip(LOOPBACK)
+	enet.create_server(0)
+	server = await _add_peer(enet)
 
 
 func join() -> SubViewport:
@@ -95,5 +101,6 @@ func _add_peer(enet: ENetMultiplayerPeer) -> SubViewport:
 	peer.add_child(region)
 	add_floor()
 	add_wall()
+	furnish.call(peer)
 	await bake()
 	return peer

@@ -134,6 +134,41 @@ func test_it_climbs_the_stairs_that_the_navmesh_leads_over() -> void:
 		unit.free()
 
 
+func test_every_offered_path_on_random_levels_is_completed() -> void:
+	var random := RandomNumberGenerator.new()
+	var spot := func(): return Vector3(random.randf_range(-13, 13), 0, random.randf_range(-13, 13))
+	var offered := 0
+	for level in 12:
+		random.seed = level
+		add_floor()
+		for i in 22:
+			var height: float = [0.2, 1.0, 2.5][i % 3]
+			var size := Vector3(random.randf_range(0.3, 5), height, random.randf_range(0.3, 2))
+			add_box(size, spot.call() + Vector3.UP * height / 2).rotation.y = random.randf() * TAU
+		start_bake()
+		var unit := add_unit()
+		unit.shape.shape.radius = [0.3, 0.5][level % 2]
+		unit.mover.move_speed = [5, 9, 20][level % 3]
+		unit.mover.move_to(Vector3.ZERO)
+		await until_threads(func(): return unit.results or unit.mover.get_current_path())
+		unit.mover.teleport(Vector3(14.2, 0, 14.2))
+		for order in 12:
+			var from := unit.position
+			var goal: Vector3 = spot.call()
+			unit.mover.move_to(goal)
+			await until(func(): return not unit.mover.is_moving(), 30.0)
+			await ticks(1)
+			var result: int = unit.results[-1]
+			offered += int(result != ClickToMove.RESULT_UNREACHABLE)
+			var label := "level %d, %s to %s, at %s" % [level, from, goal, unit.position]
+			check(result != ClickToMove.RESULT_STUCK and not unit.mover.is_moving(), label)
+		unit.free()
+		region.free()
+		region = null
+	note("%d paths" % offered)
+	check(offered > 100)
+
+
 func test_twenty_units_sent_to_one_point_all_finish() -> void:
 	add_floor()
 	await bake()

@@ -13,6 +13,7 @@ use crate::topdown::convert::{points_to_core, to_engine};
 
 /// Godot's own default, in polygons.
 const BUDGET: i32 = 4096;
+const NEARBY: i32 = 32;
 const NO_BUDGET: i32 = 0;
 const SAME_POINT: f64 = 0.05;
 const MIN_PROGRESS: f64 = 0.5;
@@ -106,8 +107,12 @@ impl Search {
         let aside = flat_distance(point, snapped);
         let is_slope = aside > 1e-3 && aside < 2.0 * normal.y.abs();
         let plumb = is_slope.then(|| point + Vec3::Y * normal.length_squared() / normal.y)?;
-        self.snap(plumb)
-            .filter(|&it| flat_distance(it, point) < aside / 2.0)
+        // Beside a ledge it may be on top of that, so it has to be a straight walk away.
+        let way = self.query(snapped, plumb, NEARBY);
+        let length: f64 = way.windows(2).map(|it| flat_distance(it[0], it[1])).sum();
+        way.last()
+            .copied()
+            .filter(|&end| flat_distance(end, point) < aside / 2.0 && length < 1.2 * aside)
     }
 
     /// Unlike `map_get_closest_point`, this heeds the layers and logs nothing on an empty map.
