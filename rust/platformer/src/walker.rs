@@ -158,6 +158,14 @@ impl Walker {
         polyline::span(line).inset(margins::EDGE).clamp(x)
     }
 
+    /// Pixels of an upright side of its outline that stand for a curve. Zero for a box.
+    pub(crate) fn rounding(&self) -> f64 {
+        if self.outline.points().len() < shapes::BODY_SIDES {
+            return 0.0;
+        }
+        self.size().x / 2.0 * (PI / shapes::BODY_SIDES as f64).tan() + margins::SIDE
+    }
+
     /// How far from a surface the feet may be while they stand on it.
     pub(crate) fn footing(&self) -> f64 {
         1.0 + 0.08 * self.size().x

@@ -89,6 +89,15 @@ func test_a_one_way_body_turned_on_its_side_is_never_planned_through_against_its
 	await check_trip(spawn(Levels.feet(8, 2)), Levels.feet(6, 2), "up to the door")
 
 
+func test_a_round_body_is_not_sent_down_a_slope_through_a_one_way_corner() -> void:
+	build(["      ", "#\\-   ", "######"])
+	var trips := []
+	for width in [11.0, 13.0, 14.0, 14.4]:
+		var walker := spawn(Vector2(8, 16), Walker.new("capsule", Vector2(width, 14.5)))
+		trips.append([walker, Levels.feet(2, 1)])
+	await check_trips(trips)
+
+
 func _go_up_and_down_at_every_pixel(top: float, ground: float, title: String) -> void:
 	var up := []
 	var down := []

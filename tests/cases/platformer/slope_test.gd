@@ -66,6 +66,14 @@ func test_a_limit_of_exactly_45_degrees_walks_a_45_degree_slope() -> void:
 	await check_trip(walker, Levels.feet(11, 2))
 
 
+func test_the_tip_of_a_ceiling_that_just_touches_the_head_cuts_a_slope() -> void:
+	build(["      ", "HL    ", "##HL  ", "######"])
+	world.add_child(Levels.block(Rect2(36, -100, 2, 110.0 - 0.01)))
+	var walker := spawn(Vector2(8, 18), Walker.new("box", Vector2(8, 20)))
+	walker.agent.move_to(Levels.feet(5, 2))
+	check_eq(await result_of(walker), NavAgent2D.RESULT_UNREACHABLE)
+
+
 func test_lips_up_to_the_step_height_are_walked_over() -> void:
 	for lip in [0.1, 1.0, 3.0, 4.0]:
 		build(["          ", "##########"])

@@ -80,6 +80,7 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<O
             let depth = f64::from(margin).min(walker.size().y / 2.0).max(0.1);
             covers.extend(edges.iter().filter_map(|edge| edge.skin(owner, depth)));
             covers.extend(item.flanks(owner, depth));
+            covers.extend(item.shoulders(owner, depth, walker.rounding()));
         } else {
             covers.push(Cover {
                 owner,
@@ -184,6 +185,22 @@ impl<'a> Grown<'a> {
                 owner,
                 shape: layer_behind(a, b, depth + SLOPE_SKIN)?,
                 one_way_lean: None,
+            })
+        })
+    }
+
+    /// The top `height` pixels of its upright edges, which stand for a curve that looks a little upward.
+    fn shoulders(&self, owner: usize, depth: f64, height: f64) -> impl Iterator<Item = Cover> {
+        let upright = self
+            .shape
+            .edges()
+            .filter(move |(a, b)| height > 0.0 && a.x == b.x);
+        upright.filter_map(move |(a, b)| {
+            let [a, b] = [a, b].map(|end| end.with_y(end.y.min(a.y.min(b.y) + height)));
+            Some(Cover {
+                owner,
+                shape: layer_behind(a, b, depth)?,
+                one_way_lean: Some(outward(a, b).x as f32),
             })
         })
     }

@@ -38,16 +38,28 @@ pub fn has_room<'a>(
     } else {
         (entry, end, direction)
     };
-    if low.y - high.y < OFF_THE_FLOOR {
-        return true;
-    }
     let top = high.y - margins::HEADROOM * 0.75;
+    if low.y - high.y < OFF_THE_FLOOR {
+        // On a slope, the tip of a ceiling leaves no more than a crack.
+        let (columns, heights) = (
+            Span::between(low.x, high.x),
+            Span::new(top, low.y + OFF_THE_FLOOR),
+        );
+        let is_ceiling = |it: &Obstacle| {
+            it.one_way_lean.is_none()
+                && it.y_extent(columns).is_some_and(|extent| {
+                    extent.lo < top - OFF_THE_FLOOR && heights.contains(extent.hi)
+                })
+        };
+        return columns.length() < 1e-6 || !obstacles.any(is_ceiling);
+    }
     let column = Aabb::new(
         Span::at(low.x + away * 0.05),
         Span::new(top, low.y - OFF_THE_FLOOR),
     );
     let bridge = Aabb::new(Span::between(column.min.x, high.x), Span::at(top));
-    !obstacles.any(|it| it.one_way_lean.is_none() && (it.touches(column) || it.touches(bridge)))
+    // The side of a one-way slope or corner stops a body as a wall does.
+    !obstacles.any(|it| it.one_way_lean != Some(0.0) && (it.touches(column) || it.touches(bridge)))
 }
 
 /// A lip may lean, but only too steeply to be a floor itself.
