@@ -14,6 +14,8 @@ var types := []
 var flown := 0
 var faults: Array[String] = []
 
+var _under_way := 0
+
 
 ## `make_walker` returns a new walker. Each link is flown from one end of its take-off window to the
 ## far end of its landing window, and the other way round if that differs.
@@ -31,43 +33,32 @@ func run(test: Node, parent: Node, make_walker: Callable) -> void:
 			trials.append({link = link, from = link.from[0], to = link.to[1], delay = delay})
 			if link.from[0] != link.from[1] or link.to[0] != link.to[1]:
 				trials.append({link = link, from = link.from[1], to = link.to[0], delay = delay})
-	while trials:
-		var batch := trials.slice(0, CROWD)
-		trials = trials.slice(CROWD)
-		await _fly(test, parent, make_walker, batch)
-	scout.free()
-
-
-func _fly(test: Node, parent: Node, make_walker: Callable, trials: Array) -> void:
-	for trial in trials:
-		trial.walker = make_walker.call()
-		parent.add_child(trial.walker)
-		trial.walker.agent.teleport(trial.from + Vector2.UP * 0.05)
-	await test.ticks(3)
 	trials.sort_custom(func(a, b): return a.delay < b.delay)
 	var start := Engine.get_physics_frames()
 	for trial in trials:
-		await test.ticks(
-			start + int(trial.delay * Engine.physics_ticks_per_second) - Engine.get_physics_frames()
-		)
-		trial.walker.trail.clear()
-		trial.walker.landings = 0
-		SurefootProbe.take_link(trial.walker.agent, trial.link.id, trial.walker.position, trial.to)
-	await test.until(
-		func(): return trials.all(func(it): return it.walker.results), MAX_SECONDS + 2 * cycle_time
-	)
+		var due: int = start + trial.delay * Engine.physics_ticks_per_second
+		while Engine.get_physics_frames() < due or (_under_way >= CROWD and trial.delay == 0):
+			await test.ticks(1)
+		_fly(test, parent, make_walker.call(), trial)
+	while _under_way > 0:
+		await test.ticks(1)
+	scout.free()
+
+
+func _fly(test: Node, parent: Node, walker: Walker, trial: Dictionary) -> void:
+	_under_way += 1
+	parent.add_child(walker)
+	walker.agent.teleport(trial.from + Vector2.UP * 0.05)
 	await test.ticks(3)
-	for trial in trials:
-		flown += 1
-		var fault := _judge(trial.walker, trial)
-		if fault:
-			faults.append(
-				(
-					"%s: link %s after %s s, ended at %s"
-					% [fault, trial.link, trial.delay, trial.walker.position]
-				)
-			)
-		trial.walker.free()
+	SurefootProbe.take_link(walker.agent, trial.link.id, walker.position, trial.to)
+	await test.until(func(): return walker.results.size() > 0, MAX_SECONDS + 2 * cycle_time)
+	await test.ticks(3)
+	var fault := _judge(walker, trial)
+	if fault:
+		faults.append("%s: %s, ended at %s" % [fault, trial, walker.position])
+	walker.free()
+	flown += 1
+	_under_way -= 1
 
 
 func _judge(walker: Walker, trial: Dictionary) -> String:
