@@ -80,6 +80,77 @@ func test_a_ladder_of_one_way_tiles_is_climbed_both_ways() -> void:
 		empty_world()
 
 
+func test_a_ladder_with_solid_colliders_on_a_physics_layer_of_its_own_is_climbed() -> void:
+	build(TOWER)
+	var ladder := _ladder_layer("#")
+	ladder.name = "Ladders"
+	ladder.tile_set.set_physics_layer_collision_layer(0, 0b10)
+	world.add_child(ladder)
+	check(graph.find_path(GROUND, ROOF).is_complete())
+	await check_trip(spawn(GROUND), ROOF)
+
+
+func test_a_layer_of_a_tile_map_is_a_ladder_by_its_name() -> void:
+	build(TOWER)
+	var map := TileMap.new()
+	map.tile_set = tiles.tile_set
+	map.set_layer_name(0, "Ladders")
+	for y in range(5, 15):
+		map.set_cell(0, Vector2i(4, y), 0, Levels.atlas_coords(tiles, "."))
+	world.add_child(map)
+	await check_trip(spawn(GROUND), ROOF)
+
+
+func test_a_ladder_of_one_area_for_each_rung_is_one_ladder() -> void:
+	build(TOWER)
+	for y in range(5, 15):
+		# As scene tiles often are: a little smaller than their cells.
+		var rung := Levels.area(Levels.cells(4, y).grow(-1))
+		rung.add_to_group("nav_ladder")
+		world.add_child(rung)
+	var walker := spawn_with(GROUND, {jump_height = 0.0})
+	await check_trip(walker, ROOF)
+	await check_trip(walker, GROUND)
+
+
+func test_it_climbs_at_any_time_scale_and_far_from_the_origin() -> void:
+	for trial in [[0.25, Vector2.ZERO], [4.0, Vector2.ZERO], [1.0, Vector2(50000, -50000)]]:
+		Engine.time_scale = trial[0]
+		world.position = trial[1]
+		_build_tower()
+		await check_trips(
+			[[spawn(GROUND), trial[1] + ROOF], [spawn(ROOF), trial[1] + MIDDLE]], str(trial)
+		)
+		empty_world()
+
+
+func test_a_crate_on_the_ladder_ends_in_stuck() -> void:
+	_build_tower()
+	add_unbaked_block(Levels.cells(4, 7))
+	var walker := spawn(GROUND)
+	walker.agent.move_to(ROOF)
+	check_eq(await result_of(walker), NavAgent2D.RESULT_STUCK)
+	walker.agent.move_to(GROUND)
+	check_eq(await result_of(walker), NavAgent2D.RESULT_ARRIVED)
+
+
+func test_a_path_has_one_climb_and_takes_about_its_duration() -> void:
+	_build_tower()
+	var walker := spawn_with(GROUND, {acceleration = 0.0})
+	var path := walker.agent.find_path(ROOF)
+	var walk := NavPath2D.LINK_WALK
+	check_eq(Array(path.get_link_types()), [walk, NavPath2D.LINK_CLIMB, walk])
+	await check_trip(walker, ROOF)
+	check_near(walker.trail.size() / 60.0, path.get_duration(), 0.2)
+
+
+func test_a_body_that_is_reparented_on_a_ladder_keeps_its_order() -> void:
+	_build_tower()
+	var walker := await _start_climbing()
+	walker.reparent(tiles)
+	check_arrival(walker, await result_of(walker), ROOF)
+
+
 func test_names_mean_nothing_with_auto_find_ladders_off() -> void:
 	_build_tower()
 	graph.auto_find_ladders = false

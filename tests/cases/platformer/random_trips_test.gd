@@ -12,6 +12,8 @@ const KINDS := [
 const TICK_RATES := [60, 30, 120]
 const WALKERS := 16
 
+var _has_ladders := false
+
 
 func test_every_offered_path_is_completed() -> void:
 	await _play_levels(1000, false)
@@ -19,6 +21,11 @@ func test_every_offered_path_is_completed() -> void:
 
 func test_every_order_that_interrupts_another_is_completed_or_refused() -> void:
 	await _play_levels(2000, true)
+
+
+func test_the_same_holds_with_ladders() -> void:
+	_has_ladders = true
+	await _play_levels(3000, true)
 
 
 func _play_levels(first_seed: int, interrupts: bool) -> void:
@@ -36,7 +43,8 @@ func _play_level(level_seed: int, interrupts: bool) -> int:
 	var random := RandomNumberGenerator.new()
 	random.seed = level_seed
 	var level := RandomLevel.make(level_seed)
-	level.add_child(NavGraph2D.new())
+	graph = NavGraph2D.new()
+	level.add_child(graph)
 	world.add_child(level)
 	var anywhere := func():
 		return level.position + Vector2(random.randf() * 640, random.randf() * 280)
@@ -45,7 +53,10 @@ func _play_level(level_seed: int, interrupts: bool) -> int:
 	for index in WALKERS:
 		walkers.append(spawn(Vector2.ZERO, Walker.new(kind[0], kind[1], profile(kind[2]))))
 	for walker in walkers:
-		walker.agent.teleport(_standing_place(walker, level, anywhere) + Vector2.UP * 0.05)
+		walker.agent.teleport(_standing_place(walker, anywhere) + Vector2.UP * 0.05)
+	if _has_ladders:
+		RandomLevel.add_ladders(level, level_seed)
+		graph.bake()
 	await ticks(5)
 	if interrupts:
 		for walker in walkers:
@@ -63,10 +74,10 @@ func _play_level(level_seed: int, interrupts: bool) -> int:
 	return trips.filter(func(trip): return trip.path.is_complete()).size()
 
 
-func _standing_place(walker: Walker, level: Node2D, anywhere: Callable) -> Vector2:
+func _standing_place(walker: Walker, anywhere: Callable) -> Vector2:
 	var points := PackedVector2Array()
 	while not points:
-		var spot: Vector2 = level.get_child(-1).get_closest_point(anywhere.call())
+		var spot: Vector2 = graph.get_closest_point(anywhere.call())
 		walker.agent.teleport(spot)
 		points = walker.agent.find_path(spot).get_points()
 	return points[-1]
@@ -80,5 +91,6 @@ func _judge(trip: Dictionary, title: String) -> void:
 	var expected := NavAgent2D.RESULT_ARRIVED if path.is_complete() else NavAgent2D.RESULT_PARTIAL
 	if check_eq(walker.results, [expected], title):
 		check_near(walker.position, path.get_points()[-1], 1.5, title)
-		check(walker.is_on_floor(), "not on the floor. " + title)
+		var is_hanging := walker.agent.get_state() == NavAgent2D.STATE_CLIMBING
+		check(walker.is_on_floor() or is_hanging, "not on the floor. " + title)
 		check_eq(SurefootProbe.get_setbacks(walker.agent), 0, "setbacks. " + title)

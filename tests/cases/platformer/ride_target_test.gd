@@ -19,6 +19,18 @@ func test_it_waits_at_a_dock_boards_and_closes_in_along_the_deck() -> void:
 	check_eq(follower.results, [])
 
 
+func test_it_follows_a_target_up_a_lift_and_onto_the_ledge() -> void:
+	build(["", "      ####", "", "", "", "", "", "####"])
+	add_platform([Vector2(80, 112), Vector2(80, 16)], {speed = 96.0})
+	var target := spawn(Vector2(40, 112))
+	var follower := spawn(Vector2(8, 112))
+	follower.agent.follow(target, 10.0)
+	for goal in [Vector2(150, 16), Vector2(8, 112)]:
+		await check_trip(target, goal)
+		check(await until(func(): return follower.position.distance_to(goal) < 11, 15), str(goal))
+	check_eq(SurefootProbe.get_setbacks(follower.agent), 0)
+
+
 func test_move_to_a_point_on_the_deck_arrives_on_board() -> void:
 	var ferry := build_ferry()
 	await seconds(2.5)

@@ -47,6 +47,98 @@ func test_it_crosses_whenever_it_sets_out_at_any_pace() -> void:
 		empty_world()
 
 
+func test_it_crosses_at_any_time_scale_in_any_node_order_and_far_from_the_origin() -> void:
+	for trial in [[0.5, Vector2.ZERO], [3.0, Vector2.ZERO], [1.0, Vector2(50000, -50000)]]:
+		Engine.time_scale = trial[0]
+		world.position = trial[1]
+		var early := spawn(LEFT)
+		build_ferry({speed = 160.0})
+		await check_trips([[early, trial[1] + RIGHT], [spawn(RIGHT), trial[1] + LEFT]], str(trial))
+		empty_world()
+
+
+func test_a_slowed_walker_still_crosses() -> void:
+	build_ferry({speed = 160.0})
+	var trips := []
+	for multiplier in [0.05, 0.2, 4.0]:
+		trips.append([spawn(Vector2(52, 16)), Vector2(268, 16)])
+		trips[-1][0].agent.speed_multiplier = multiplier
+	await check_trips(trips)
+
+
+func test_two_platforms_that_meet_at_one_ledge_are_ridden_in_turn() -> void:
+	build(["", "####        #       ####"])
+	add_platform([Vector2(80, 16), Vector2(176, 16)], {speed = 100.0})
+	add_platform([Vector2(304, 16), Vector2(224, 16)], {speed = 70.0})
+	var walker := spawn_with(LEFT, {jump_height = 0.0})
+	await check_trip(walker, Vector2(376, 16))
+	check_eq(walker.flights(), [NavPath2D.LINK_RIDE, NavPath2D.LINK_RIDE])
+
+
+func test_solid_riders_queue_and_all_get_across() -> void:
+	build_ferry({speed = 160.0})
+	var walkers := []
+	for index in 3:
+		walkers.append(spawn(Levels.feet(2 - index, 0)))
+		walkers[-1].collision_layer = 1
+		walkers[-1].agent.move_to(Levels.feet(19 - index, 0))
+	await until(func(): return walkers.all(func(it): return it.results), 40)
+	for walker in walkers:
+		check_eq(walker.results, [NavAgent2D.RESULT_ARRIVED], "at %s" % walker.position)
+
+
+func test_a_knockback_on_board_is_recovered_from() -> void:
+	build_ferry()
+	for push in [Vector2(-40, 0), Vector2(40, -150)]:
+		var walker := await start_riding()
+		walker.agent.apply_knockback(push, 0.3)
+		check_arrival(walker, await result_of(walker), RIGHT, str(push))
+
+
+func test_a_platform_that_is_switched_off_in_mid_ride_ends_the_order_and_delivers_later() -> void:
+	var ferry := build_ferry()
+	var walker := await start_riding()
+	ferry.speed = 100.0
+	await seconds(0.3)
+	ferry.enabled = false
+	await seconds(1)
+	check(walker.is_on_floor())
+	check_eq(walker.results, [NavAgent2D.RESULT_UNREACHABLE])
+	ferry.enabled = true
+	await seconds(0.6)
+	await check_trip(walker, RIGHT)
+
+
+func test_a_platform_whose_handler_edits_its_wait_is_ridden() -> void:
+	var ferry := build_ferry({speed = 160.0})
+	var hold := func(_stop): ferry.wait_time = 1.0 if ferry.wait_time > 1 else 1.5
+	ferry.docked.connect(hold)
+	await check_trips([[spawn(LEFT), RIGHT], [spawn(RIGHT), LEFT]])
+
+
+func test_a_rider_s_path_and_questions_hold_on_every_tick() -> void:
+	build_ferry({speed = 160.0})
+	var walker := spawn(LEFT)
+	walker.agent.move_to(RIGHT)
+	await ticks(2)
+	while walker.agent.is_moving() and walker.trail.size() < 1200:
+		var path := walker.agent.get_current_path()
+		var title := "at %s" % walker.position
+		check(path.is_complete() and walker.agent.is_target_reachable(), title)
+		check_near(path.get_points()[0], walker.position, 3.0, title)
+		check(walker.agent.find_path(LEFT).is_complete(), "back, " + title)
+		await ticks(1)
+	check_eq(walker.results, [NavAgent2D.RESULT_ARRIVED])
+
+
+func test_a_hazard_that_a_platform_carries_is_not_left_behind_in_the_graph() -> void:
+	var ferry := build_ferry()
+	var blade := Levels.area(Rect2(-8, 6, 16, 8))
+	blade.add_to_group("nav_hazard")
+	ferry.add_child(blade)
+	await check_trip(spawn(LEFT), RIGHT)
+
+
 func test_it_leaves_a_lift_at_the_planned_stop() -> void:
 	for speed in [32.0, 160.0]:
 		build(SHAFT)

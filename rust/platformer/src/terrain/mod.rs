@@ -126,7 +126,7 @@ impl Terrain {
     }
 
     pub(crate) fn with_ladders(self, parts: &[Aabb]) -> Result<Self, TerrainError> {
-        let ladders = ladders::merged(parts);
+        let ladders = ladders::merged(parts, self.cell_size);
         for ladder in &ladders {
             checked_bounds(&Convex::rectangle(*ladder))?;
             if ladder.size().max_element() > limits::MAX_LADDER_SIZE * self.cell_size {

@@ -62,7 +62,9 @@ impl Pilot {
             _ => return path,
         };
         let mut path = path.after(kind, &[feet], seconds);
-        path.join_parts();
+        if !every_tick {
+            path.join_parts();
+        }
         path
     }
 }

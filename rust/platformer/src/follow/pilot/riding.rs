@@ -44,12 +44,19 @@ pub fn must_wait(graph: &Graph, link: LinkId, tick: &Tick) -> bool {
     }
     let link = graph.link(link);
     let seconds = match link.course {
-        Course::Crossing => tick
-            .walker
-            .crossing_time(link.end.x - link.start.x, tick.speed_multiplier),
+        Course::Crossing => crossing_time(link.end.x - link.start.x, tick),
         _ => link.duration(tick.walker) + tick.dt,
     };
     !stays(graph, surface, seconds, tick)
+}
+
+/// A slowed walker gets on and off at its full speed, as it jumps. One that is held still does not try.
+fn crossing_time(distance: f64, tick: &Tick) -> f64 {
+    if tick.speed_multiplier == 0.0 {
+        return f64::INFINITY;
+    }
+    tick.walker
+        .crossing_time(distance, tick.speed_multiplier.max(1.0))
 }
 
 /// Whether the platform is at the stop of `surface`, and is due to be there for `seconds` more.
@@ -98,7 +105,11 @@ impl Crossing {
 
     /// Each tick lifts the body over the higher of the two, and sets it down again.
     pub fn step(&self, body: &Body, velocity: &mut Vec2, tick: &Tick) -> Motion {
-        *velocity = Vec2::X * approach(self.end().x - body.feet.x, velocity.x, tick);
+        let unslowed = Tick {
+            speed_multiplier: tick.speed_multiplier.max(1.0),
+            ..*tick
+        };
+        *velocity = Vec2::X * approach(self.end().x - body.feet.x, velocity.x, &unslowed);
         let heights = Span::between(self.ledge.y, self.deck.y);
         let below = body.feet.y - heights.lo;
         Motion {
@@ -206,9 +217,7 @@ impl Pilot {
             return motion;
         };
         rider.impatience += tick.dt;
-        let seconds = tick
-            .walker
-            .crossing_time(exit.end.x - at.x, tick.speed_multiplier);
+        let seconds = crossing_time(exit.end.x - at.x, tick);
         if stays(graph, at.surface, seconds, tick) {
             let x = at.x;
             self.begin_link(x, tick);
@@ -288,6 +297,11 @@ impl Pilot {
         let Phase::Aboard(rider) = &mut self.phase else {
             return None;
         };
+        // A platform that is gone or switched off is a change of the level, and no failure.
+        if tick.deck(rider.platform).is_none() {
+            self.abandon(body);
+            return None;
+        }
         let overhang = tick.walker.size().x / 2.0;
         let Some(deck) = tick
             .deck(rider.platform)
