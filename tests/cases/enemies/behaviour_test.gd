@@ -1,6 +1,7 @@
 extends "res://tests/support/enemy_case.gd"
 ## What all behaviours share: detection, patrol, giving up and stun.
 
+const RandomLevel := preload("res://tests/support/random_level.gd")
 const IDLE := GroundChaser.STATE_IDLE
 const PATROL := GroundChaser.STATE_PATROL
 const CHASE := GroundChaser.STATE_CHASE
@@ -211,3 +212,33 @@ func test_disabling_ends_its_own_order_and_leaves_the_games_alone() -> void:
 	enemy.mind.stun(5.0)
 	await seconds(2.5)
 	check_near(enemy.position, at(3), 1.0)
+
+
+func test_every_kind_hits_any_target_that_it_can_get_to_in_random_terrain() -> void:
+	var random := RandomNumberGenerator.new()
+	var hunts := 0
+	for level_seed in range(110, 120):
+		random.seed = level_seed
+		var level := RandomLevel.make(level_seed)
+		graph = NavGraph2D.new()
+		world.add_child(level)
+		world.add_child(graph)
+		var anywhere := func():
+			return graph.get_closest_point(
+				level.position + Vector2(random.randf() * 40, random.randf() * 20) * CELL
+			)
+		var player := spawn_player(anywhere.call())
+		var enemies := []
+		for kind in KINDS + KINDS:
+			var enemy := spawn_enemy(kind, anywhere.call(), RELENTLESS)
+			if enemy.agent.find_path(player.position).is_complete():
+				enemies.append(enemy)
+			else:
+				enemy.free()
+		await until(func(): return enemies.all(func(it): return it.hits() > 0), 25.0)
+		for enemy in enemies:
+			var place: Vector2 = (enemy.position - player.position) / CELL
+			check(enemy.hits() > 0, "level %d: %s at %s" % [level_seed, enemy.mind, place])
+		hunts += enemies.size()
+		clear()
+	check(hunts >= 30, "only %d hunts" % hunts)

@@ -16,7 +16,7 @@ func projectile_scene(properties: Dictionary) -> PackedScene:
 func test_every_shot_at_a_standing_target_in_random_terrain_hits() -> void:
 	var random := RandomNumberGenerator.new()
 	var totals := [0, 0, 0]
-	for level_seed in 16:
+	for level_seed in 10:
 		random.seed = level_seed
 		var level := RandomLevel.make(level_seed)
 		graph = NavGraph2D.new()

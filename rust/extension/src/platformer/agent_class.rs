@@ -328,6 +328,17 @@ macro_rules! agent_class {
                 self.to_gd().upcast()
             }
 
+            /// Each would move the body, and take the other's moves for the game's.
+            fn warn_of_rival(&mut self) {
+                let node = self.node();
+                let siblings = node.get_parent().map(|it| it.get_children()).unwrap_or_default();
+                let earlier = siblings.iter_shared().take_while(|it| *it != node);
+                if earlier.filter_map(Mover::of).any(|it| it.is_enabled()) {
+                    let message = "another agent already moves its body. Remove one, or turn its enabled off";
+                    self.complaints.once(&node, "rival", message);
+                }
+            }
+
             fn feet(&self) -> Vec2 {
                 self.body().map_or(Vec2::ZERO, |body| {
                     to_core(body.get_global_position()) + self.feet_offset()
@@ -357,7 +368,7 @@ pub(super) mod prelude {
     pub(crate) use super::agent_class;
 
     pub use crate::platformer::agent::quarry::Quarry;
-    pub use crate::platformer::enemies::Tenancy;
+    pub use crate::platformer::enemies::{Mover, Tenancy};
     pub use crate::platformer::graph::NavGraph2D;
     pub use crate::platformer::nav_path::NavPath2D;
     pub use crate::support::complaints::Complaints;

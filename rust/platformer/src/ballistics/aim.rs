@@ -1,6 +1,8 @@
 //! Finds a shot that connects.
 
-use crate::geometry::Vec2;
+use smallvec::SmallVec;
+
+use crate::geometry::{Aabb, Vec2, polyline};
 use crate::terrain::{Piece, Probe, Terrain};
 
 use super::{Launch, Projectile, solve_arc};
@@ -13,6 +15,9 @@ const LEAD_ROUNDS: usize = 24;
 const LEAD_TOLERANCE: f64 = 1.0;
 /// Ticks in the air. Longer shots are not taken.
 const MAX_TICKS: f64 = 2400.0;
+/// Ticks of an arc that one look at the terrain clears, if they span no more than so many cells.
+const LEG_TICKS: usize = 8;
+const MAX_LEG: f64 = 32.0;
 
 /// What is fired, in pixels and seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,8 +94,7 @@ impl Gun {
         if launch.seconds > self.lifetime.min(MAX_TICKS * self.tick) {
             return false;
         }
-        let probe = Probe::circle(self.radius);
-        let margin = |piece: &Piece| piece.kind.stops(self.passes_one_way).then_some(MARGIN);
+
         let mut projectile = Projectile::new(launch.velocity, self.gravity);
         let mut seconds = launch.seconds;
         let tick = if self.gravity == 0.0 {
@@ -98,13 +102,37 @@ impl Gun {
         } else {
             self.tick
         };
-        while let Some(step) = projectile.advance(&mut seconds, tick) {
-            if let Some(share) = terrain.sweep(&probe, (at, at + step), self.mask, margin) {
-                // A large projectile meets the target before it meets the floor under it.
-                return (at + step * share).distance(mark.center) < self.radius + mark.radius - 1.0;
+        let mut line: SmallVec<[Vec2; LEG_TICKS + 1]> = SmallVec::new();
+        while seconds > tick * 1e-6 {
+            line.clear();
+            line.push(at);
+            for step in
+                std::iter::from_fn(|| projectile.advance(&mut seconds, tick)).take(LEG_TICKS)
+            {
+                at += step;
+                line.push(at);
             }
-            at += step;
+            if let Some(stop) = self.first_touch(terrain, &line) {
+                // A large projectile meets the target before it meets the floor under it.
+                return stop.distance(mark.center) < self.radius + mark.radius - 1.0;
+            }
         }
         true
+    }
+
+    fn first_touch(&self, terrain: &Terrain, line: &[Vec2]) -> Option<Vec2> {
+        let probe = Probe::circle(self.radius);
+        let stops = |piece: &Piece| piece.kind.stops(self.passes_one_way);
+        let area = Aabb::around(line.iter().copied()).grown(probe.extent(MARGIN));
+        let is_short = area.size().max_element() < MAX_LEG * terrain.cell_size();
+        if is_short && !terrain.pieces_in(area, self.mask).any(stops) {
+            return None;
+        }
+        polyline::segments(line).find_map(|(from, to)| {
+            let share = terrain.sweep(&probe, (from, to), self.mask, |it| {
+                stops(it).then_some(MARGIN)
+            });
+            Some(from.lerp(to, share?))
+        })
     }
 }

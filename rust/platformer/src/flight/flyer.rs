@@ -250,12 +250,7 @@ impl Flyer {
         self.left_at = Some(after);
         let is_deflected =
             has_collided && after.distance(before + asked) > SHORTFALL.min(asked.length() / 2.0);
-        if is_deflected
-            && !self
-                .order
-                .as_ref()
-                .is_some_and(|order| order.plan.is_some())
-        {
+        if is_deflected && self.is_route_complete().is_none() {
             self.velocity = ((after - before) / tick.dt).clamp_length_max(self.velocity.length());
         }
         let outcome = match self.goal() {

@@ -179,7 +179,8 @@ impl Grid {
                 } else {
                     draft(place + STEPS[*step])
                 };
-                let sides_are_free = step % 2 == 0 || (is_free(step - 1) && is_free(step + 1));
+                let sides_are_free =
+                    step.is_multiple_of(2) || (is_free(step - 1) && is_free(step + 1));
                 here.is_free && is_free(*step) && sides_are_free && owner.cut & 1 << (step % 4) == 0
             };
             if here.is_shifted {
@@ -236,9 +237,11 @@ impl Grid {
             let inside = others.filter(move |(_, it)| it.x >= 0 && it.cmple(last).all());
             inside.map(move |(step, other)| (1u8 << step, frame_index(place), frame_index(other)))
         };
+        let has_shifted = drafts.iter().any(|it| it.is_shifted);
+        let step_reach = self.cell + if has_shifted { max_shift } else { 0.0 };
         for piece in pieces {
             let shadow = body.shadow(piece);
-            let near = places_in(shadow.grown(Vec2::splat(self.cell + max_shift)));
+            let near = places_in(shadow.grown(Vec2::splat(step_reach)));
             for (bit, from, to) in near.flat_map(pairs) {
                 let (a, b) = (drafts[from], drafts[to]);
                 if (a.is_free & b.is_free & shadow.overlaps(Aabb::at(a.at).union(Aabb::at(b.at))))
@@ -247,6 +250,9 @@ impl Grid {
                     drafts[from].cut |= bit;
                 }
             }
+        }
+        if !has_shifted {
+            return drafts;
         }
         for (bit, from, to) in cells(IVec2::ZERO, last).flat_map(pairs) {
             let (a, b) = (drafts[from], drafts[to]);

@@ -82,7 +82,11 @@ impl Recovery {
             (self.setbacks, self.remaining) = (0, remaining);
         }
         self.setbacks += 1;
-        let side = if self.setbacks % 2 == 0 { 1.0 } else { -1.0 };
+        let side = if self.setbacks.is_multiple_of(2) {
+            1.0
+        } else {
+            -1.0
+        };
         (self.setbacks <= MAX_SETBACKS).then(|| side * f64::from(self.setbacks) * SIDESTEP * cell)
     }
 }

@@ -83,22 +83,6 @@ impl NavAgent2D {
         self.fitting.figure = Figure::of(&body.clone().upcast()).or(self.fitting.figure.take());
     }
 
-    /// Each would apply gravity, and take the other's moves for the game's.
-    pub(super) fn warn_of_rival(&mut self) {
-        let node = self.node();
-        let siblings = node
-            .get_parent()
-            .map(|it| it.get_children())
-            .unwrap_or_default();
-        let earlier = siblings.iter_shared().take_while(|it| *it != node);
-        let mut agents = earlier.filter_map(|it| it.try_cast::<Self>().ok());
-        if agents.any(|it| it.bind().is_enabled()) {
-            let message =
-                "another agent already moves its body. Remove one, or turn its enabled off";
-            self.complaints.once(&node, "rival", message);
-        }
-    }
-
     /// The graph to answer a question with, baked now if need be.
     pub fn graph_now(&mut self) -> Option<Arc<Graph>> {
         self.refit(true);

@@ -14,4 +14,5 @@ mod sweep;
 mod targets;
 mod tenancy;
 
+pub use mover::Mover;
 pub use tenancy::Tenancy;

@@ -20,6 +20,7 @@ impl FlyingAgent2D {
         }
         self.keep_fit(delta);
         if self.controls.is_none() && self.fitting.has_shape() {
+            self.warn_of_rival();
             self.controls = self.body().map(Controls::take);
         }
         if self.controls.is_some() {
