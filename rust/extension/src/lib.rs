@@ -3,6 +3,7 @@
 //!
 //! Doc comments on classes and their members become Godot's F1 help, so they speak to GDScript users.
 
+mod editor;
 mod platformer;
 mod support;
 mod topdown;
@@ -15,6 +16,10 @@ struct Surefoot;
 // SAFETY: the one entry point of this library, named in the addon's manifest.
 #[gdextension(entry_symbol = surefoot_init)]
 unsafe impl ExtensionLibrary for Surefoot {
+    fn on_stage_init(stage: InitStage) {
+        support::export_notice::hush(stage);
+    }
+
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             support::workers::shut_down();

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::terrain::Kind;
-use surefoot_platformer::{Graph, LinkKind, Path};
+use surefoot_platformer::{Graph, LinkKind, Path, SurfaceId};
 
 use crate::support::overlay::{Lines, Overlay};
 
@@ -11,8 +11,14 @@ use crate::support::overlay::{Lines, Overlay};
 const SURFACE_WIDTH: f64 = 0.1;
 const PATH_WIDTH: f64 = 0.12;
 const HAZARD_COLOR: Color = Color::from_rgb(1.0, 0.2, 0.2);
+const DIM_COLOR: Color = Color::from_rgb(0.62, 0.62, 0.68);
 
 pub fn draw_graph(graph: &Graph, overlay: &mut Overlay) {
+    draw_graph_lit(graph, |_| true, overlay);
+}
+
+/// Surfaces that are not lit are grey, and so are the links that leave them.
+pub fn draw_graph_lit(graph: &Graph, is_lit: impl Fn(SurfaceId) -> bool, overlay: &mut Overlay) {
     let (mut surfaces, mut links) = (Lines::default(), Lines::default());
     for surface in graph.surfaces() {
         let kind = match surface {
@@ -20,11 +26,19 @@ pub fn draw_graph(graph: &Graph, overlay: &mut Overlay) {
             _ if graph.is_deck(surface) => LinkKind::Ride,
             _ => LinkKind::Walk,
         };
-        surfaces.add(graph.line(surface), color(kind));
+        let is_lit = is_lit(surface);
+        surfaces.add(
+            graph.line(surface),
+            if is_lit { color(kind) } else { DIM_COLOR },
+        );
         for link in graph.exits(surface) {
             links.add(
                 &graph.link_track(link),
-                color(graph.link_kind(link)).with_alpha(0.55),
+                if is_lit {
+                    color(graph.link_kind(link)).with_alpha(0.55)
+                } else {
+                    DIM_COLOR.with_alpha(0.25)
+                },
             );
         }
     }

@@ -2,16 +2,16 @@
 
 mod agent;
 mod agent_class;
-mod drawing;
+pub mod drawing;
 mod enemies;
 mod flying;
-mod graph;
-mod graph_data;
+pub mod graph;
+pub mod graph_data;
 mod movement_profile;
-mod moving_platform;
+pub mod moving_platform;
 mod nav_path;
 mod one_way;
 #[cfg(feature = "probe")]
 mod probe;
-mod scene;
+pub mod scene;
 mod tile_types;

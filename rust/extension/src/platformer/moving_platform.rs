@@ -5,8 +5,9 @@ use surefoot_platformer::geometry::{Aabb, Transform, Vec2};
 use surefoot_platformer::limits;
 use surefoot_platformer::shuttle::{Call, Progress, Shuttle};
 
+use super::graph::review;
 use super::scene::Figure;
-use crate::support::complaints::Complaints;
+use crate::support::complaints::{self, Complaints};
 use crate::support::convert::{
     points_to_core, points_to_engine, to_core, to_engine, transform_to_core,
 };
@@ -75,6 +76,18 @@ impl IAnimatableBody2D for MovingPlatform2D {
             CanvasItemNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
             _ => {}
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let mut messages = Vec::new();
+        if Figure::of(&self.to_gd().upcast()).is_none() {
+            messages.push("it has no deck. Add a CollisionShape2D with a shape".into());
+        }
+        if self.enabled && !self.is_running() {
+            messages.push("it has nowhere to go. Give it two stops or more".into());
+        }
+        messages.extend(review::findings_about(self.base().instance_id()));
+        complaints::as_warnings(messages)
     }
 }
 
@@ -239,6 +252,10 @@ impl MovingPlatform2D {
     /// Whether it has anywhere to go.
     pub fn is_running(&self) -> bool {
         self.enabled && self.shuttle.stops.len() > 1
+    }
+
+    pub fn is_loop(&self) -> bool {
+        self.shuttle.is_loop
     }
 
     fn tick(&mut self) {

@@ -13,6 +13,13 @@ struct SurefootProbe;
 
 #[godot_api]
 impl SurefootProbe {
+    /// The XML of each class's F1 help.
+    #[func]
+    fn get_help() -> PackedStringArray {
+        let pages = godot::docs::__gather_xml_docs();
+        pages.map(|page| GString::from(&page)).collect()
+    }
+
     /// The ways in the agent's graph that leave the ground: flights, and whole climbs and rides. Each
     /// has an `id`, a `type`, and the feet at both ends of its take-off window in `from` and of its
     /// landing window in `to`. With `is_aboard` it ends on a deck, wherever that has gone by then.

@@ -1,8 +1,19 @@
 //! Warnings about the user's set-up, each given once however often it comes up.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 
+use godot::classes::Engine;
 use godot::prelude::*;
+
+thread_local! {
+    static GATHERED: RefCell<Option<Vec<Finding>>> = const { RefCell::new(None) };
+}
+
+pub struct Finding {
+    pub node: InstanceId,
+    pub message: String,
+}
 
 #[derive(Default)]
 pub struct Complaints {
@@ -12,21 +23,58 @@ pub struct Complaints {
 impl Complaints {
     /// Warns in the name of `node`, unless there has been a warning on this topic.
     pub fn once(&mut self, node: &Gd<Node>, topic: &str, message: impl Display) {
-        if !self.topics.iter().any(|it| it == topic) {
+        if GATHERED.with_borrow(Option::is_some) {
+            warn(node, message);
+        } else if !self.topics.iter().any(|it| it == topic) {
             self.topics.push(topic.to_owned());
             warn(node, message);
         }
     }
 }
 
+/// Runs `work`, and returns the warnings that it gives instead of logging them, even those that have
+/// been given before. So a configuration warning says what the game would.
+pub fn gather<R>(work: impl FnOnce() -> R) -> (R, Vec<Finding>) {
+    let outer = GATHERED.replace(Some(Vec::new()));
+    let result = work();
+    (result, GATHERED.replace(outer).unwrap_or_default())
+}
+
+/// Messages as the sentences of `get_configuration_warnings`, each once.
+pub fn as_warnings(messages: impl IntoIterator<Item = String>) -> PackedStringArray {
+    let mut warnings = PackedStringArray::new();
+    for mut message in messages {
+        let starts_with_property = message.split(' ').next().is_some_and(|it| it.contains('_'));
+        if let Some(initial) = message.get_mut(..1).filter(|_| !starts_with_property) {
+            initial.make_ascii_uppercase();
+        }
+        let sentence = GString::from(&format!("{message}."));
+        if !warnings.contains(&sentence) {
+            warnings.push(&sentence);
+        }
+    }
+    warnings
+}
+
 pub fn warn(node: &Gd<Node>, message: impl Display) {
+    let (id, message) = (node.instance_id(), message.to_string());
+    if GATHERED.with_borrow(Option::is_some) {
+        let finding = Finding { node: id, message };
+        return GATHERED.with_borrow_mut(|all| all.get_or_insert_default().push(finding));
+    }
     let text = format!("{} \"{}\": {message}.", node.get_class(), label(node));
     godot::global::push_warning(&[text.to_variant()]);
 }
 
 /// Enough for the user to find the node by.
 pub fn label(node: &Gd<Node>) -> String {
-    if node.is_inside_tree() {
+    let tree = node
+        .get_tree_or_null()
+        .filter(|_| Engine::singleton().is_editor_hint());
+    let edited = tree.and_then(|tree| tree.get_edited_scene_root());
+    if let Some(root) = edited.filter(|root| root.is_ancestor_of(node)) {
+        root.get_path_to(node).to_string()
+    } else if node.is_inside_tree() {
         node.get_path().to_string()
     } else {
         node.get_name().to_string()

@@ -2,10 +2,12 @@
 
 pub mod complaints;
 pub mod convert;
+pub mod export_notice;
 pub mod mended;
 pub mod node_ref;
 pub mod optional;
 pub mod overlay;
 pub mod settings;
 pub mod tick_rate;
+pub mod wiring;
 pub mod workers;

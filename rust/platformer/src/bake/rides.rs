@@ -130,6 +130,13 @@ pub fn add<'a>(
     }
 }
 
+impl Walker {
+    /// Seconds that a deck must stay for it to step on, from the best of docks.
+    pub fn least_boarding_time(&self) -> f64 {
+        self.crossing_time(self.size().x + 3.0 * ROOM, 1.0)
+    }
+}
+
 impl Site<'_> {
     /// The widest part of the deck, about its middle, on which a rider meets nothing all cycle long.
     fn safe_offsets(&self) -> Option<Span> {

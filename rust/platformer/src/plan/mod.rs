@@ -1,6 +1,7 @@
 //! Graph to route: the quickest way between two places, and its shape in the world.
 
 mod path;
+mod reach;
 mod route;
 mod search;
 

@@ -139,6 +139,23 @@ impl Terrain {
         })
     }
 
+    /// The nearest stop within `reach` of `stop` at which such a deck touches the corner of a ledge.
+    pub fn dock_near(&self, stop: Vec2, width: f64, reach: f64) -> Option<Vec2> {
+        let on_side = |side: f64| {
+            let to_edge = Vec2::X * side * width / 2.0;
+            let pieces =
+                self.pieces_in(Aabb::at(stop + to_edge).grown(Vec2::splat(reach)), u32::MAX);
+            (pieces.flat_map(|piece| piece.shape.points()))
+                .filter(move |corner| {
+                    !self.is_occupied(**corner + Vec2::new(-side, 1.0) * 0.5, u32::MAX)
+                })
+                .map(move |corner| *corner - to_edge)
+        };
+        (on_side(-1.0).chain(on_side(1.0)))
+            .filter(|at| at.distance(stop) <= reach && self.is_dock(*at, width, u32::MAX))
+            .min_by(|a, b| a.distance(stop).total_cmp(&b.distance(stop)))
+    }
+
     pub(crate) fn dock_rise(&self) -> f64 {
         DOCK_RISE * self.cell_size
     }

@@ -8,6 +8,7 @@ use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::{Graph, WalkerSpec};
 
 use super::NavAgent2D;
+use super::warnings::{NO_BODY, NO_GRAPH, NO_SHAPE};
 use crate::platformer::graph::{NavGraph2D, Slot, SlotState, registry};
 use crate::platformer::movement_profile::MovementProfile;
 use crate::platformer::scene::Figure;
@@ -126,17 +127,13 @@ impl NavAgent2D {
     fn find_slot(&mut self, is_urgent: bool) -> Option<Arc<Slot>> {
         let node = self.node();
         let Some(body) = self.body() else {
-            self.complaints.once(&node, "parent", "its parent is not a CharacterBody2D. Make it a child of the body that it should move");
+            self.complaints.once(&node, "parent", NO_BODY);
             return None;
         };
         self.measure(&body);
         self.quarry.measure(body.get_collision_mask());
         let Some(figure) = &self.fitting.figure else {
-            self.complaints.once(
-                &node,
-                "shape",
-                "its body has no collision shape. Add a CollisionShape2D with a shape to the body",
-            );
+            self.complaints.once(&node, "shape", NO_SHAPE);
             return None;
         };
         let spec = self.spec_with(&body, figure)?;
@@ -150,11 +147,7 @@ impl NavAgent2D {
         let Some(mut graph) = assigned.or_else(|| registry::nearest(&body.upcast())) else {
             // An agent may well be there before its level is, or outlive it, if it has nothing to do.
             if self.core.has_order() || is_urgent {
-                self.complaints.once(
-                    &node,
-                    "graph",
-                    "there is no NavGraph2D in its world. Add one to the level",
-                );
+                self.complaints.once(&node, "graph", NO_GRAPH);
             }
             return None;
         };

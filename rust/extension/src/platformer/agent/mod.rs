@@ -4,6 +4,7 @@ mod body;
 mod fitting;
 pub mod quarry;
 mod tick;
+mod warnings;
 
 use std::sync::Arc;
 
@@ -55,7 +56,7 @@ agent_class! {
 
         /// It has begun a part of its path, of this [NavPath2D] `LINK_` type.
         #[signal]
-        fn link_started(r#type: i32);
+        fn link_started(link_type: i32);
         /// It has left the ground in a jump.
         #[signal]
         fn jumped();
@@ -79,6 +80,10 @@ impl INode for NavAgent2D {
             NodeNotification::UNPARENTED => self.fitting = Fitting::default(),
             _ => {}
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings()
     }
 }
 

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use godot::classes::Engine;
-use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use surefoot_platformer::terrain::Terrain;
 use surefoot_platformer::{Graph, WalkerSpec};
 
 use super::library::Library;
+use super::review::Review;
 use super::{NavGraph2D, Slot, SlotState, registry};
 use crate::platformer::movement_profile::MovementProfile;
 use crate::support::node_ref::NodeRef;
+use crate::support::wiring;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pace {
@@ -83,6 +84,11 @@ impl NavGraph2D {
     /// Wherever it is put next, the level around it may be another.
     pub(super) fn leave(&mut self) {
         registry::remove(self.base().instance_id());
+        self.review = Review::default();
+        self.forget_graphs();
+    }
+
+    pub(super) fn forget_graphs(&mut self) {
         self.library = Library::default();
         (self.listed, self.stored, self.queried) = Default::default();
         (self.watch, self.overlay) = (None, None);
@@ -212,7 +218,7 @@ impl NavGraph2D {
 
     /// By the tree's signal, which goes on while a loading screen has the game paused.
     fn await_frame(&mut self) {
-        let Some(mut tree) = self
+        let Some(tree) = self
             .base()
             .get_tree_or_null()
             .filter(|_| !self.news.awaits_frame)
@@ -226,7 +232,7 @@ impl NavGraph2D {
             graph.report();
             graph.tell();
         });
-        tree.connect_flags("process_frame", &resume, ConnectFlags::ONE_SHOT);
+        wiring::connect_once(&tree, "process_frame", &resume);
     }
 
     /// Does nothing once the graph has been freed.

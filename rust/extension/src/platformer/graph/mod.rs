@@ -2,9 +2,11 @@
 
 mod baking;
 mod decks;
+mod findings;
 mod library;
 mod reading;
 pub mod registry;
+pub mod review;
 mod stored;
 mod warnings;
 
@@ -33,6 +35,7 @@ use crate::support::optional::{NoCallable, OrNull};
 use crate::support::overlay::Overlay;
 use baking::{News, Pace};
 use library::Library;
+use review::Review;
 
 /// Works out where agents can walk, jump, drop, climb and ride in a 2D level.
 ///
@@ -138,6 +141,7 @@ pub struct NavGraph2D {
     was_asked: bool,
     is_data_pending: bool,
     news: News,
+    review: Review,
     overlay: Option<Overlay>,
     complaints: Complaints,
     base: Base<Node2D>,
@@ -153,6 +157,10 @@ impl INode2D for NavGraph2D {
             CanvasItemNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
             _ => {}
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        complaints::as_warnings(self.findings_about(self.base().instance_id()))
     }
 }
 

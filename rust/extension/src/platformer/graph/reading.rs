@@ -88,12 +88,16 @@ impl NavGraph2D {
         let Some(mut watch) = self.watch.take() else {
             return false;
         };
-        let source = watch.is_round_over().then(|| self.source());
-        let has_changed = self.with_movers(|movers| {
-            source.is_some_and(|source| watch.next_round(source)) | watch.look(seconds, movers)
-        });
+        let has_changed = self.has_changed_under(&mut watch, seconds);
         self.watch.get_or_insert(watch);
         has_changed
+    }
+
+    pub(super) fn has_changed_under(&mut self, watch: &mut Watch, seconds: f64) -> bool {
+        let source = watch.is_round_over().then(|| self.source());
+        self.with_movers(|movers| {
+            source.is_some_and(|source| watch.next_round(source)) | watch.look(seconds, movers)
+        })
     }
 
     pub(super) fn box_spec(&self, profile: Option<&Gd<MovementProfile>>) -> Option<WalkerSpec> {
@@ -186,7 +190,7 @@ impl NavGraph2D {
         source
     }
 
-    fn scene_specs(&mut self, scene: &Gd<PackedScene>) -> Vec<WalkerSpec> {
+    pub(super) fn scene_specs(&mut self, scene: &Gd<PackedScene>) -> Vec<WalkerSpec> {
         let root = {
             // The scene's scripts run their `_init`.
             let _reentrant = self.base_mut();

@@ -21,14 +21,16 @@ pub fn remove(graph: InstanceId) {
     graphs().retain(|it| *it != graph);
 }
 
+pub fn all() -> Vec<Gd<NavGraph2D>> {
+    let lookup = |id: &InstanceId| Gd::try_from_instance_id(*id).ok();
+    graphs().iter().filter_map(lookup).collect()
+}
+
 /// The graph in `body`'s world whose terrain is nearest to it. Among those that it is in the midst
 /// of, the one that is its closest kin in the tree, and then the one whose node is nearest.
 pub fn nearest(body: &Gd<Node2D>) -> Option<Gd<NavGraph2D>> {
     let world = body.get_world_2d();
-    let mut found: Vec<Gd<NavGraph2D>> = graphs()
-        .iter()
-        .filter_map(|id| Gd::try_from_instance_id(*id).ok())
-        .collect();
+    let mut found = all();
     found.retain(|graph| graph.get_world_2d() == world);
     if found.len() < 2 {
         return found.pop();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use godot::classes::Engine;
 use godot::prelude::*;
 use surefoot_platformer::terrain::Terrain;
 use surefoot_platformer::{Asset, AssetError};
@@ -38,10 +39,18 @@ impl NavGraph2D {
         self.baked_data.as_ref()?;
         let (_, reading) = self.read();
         let scene = self.scene_of(&reading, true);
-        self.check_data(&scene)?.err().as_ref().map(advice)
+        self.data_problem_in(&scene)
+    }
+
+    pub(super) fn data_problem_in(&self, scene: &Scene) -> Option<String> {
+        self.check_data(scene)?.err().as_ref().map(advice)
     }
 
     pub(super) fn make_data(&mut self) -> Option<Gd<NavGraphData>> {
+        // No time passes in the editor, so nothing else drops the graphs that are no longer wanted.
+        if Engine::singleton().is_editor_hint() {
+            self.forget_graphs();
+        }
         self.is_data_pending = false;
         self.update(Pace::AtOnce, true);
         let graphs: Vec<_> = self

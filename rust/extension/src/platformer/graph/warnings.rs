@@ -7,7 +7,7 @@ use surefoot_platformer::{Graph, JobError};
 use super::NavGraph2D;
 use crate::platformer::scene::platforms;
 
-const NO_TERRAIN: &str = "found no terrain. Put it beside the level's tile layers and static bodies, or set source_root, and give the tiles collision polygons";
+const NO_TERRAIN: &str = "it found no terrain. Put it beside the level's tile layers and static bodies, or set source_root, and give the tiles collision polygons";
 const NONE_IN_MASK: &str =
     "no terrain is on a layer in the collision_mask. Add the terrain's physics layer to the mask";
 

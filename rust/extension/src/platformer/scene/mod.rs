@@ -90,11 +90,12 @@ impl Reading {
 
     /// The nodes that are left out, each with the fix.
     pub fn problems(&self) -> impl Iterator<Item = (Gd<Node>, &str)> {
-        self.parts.iter().filter_map(|(id, part)| {
-            Some((
-                Gd::try_from_instance_id(*id).ok()?,
-                part.problem.as_deref()?,
-            ))
-        })
+        self.nodes()
+            .filter_map(|(node, part)| Some((node, part.problem.as_deref()?)))
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = (Gd<Node>, &Part)> {
+        (self.parts.iter())
+            .filter_map(|(id, part)| Some((Gd::try_from_instance_id(*id).ok()?, part)))
     }
 }

@@ -10,6 +10,7 @@ use surefoot_platformer::geometry::Transform;
 
 use super::{Part, Reading, Source};
 use crate::support::node_ref::NodeRef;
+use crate::support::wiring;
 
 /// Seconds in which every node is looked at once. A change of settings can take two rounds to show.
 const ROUND_TIME: f64 = 0.2;
@@ -164,7 +165,7 @@ impl Movers {
 }
 
 impl Arrivals {
-    fn new(mut tree: Gd<SceneTree>) -> Self {
+    fn new(tree: Gd<SceneTree>) -> Self {
         let nodes = Arc::new(Mutex::new(Vec::new()));
         let shared = nodes.clone();
         let listener = Callable::from_fn("NavGraph2D watch", move |arguments| {
@@ -173,7 +174,7 @@ impl Arrivals {
                 nodes.extend(arguments.first().and_then(|node| node.object_id()));
             }
         });
-        tree.connect("node_added", &listener);
+        wiring::connect(&tree, "node_added", &listener);
         Self {
             nodes,
             tree: NodeRef::new(Some(&tree)),

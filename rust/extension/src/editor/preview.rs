@@ -1,0 +1,272 @@
+//! The selected graph, baked in the background for one walker and drawn, with two probes on it.
+
+use std::sync::Arc;
+
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::terrain::Terrain;
+use surefoot_platformer::{Graph, Job, Path, Route, SurfaceId, Task, WalkerSpec};
+
+use super::canvas::{self, BAD, Canvas, GOOD, Gesture, Pointer};
+use super::stage::{self, count};
+use crate::platformer::drawing;
+use crate::platformer::graph::NavGraph2D;
+use crate::support::node_ref::NodeRef;
+use crate::support::overlay::Overlay;
+use crate::support::workers;
+
+/// While only these are selected the preview stays, since editing them is what changes it.
+const RELATED: [&str; 6] = [
+    "TileMapLayer",
+    "TileMap",
+    "CollisionObject2D",
+    "CollisionShape2D",
+    "CollisionPolygon2D",
+    "NavAgent2D",
+];
+/// Cells between a probe and the floor when it is first put down.
+const PROBE_HEIGHT: f64 = 0.75;
+
+#[derive(Default)]
+pub struct Preview {
+    shown: Option<Shown>,
+    /// By graph, for as long as the editor is open.
+    choices: FxHashMap<InstanceId, Choices>,
+    /// The probe that is being dragged, and where it was.
+    drag: Option<(usize, Vec2)>,
+}
+
+#[derive(Default)]
+struct Choices {
+    walker: String,
+    probes: Option<[Vec2; 2]>,
+}
+
+#[derive(Default)]
+struct Shown {
+    node: NodeRef<NavGraph2D>,
+    /// What the newest bake is of.
+    subject: Option<(Arc<Terrain>, WalkerSpec)>,
+    task: Option<Task>,
+    graph: Option<Arc<Graph>>,
+    error: Option<String>,
+    /// From the first probe. `None` if it has no floor.
+    reachable: Option<FxHashSet<SurfaceId>>,
+    path: Path,
+    overlay: Option<Overlay>,
+}
+
+impl Preview {
+    /// Follows the selection and the level, and says whether there is anything new to draw.
+    pub fn advance(&mut self) -> bool {
+        let current = self.shown.as_ref().and_then(|it| it.node.get());
+        let Some(node) = graph_to_show(current) else {
+            return self.shown.take().is_some();
+        };
+        let spec = self
+            .walker_of(&node)
+            .map(|index| node.bind().last_review().walkers[index].1.clone());
+        let terrain = node.bind().last_review().terrain.clone();
+        let is_new = self.shown.take_if(|it| !it.node.is(&node)).is_some();
+        let shown = self.shown.get_or_insert_with(|| Shown {
+            node: NodeRef::new(Some(&node)),
+            ..Shown::default()
+        });
+        let is_baked = shown.keep_baked(terrain.zip(spec));
+        if is_baked {
+            let probes = &mut self.choices.entry(node.instance_id()).or_default().probes;
+            *probes = probes.or_else(|| first_probes(shown.graph.as_ref()?));
+            shown.overlay = None;
+            shown.probe(*probes);
+        }
+        is_new || is_baked
+    }
+
+    /// The index of the walker that is shown, among those of the graph's review.
+    pub fn walker_of(&self, node: &Gd<NavGraph2D>) -> Option<usize> {
+        let chosen = self.choices.get(&node.instance_id()).map(|it| &it.walker);
+        let graph = node.bind();
+        let walkers = &graph.last_review().walkers;
+        let index = walkers.iter().position(|it| Some(&it.0) == chosen);
+        index.or((!walkers.is_empty()).then_some(0))
+    }
+
+    pub fn choose_walker(&mut self, node: &Gd<NavGraph2D>, name: String) {
+        self.choices.entry(node.instance_id()).or_default().walker = name;
+    }
+
+    /// Puts the probes down again, in view.
+    pub fn reset_probes(&mut self) {
+        if let Some(graph) = self.shown.as_ref().and_then(|it| it.graph.clone()) {
+            self.set_probes(first_probes(&graph));
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        let Some(shown) = &self.shown else {
+            return String::new();
+        };
+        let Some(graph) = &shown.graph else {
+            return match &shown.error {
+                _ if shown.task.is_some() => "Baking…".into(),
+                Some(error) => format!("Nothing to show: {error}."),
+                None => "Nothing to show. See the node's warning.".into(),
+            };
+        };
+        format!(
+            "{}, {}\nReachable from A: {}\nA to B: {}",
+            count(graph.surfaces().len(), "surface"),
+            count(graph.link_count(), "link"),
+            count(
+                shown.reachable.as_ref().map_or(0, FxHashSet::len),
+                "surface"
+            ),
+            shown.verdict()
+        )
+    }
+
+    /// Says whether the event was for a probe.
+    pub fn handle(&mut self, pointer: &Pointer) -> bool {
+        let Some(mut probes) = self.probes() else {
+            self.drag = None;
+            return false;
+        };
+        if pointer.gesture == Gesture::Press {
+            let grabbed = pointer.grab(&probes).filter(|_| self.is_selected());
+            self.drag = grabbed.map(|index| (index, probes[index]));
+        }
+        let Some((index, before)) = self.drag else {
+            return false;
+        };
+        match pointer.gesture {
+            Gesture::Press => {}
+            Gesture::Move => probes[index] = pointer.position,
+            Gesture::Release => self.drag = None,
+            Gesture::Cancel => (probes[index], self.drag) = (before, None),
+        }
+        self.set_probes(Some(probes));
+        true
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let Some((shown, [from, to])) = self.shown.as_ref().zip(self.probes()) else {
+            return;
+        };
+        let color = if shown.path.is_complete { GOOD } else { BAD };
+        let points = &shown.path.points;
+        canvas.line(points, Color::WHITE);
+        if let Some((first, last)) = points.first().zip(points.last()) {
+            canvas.dashes(from, *first, Color::WHITE);
+            canvas.dashes(*last, to, color);
+        }
+        canvas.handle(from, "A", Color::WHITE, self.is_selected());
+        canvas.handle(to, "B", color, self.is_selected());
+        canvas.caption(to, &shown.verdict(), color);
+    }
+
+    fn is_selected(&self) -> bool {
+        stage::selected::<NavGraph2D>().is_some()
+    }
+
+    fn probes(&self) -> Option<[Vec2; 2]> {
+        let shown = self.shown.as_ref().filter(|it| it.graph.is_some())?;
+        self.choices.get(&shown.node.get()?.instance_id())?.probes
+    }
+
+    fn set_probes(&mut self, probes: Option<[Vec2; 2]>) {
+        if let Some(shown) = &mut self.shown
+            && let Some(node) = shown.node.get()
+        {
+            self.choices.entry(node.instance_id()).or_default().probes = probes;
+            shown.probe(probes);
+        }
+    }
+}
+
+impl Shown {
+    /// Says whether the graph has been replaced.
+    fn keep_baked(&mut self, wanted: Option<(Arc<Terrain>, WalkerSpec)>) -> bool {
+        if let Some(task) = &mut self.task {
+            let Some(mut outcome) = task.poll(|| false) else {
+                return false;
+            };
+            let result = outcome.graphs.pop();
+            self.error = result
+                .clone()
+                .and_then(Result::err)
+                .map(|it| it.to_string());
+            (self.graph, self.task) = (result.and_then(Result::ok), None);
+            return true;
+        }
+        let Some((terrain, spec)) = wanted else {
+            (self.subject, self.error) = (None, None);
+            return self.graph.take().is_some();
+        };
+        let is_current = |(old, walker): &(_, _)| Arc::ptr_eq(old, &terrain) && *walker == spec;
+        if !self.subject.as_ref().is_some_and(is_current) {
+            let previous = self.graph.clone().filter(|it| *it.walker().spec() == spec);
+            let job = Job::new(None, Some(terrain.clone()), [(spec.clone(), previous)]);
+            self.task = Some(Task::start(job, workers::get()));
+            self.subject = Some((terrain, spec));
+        }
+        false
+    }
+
+    fn probe(&mut self, probes: Option<[Vec2; 2]>) {
+        let Some((graph, node)) = self.graph.as_ref().zip(self.node.get()) else {
+            return;
+        };
+        let ends = probes.and_then(|[from, to]| Some((graph.spot_for(from)?, to)));
+        let path = ends.map(|(from, to)| Route::toward(graph, from, to).path(from, true));
+        self.path = path.unwrap_or_default();
+        let reachable = ends.map(|(from, _)| graph.reachable(from.surface).collect());
+        if self.overlay.is_none() || self.reachable != reachable {
+            self.reachable = reachable;
+            let is_lit = |surface| {
+                self.reachable
+                    .as_ref()
+                    .is_none_or(|it| it.contains(&surface))
+            };
+            let mut overlay = Overlay::new(node.get_canvas());
+            drawing::draw_graph_lit(graph, is_lit, &mut overlay);
+            self.overlay = Some(overlay);
+        }
+    }
+
+    fn verdict(&self) -> String {
+        match &self.reachable {
+            None => "no floor under A".into(),
+            Some(_) if self.path.is_complete => format!("{:.1} s", self.path.duration),
+            Some(_) => "unreachable".into(),
+        }
+    }
+}
+
+fn graph_to_show(current: Option<Gd<NavGraph2D>>) -> Option<Gd<NavGraph2D>> {
+    let is_related = |node: &Gd<Node>| RELATED.iter().any(|class| node.is_class(*class));
+    let selection = stage::selection();
+    let stays = !selection.is_empty() && selection.iter().all(is_related);
+    let is_pinned = |graph: &Gd<NavGraph2D>| graph.get("debug_draw").booleanize();
+    stage::selected()
+        .or(current.filter(|it| stays || is_pinned(it)))
+        .filter(|graph| graph.is_inside_tree())
+        .or_else(|| stage::graphs().into_iter().find(is_pinned))
+}
+
+/// A on the floor nearest the middle of the view, and B a few links on.
+fn first_probes(graph: &Arc<Graph>) -> Option<[Vec2; 2]> {
+    const SURFACES_ON: usize = 8;
+    let from = graph.closest_spot(canvas::center())?;
+    let floors = graph
+        .reachable(from.surface)
+        .filter(|it| !graph.is_deck(*it) && !graph.is_ladder(*it));
+    let line = graph.line(floors.take(SURFACES_ON).last().unwrap_or(from.surface));
+    let (cell, start) = (graph.terrain().cell_size(), graph.position(from));
+    let ends = [*line.first()?, *line.last()?];
+    let far = ends
+        .into_iter()
+        .max_by(|a, b| a.distance(start).total_cmp(&b.distance(start)))?;
+    let goal = far.lerp((ends[0] + ends[1]) / 2.0, 0.5);
+    Some([start, goal].map(|it| it - Vec2::Y * PROBE_HEIGHT * cell))
+}

@@ -1,0 +1,177 @@
+//! What `NavGraph2D` knows in the editor. It is kept apart from the graphs that scripts and
+//! `bake_to_data` see, so that looking at a level changes neither.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use godot::prelude::*;
+use surefoot_platformer::terrain::{Level, Terrain};
+use surefoot_platformer::{Graph, WalkerSpec};
+
+use super::baking::Pace;
+use super::reading::Scene;
+use super::{NavGraph2D, findings, registry};
+use crate::platformer::graph_data::NavGraphData;
+use crate::platformer::scene::{Reading, Watch};
+use crate::support::complaints::{self, Finding};
+
+#[derive(Default)]
+pub struct Review {
+    /// `None` if the level was refused.
+    pub terrain: Option<Arc<Terrain>>,
+    /// Each kind of walker that the game would bake for, by a name that the user knows.
+    pub walkers: Vec<(String, WalkerSpec)>,
+    pub is_data_stale: bool,
+    pub last_bake: Option<Baked>,
+    findings: Vec<Finding>,
+    level: Level,
+    watch: Option<Watch>,
+}
+
+pub struct Baked {
+    pub graphs: usize,
+    pub surfaces: usize,
+    pub links: usize,
+    pub time: Duration,
+}
+
+/// What the graphs in the tree have found wrong with `node`.
+pub fn findings_about(node: InstanceId) -> Vec<String> {
+    let of_graph = |graph: Gd<NavGraph2D>| graph.bind().findings_about(node);
+    registry::all().into_iter().flat_map(of_graph).collect()
+}
+
+impl NavGraph2D {
+    pub fn last_review(&self) -> &Review {
+        &self.review
+    }
+
+    /// Lets `seconds` pass, and says whether the level has turned out to differ from the last review's.
+    pub fn is_review_due(&mut self, seconds: f64) -> bool {
+        let Some(mut watch) = self.review.watch.take() else {
+            return true;
+        };
+        let (has_changed, _) = complaints::gather(|| self.has_changed_under(&mut watch, seconds));
+        self.review.watch = Some(watch);
+        has_changed
+    }
+
+    /// Reads the level, and notes what is wrong with it and with those in it.
+    pub fn review_level(&mut self) {
+        let ((), findings) = complaints::gather(|| self.look_over());
+        self.review.findings = findings;
+    }
+
+    /// Bakes from nothing all that the game would, and times it.
+    pub fn bake_for_review(&mut self) {
+        self.timed(|graph| graph.update(Pace::AtOnce, true));
+    }
+
+    /// The same, with the graphs as data.
+    pub fn bake_data_for_review(&mut self) -> Option<Gd<NavGraphData>> {
+        self.timed(Self::make_data)
+    }
+
+    pub fn forget_last_bake(&mut self) {
+        self.review.last_bake = None;
+    }
+
+    pub(super) fn findings_about(&self, node: InstanceId) -> Vec<String> {
+        let own = self.review.findings.iter().filter(|it| it.node == node);
+        own.map(|it| it.message.clone()).collect()
+    }
+
+    fn timed<R>(&mut self, bake: impl FnOnce(&mut Self) -> R) -> R {
+        self.forget_graphs();
+        self.is_data_pending = false;
+        let start = Instant::now();
+        // The configuration warnings say it all already.
+        let (result, _) = complaints::gather(|| bake(self));
+        let time = start.elapsed();
+        let graphs: Vec<Arc<Graph>> = self.library.slots().filter_map(|it| it.graph()).collect();
+        self.review.last_bake = Some(Baked {
+            graphs: graphs.len(),
+            surfaces: graphs.iter().map(|it| it.surfaces().len()).sum(),
+            links: graphs.iter().map(|it| it.link_count()).sum(),
+            time,
+        });
+        self.forget_graphs();
+        result
+    }
+
+    fn look_over(&mut self) {
+        let node = self.node();
+        let (source, reading) = self.read();
+        let scene = self.scene_of(&reading, true);
+        self.review.walkers = self.named_walkers(&scene);
+        findings::note_parts(&node, &reading);
+
+        let problem = self.data_problem_in(&scene);
+        self.review.is_data_stale = problem.is_some();
+        problem.inspect(|it| complaints::warn(&node, it));
+
+        if self.review.terrain.is_none() || self.review.level != scene.level {
+            let terrain = Terrain::new(&scene.level);
+            let terrain = terrain.inspect_err(|error| complaints::warn(&node, error));
+            self.review.terrain = terrain.ok().map(Arc::new);
+        }
+        let has_script = source.root.get().and_then(|it| it.get_script()).is_some();
+        if let Some(terrain) = &self.review.terrain
+            && !may_be_built_by_script(&reading, has_script)
+        {
+            let mask = self.collision_mask & !self.ladder_layers;
+            findings::note_terrain(&node, terrain, mask, &scene);
+            findings::note_platforms(terrain, &self.review.walkers);
+        }
+        self.review.level = scene.level;
+        self.review.watch = (node.get_tree_or_null()).map(|tree| Watch::new(source, reading, tree));
+    }
+
+    fn named_walkers(&mut self, scene: &Scene) -> Vec<(String, WalkerSpec)> {
+        let file_name = |resource: &Resource| {
+            let path = resource.get_path();
+            (!resource.is_built_in()).then(|| path.get_file().get_basename().to_string())
+        };
+        let mut named = Vec::new();
+        for (index, profile) in self.profiles.iter_shared().enumerate() {
+            let Some(profile) = profile else { continue };
+            let name = file_name(&profile).unwrap_or_else(|| format!("Profile {index}"));
+            named.extend(self.box_spec(Some(&profile)).map(|spec| (name, spec)));
+        }
+        let mut agents: Vec<_> = scene.agents.iter().collect();
+        agents.sort_by(|a, b| a.1.is_greater_than(&b.1).cmp(&b.1.is_greater_than(&a.1)));
+        for (spec, agent) in agents {
+            let body = agent.get_parent();
+            named.extend(body.map(|body| (body.get_name().to_string(), spec.clone())));
+        }
+        for scene in self.agent_scenes.clone().iter_shared().flatten() {
+            let name = file_name(&scene).unwrap_or_else(|| "Scene".into());
+            let specs = self.scene_specs(&scene).into_iter();
+            named.extend(specs.map(|spec| (name.clone(), spec)));
+        }
+        if named.is_empty() {
+            named.extend(self.box_spec(None).map(|it| ("Default profile".into(), it)));
+        }
+
+        let mut distinct: Vec<(String, WalkerSpec)> = Vec::new();
+        for (name, spec) in named {
+            let is_taken = |name: &str| distinct.iter().any(|it| it.0 == name);
+            if distinct.iter().all(|it| it.1 != spec) {
+                let numbered = (2..).map(|number| format!("{name} ({number})"));
+                let free = std::iter::once(name.clone())
+                    .chain(numbered)
+                    .find(|it| !is_taken(it));
+                distinct.extend(free.map(|name| (name, spec)));
+            }
+        }
+        distinct
+    }
+}
+
+/// Such a level is not there until the game runs, which is no mistake.
+fn may_be_built_by_script(reading: &Reading, has_script: bool) -> bool {
+    has_script
+        && !reading
+            .nodes()
+            .any(|(node, _)| node.is_class("TileMapLayer") || node.get_class() == "StaticBody2D")
+}
