@@ -26,7 +26,7 @@ func _initialize() -> void:
 	_limit_seconds = arguments[0].to_float()
 	_filter = arguments[1] if arguments.size() > 1 else ""
 	OS.add_logger(_log)
-	await process_frame
+	await _start_up()
 	for path in Scripts.find(CASES, "_test.gd"):
 		await _run_file(path)
 	if _reported == 0:
@@ -37,9 +37,13 @@ func _initialize() -> void:
 	quit(1 if _failed > 0 else 0)
 
 
+func _start_up() -> void:
+	await process_frame
+
+
 func _run_file(path: String) -> void:
 	var file := path.trim_prefix(CASES)
-	if not _may_match(path):
+	if not _may_match(path) or file.begins_with("editor/") != Engine.is_editor_hint():
 		return
 	print("RUN ", file)
 	var started := Time.get_ticks_msec()

@@ -7,10 +7,12 @@ mod engine_tests;
 mod gdtoolkit;
 mod godot;
 mod lint;
+mod package;
 mod process;
 mod project;
 mod tally;
 mod test;
+mod upkeep;
 mod workspace;
 
 use std::process::ExitCode;
@@ -26,7 +28,10 @@ Usage: cargo xtask <COMMAND>
   demo [SCENE] [--headless]  Run the sample project; with no display, play it by script
   test                       Run the lints, the Rust tests and the in-engine tests
   test --engine              Run the in-engine tests only
-  test FILTER                Run the in-engine tests whose file::method contains FILTER";
+  test FILTER                Run the in-engine tests whose file::method contains FILTER
+  package [FOLDER]           Zip the addon, with this platform's library or those in FOLDER
+  api [--reset]              Add new classes and members to the API snapshot, or write it anew
+  resave                     Put the sample scenes in the form that the editor saves them in";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -53,6 +58,11 @@ fn run(arguments: &[String]) -> Result<ExitCode> {
             let engine_only = filter.is_some() || !flags.is_empty();
             return Ok(test::run(filter.unwrap_or_default(), engine_only));
         }
+        (["package"] | ["package", _], []) => {
+            package::run(&Workspace::locate()?, words.get(1).copied())?
+        }
+        (["api"], [] | ["--reset"]) => upkeep::api(&Workspace::locate()?, !flags.is_empty())?,
+        (["resave"], []) => upkeep::resave(&Workspace::locate()?)?,
         _ => bail!("`{}` is not a command\n\n{USAGE}", arguments.join(" ")),
     }
     Ok(ExitCode::SUCCESS)

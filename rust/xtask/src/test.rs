@@ -8,7 +8,7 @@ use crate::godot::Godot;
 use crate::process::Watched;
 use crate::tally::Tally;
 use crate::workspace::Workspace;
-use crate::{engine_tests, lint};
+use crate::{engine_tests, lint, package};
 
 pub fn run(filter: &str, engine_only: bool) -> ExitCode {
     let mut tally = Tally::default();
@@ -25,6 +25,19 @@ fn run_all(filter: &str, engine_only: bool, tally: &mut Tally) -> Result<()> {
         lint::run(&workspace, &godot, tally);
         let outcome = rust_tests(&workspace, &godot, tally);
         tally.require("Rust tests", outcome);
+    }
+    let is_editor = filter.starts_with(engine_tests::editor::NAME);
+    let is_package = filter == "package";
+    if filter.is_empty() || is_editor {
+        let outcome = engine_tests::editor::run(&workspace, &godot, filter, tally);
+        tally.require("editor tests", outcome);
+    }
+    if filter.is_empty() || is_package {
+        let outcome = package::trial::run(&workspace, &godot, tally);
+        tally.require("package tests", outcome);
+    }
+    if is_editor || is_package {
+        return Ok(());
     }
     for variant in engine_tests::VARIANTS {
         let outcome = engine_tests::run(&workspace, &godot, variant, filter, tally);

@@ -1,5 +1,6 @@
 //! Staging the in-engine tests, and reading what tests/runner/run.gd prints.
 
+pub mod editor;
 #[cfg(test)]
 mod runner_tests;
 
@@ -54,9 +55,26 @@ pub fn run(
     tally: &mut Tally,
 ) -> Result<()> {
     let limit = limit_seconds()?;
-    let project = Project::lock(&workspace.stage(variant.name))?;
+    let (project, files) = prepare(workspace, variant, variant.name)?;
+    // One bad file need not keep the other tests from running.
+    tally.require("import", project.import(godot));
+    project.return_new_uids(&files)?;
+    play(&project, godot, filter, limit, tally, |line| {
+        println!("{line}")
+    })
+}
+
+/// Builds the library, and fills the stage called `name` with the product and its tests.
+pub fn prepare(workspace: &Workspace, variant: &Variant, name: &str) -> Result<(Project, Files)> {
+    let project = Project::lock(&workspace.stage(name))?;
     let library = build::library(workspace, variant.cargo_flags)?;
     let mut files = Files::product(workspace, &library)?;
+    add_tests(workspace, &mut files)?;
+    stage(&project, &files)?;
+    Ok((project, files))
+}
+
+pub fn add_tests(workspace: &Workspace, files: &mut Files) -> Result<()> {
     files.add_folder(&workspace.path("tests"), "tests")?;
     for page in project::list(&workspace.path("docs"))? {
         if project::extension(&page) == "md" {
@@ -66,16 +84,10 @@ pub fn run(
             );
         }
     }
-    stage(&project, &files)?;
-    // One bad file need not keep the other tests from running.
-    tally.require("import", project.import(godot));
-    project.return_new_uids(&files)?;
-    play(&project, godot, filter, limit, tally, |line| {
-        println!("{line}")
-    })
+    Ok(())
 }
 
-fn limit_seconds() -> Result<u32> {
+pub fn limit_seconds() -> Result<u32> {
     let Some(text) = cache::setting("SUREFOOT_TEST_LIMIT") else {
         return Ok(DEFAULT_LIMIT_SECONDS);
     };
@@ -85,13 +97,13 @@ fn limit_seconds() -> Result<u32> {
     })
 }
 
-fn stage(project: &Project, files: &Files) -> Result<()> {
+pub fn stage(project: &Project, files: &Files) -> Result<()> {
     project.sync(files)?;
     Ok(fs::write(project.folder.join("override.cfg"), SETTINGS)?)
 }
 
 /// Counts the tests' results. An error is a fault that the runner could not report itself.
-fn play(
+pub fn play(
     project: &Project,
     godot: &Godot,
     filter: &str,
@@ -99,7 +111,11 @@ fn play(
     tally: &mut Tally,
     mut print: impl FnMut(&str),
 ) -> Result<()> {
-    let mut command = godot.script(&project.folder, "res://tests/runner/run.gd");
+    let mut command = if filter.starts_with(editor::NAME) {
+        editor::script(godot, project, "res://tests/runner/run_in_editor.gd")
+    } else {
+        godot.script(&project.folder, "res://tests/runner/run.gd")
+    };
     command
         .arg(limit_seconds.to_string())
         .args((!filter.is_empty()).then_some(filter));
@@ -140,7 +156,10 @@ fn play(
             if held.len() < MAX_LOG_LINES {
                 held.push(line);
             }
-        } else if !line.is_empty() && !line.starts_with("Godot Engine v") {
+        } else if !line.is_empty()
+            && !line.starts_with("Godot Engine v")
+            && !godot::is_progress(&line)
+        {
             print(&line);
             // Indented lines are the runner's account of a test that it has counted.
             if starts_message && !line.starts_with(' ') {

@@ -101,11 +101,16 @@ pub fn run_quietly(command: Command, limit: Duration) -> Result<()> {
     let mut output = String::new();
     run_clean(command, limit, |line| {
         // The import's progress bars would bury the errors.
-        if !line.is_empty() && !line.starts_with('[') {
+        if !line.is_empty() && !is_progress(line) {
             output += &format!("\n     {line}");
         }
     })
     .map_err(|error| anyhow::anyhow!("{error:#}{output}"))
+}
+
+/// One of the editor's progress bars, or the colour code that follows it.
+pub fn is_progress(line: &str) -> bool {
+    line.starts_with(['[', '\u{1b}'])
 }
 
 pub fn is_error(line: &str) -> bool {
