@@ -69,7 +69,7 @@ func _on_facing_changed(direction: int) -> void:
 
 func _on_attack_hit(target: Node2D) -> void:
 	_strike_left = STRIKE_SECONDS
-	(target as SampleHero).take_hit(global_position)
+	(target as SampleFighter).take_hit(global_position)
 
 
 func _on_hurt() -> void:

@@ -8,7 +8,7 @@ func test_the_player_can_get_to_every_gem_and_enemy() -> void:
 	for scene_name in SCENES:
 		var scene := SampleList.load_scene(scene_name).instantiate()
 		world.add_child(scene)
-		var player: SampleHero = scene.get_node("Player")
+		var player: SampleFighter = scene.get_node("Player")
 		var legs := MovementProfile.from_pixels(
 			16.0, player.run_speed, player.jump_speed, player.gravity
 		)
@@ -23,7 +23,7 @@ func test_the_player_can_get_to_every_gem_and_enemy() -> void:
 func test_lava_kills_an_enemy_and_a_beaten_player_starts_over() -> void:
 	var scene := SampleList.load_scene("07_combat").instantiate()
 	world.add_child(scene)
-	var player: SampleHero = scene.get_node("Player")
+	var player: SampleFighter = scene.get_node("Player")
 	var start := player.position
 	scene.get_node("Enemies/Rover").agent.teleport(SamplePlatformerPlay.feet(26, 18))
 	player.health.points = 1

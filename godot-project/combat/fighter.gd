@@ -1,4 +1,4 @@
-class_name SampleHero
+class_name SampleFighter
 extends SamplePlayer
 ## The player, with hit points and a swing of the arm.
 
