@@ -20,6 +20,11 @@ impl Speedometer {
         self.speed
     }
 
+    /// Whether measuring the last position again would change nothing.
+    pub fn is_still(&self) -> bool {
+        self.speed == 0.0 && self.jump.is_none() && self.last.is_some()
+    }
+
     /// A teleport has been asked for, which may show only on a later tick, or never.
     pub fn expect_jump(&mut self, to: Vec3) {
         (self.jump, self.speed) = (Some((to, JUMP_TICKS)), 0.0);

@@ -30,6 +30,14 @@ class Blocker:
 		return blocks
 
 
+class PrintLog:
+	extends Logger
+	var text := ""
+
+	func _log_message(message: String, _is_error: bool) -> void:
+		text += message
+
+
 func test_a_click_on_a_button_gives_no_order_and_one_beside_it_gives_one() -> void:
 	await _start()
 	var button := Button.new()
@@ -151,6 +159,23 @@ func test_a_blocker_or_another_owner_keeps_the_click_away() -> void:
 	unit.set_multiplayer_authority(1)
 	await _click(SPOT)
 	check_eq(heard.size(), 1)
+
+
+func test_the_debug_log_tells_what_each_press_hit_and_did() -> void:
+	await _start()
+	_add_npc().name = "Smith"
+	var printed := PrintLog.new()
+	OS.add_logger(printed)
+	await _click(-SPOT)
+	check_eq(printed.text, "")
+	input.debug_logs = true
+	await _click(SPOT)
+	await _click(-SPOT)
+	unit.add_child(Blocker.new())
+	await _click(-SPOT)
+	OS.remove_logger(printed)
+	for part in ['Smith", hostile: false, interactable: true', "interact with", "moving", "blocks"]:
+		check_eq(printed.text.count(part), 1, part)
 
 
 func test_an_action_replaces_the_right_button() -> void:

@@ -134,6 +134,13 @@ func test_it_climbs_the_stairs_that_the_navmesh_leads_over() -> void:
 		unit.free()
 
 
+func test_it_climbs_the_highest_ledge_that_a_default_bake_joins() -> void:
+	add_floor()
+	add_box(Vector3(4, 0.48, 4), Vector3(5, 0.24, 0))
+	await bake()
+	await walks(add_unit(), Vector3(5, 0.48, 0), 2.0)
+
+
 func test_every_offered_path_on_random_levels_is_completed() -> void:
 	var random := RandomNumberGenerator.new()
 	var spot := func(): return Vector3(random.randf_range(-13, 13), 0, random.randf_range(-13, 13))
@@ -201,7 +208,10 @@ func test_a_unit_ordered_high_in_the_air_lands_and_then_goes_round() -> void:
 	add_floor()
 	add_wall()
 	await bake()
-	await walks(add_unit(Vector3(-5, 6, 0)), Vector3(5, 0, 0))
+	var unit := add_unit(Vector3(-5, 6, 0))
+	await walks(unit, Vector3(5, 0, 0))
+	unit.mover.teleport(Vector3(5, 6, 0))
+	await walks(unit, Vector3(-5, 0, 0))
 
 
 func test_a_resting_unit_falls_when_its_floor_goes() -> void:

@@ -131,6 +131,27 @@ func test_components_under_the_wrong_parent_each_say_so_once() -> void:
 	expect_message("not a CharacterBody3D", 4)
 
 
+func test_a_missing_shape_and_a_second_mover_are_each_named_once() -> void:
+	var unit := add_unit(Vector3.ZERO, [ClickToMove.new()])
+	unit.shape.free()
+	await ticks(3)
+	unit.add_child(Node.new())
+	await ticks(3)
+	expect_message("Add a CollisionShape3D", 2)
+	expect_message("another ClickToMove")
+
+
+func test_a_unit_off_the_mesh_walks_straight_at_once_if_it_is_not_falling() -> void:
+	add_floor(6)
+	await bake()
+	var hovering := add_unit(Vector3(20, 0, 0))
+	hovering.tune({gravity = 0.0})
+	var scripted := add_unit(Vector3(30, 0, 0), [NavMeshPathProvider.new(), LateExecutor.new()])
+	for unit in [hovering, scripted]:
+		await walks(unit, unit.position + GOAL, 1.3)
+	expect_message("on no navmesh", 2)
+
+
 func test_a_scripted_executor_replaces_the_default_and_may_be_late() -> void:
 	var unit := _unit()
 	check(unit.mover.get_executor() is LocalMovementExecutor)

@@ -6,7 +6,7 @@ use crate::support::complaints::Complaints;
 use crate::topdown::checks::{Checks, impl_checks};
 use crate::topdown::unit;
 
-/// Moves its parent, a [CharacterBody3D], sliding along collisions and up steps of 0.3 m.
+/// Moves its parent, a [CharacterBody3D], sliding along collisions and up steps under 0.5 m.
 ///
 /// A [ClickToMove] adds one where it finds no other executor.
 #[derive(GodotClass)]

@@ -7,8 +7,8 @@ use crate::topdown::unit;
 
 /// Godot's default snap keeps a body on a 45° slope for moves up to about this long.
 const SNAPPED_MOVE: f32 = 0.095;
-/// A little more than the climb that a navmesh is baked for by default.
-const STEP_HEIGHT: f32 = 0.3;
+/// A default bake rounds heights to cells of 0.25 m and climbs one, so it joins floors this far apart.
+const STEP_HEIGHT: f32 = 0.49;
 /// How far on to a step the body may be put. A round foot needs more than a tick's move to stand.
 const STEP_REACHES: [f32; 4] = [0.0, 0.08, 0.16, 0.24];
 

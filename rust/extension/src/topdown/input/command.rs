@@ -29,7 +29,11 @@ impl ClickInput {
     }
 
     pub(super) fn take_press(&mut self, event: Gd<InputEvent>) {
-        if event.is_pressed() && !event.is_echo() && self.is_command(&event) && !self.is_blocked() {
+        if event.is_pressed()
+            && !event.is_echo()
+            && self.is_command(&event)
+            && !self.is_blocked(true)
+        {
             self.is_held = true;
             (self.press, self.steered_to) = (self.ray(), None);
         }
@@ -55,7 +59,7 @@ impl ClickInput {
             return self.log(|| "ignored, since another peer owns the unit".into());
         }
         // A blocker may have taken the mouse on the very event that this node saw first.
-        if let Some(ray) = press.filter(|_| !self.is_blocked()) {
+        if let Some(ray) = press.filter(|_| !self.is_blocked(true)) {
             match self.target_on(ray, &body) {
                 Some((target, intent)) => approach = Some(Approach::new(&target, intent, &mover)),
                 None => match ray.cast(&body, self.ground_mask, None) {
@@ -131,7 +135,10 @@ impl ClickInput {
     }
 
     fn steer(&mut self, body: &Gd<CharacterBody3D>, mover: &mut Gd<ClickToMove>) {
-        if self.since_order < REORDER_TIME || mover.bind().core().is_busy() || self.is_blocked() {
+        if self.since_order < REORDER_TIME
+            || mover.bind().core().is_busy()
+            || self.is_blocked(false)
+        {
             return;
         }
         let hit = self
@@ -174,12 +181,12 @@ impl ClickInput {
             .is_ok_and(|it| it.get_button_index() == MouseButton::RIGHT)
     }
 
-    fn is_blocked(&mut self) -> bool {
+    fn is_blocked(&mut self, is_press: bool) -> bool {
         let node = self.node();
         let reentrant = self.base_mut();
         let is_blocked = PointerBlockers::is_blocked(Some(node));
         drop(reentrant);
-        if is_blocked && !self.is_held {
+        if is_blocked && is_press {
             self.log(|| "ignored, since a sibling blocks the pointer".into());
         }
         is_blocked

@@ -5,8 +5,8 @@ mod parts;
 mod requests;
 mod tick;
 
+use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
-use godot::classes::{CollisionPolygon3D, CollisionShape3D, INode};
 use godot::prelude::*;
 use surefoot_topdown::mover::{Goal, Mover, Outcome};
 use surefoot_topdown::speed::{Modifiers, Speedometer};
@@ -21,7 +21,7 @@ use crate::support::complaints::Complaints;
 use crate::support::optional::NoCallable;
 use overlay::PathOverlay;
 use parts::{Parts, Spare};
-use requests::{Assigned, Pending};
+use requests::{Assigned, Landing, Pending};
 
 /// Moves its parent, a [CharacterBody3D], to where it is sent: the one entry point for players, AI
 /// and the network.
@@ -66,7 +66,7 @@ pub struct ClickToMove {
     is_untold: bool,
     assigned: Assigned,
     pending: Option<Pending>,
-    airborne_for: f64,
+    landing: Landing,
     parts: Option<Parts>,
     spare: Spare,
     rest: Option<Rest>,
@@ -93,6 +93,7 @@ impl INode for ClickToMove {
             NodeNotification::EXIT_TREE | NodeNotification::UNPARENTED => {
                 (self.parts, self.rest, self.overlay) = (None, None, None);
                 self.speedometer = Speedometer::default();
+                self.landing = Landing::default();
                 self.core.halt();
                 self.replan();
             }
@@ -105,15 +106,8 @@ impl INode for ClickToMove {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let mut warnings = unit::warnings(&self.base());
-        let base = self.base();
-        if warnings.is_empty()
-            && unit::sibling::<CollisionShape3D>(&base).is_none()
-            && unit::sibling::<CollisionPolygon3D>(&base).is_none()
-        {
-            warnings.push("The body would fall through the floor. Add a CollisionShape3D to it.");
-        }
-        if unit::sibling::<Self>(&base).is_some_and(|first| first != self.to_gd()) {
-            warnings.push("The body has another ClickToMove, and both would move it. Remove one.");
+        for (fault, fix) in self.faults() {
+            warnings.push(&format!("The body {fault}. {fix}."));
         }
         warnings
     }
@@ -216,6 +210,7 @@ impl ClickToMove {
             (_, None) => {}
         }
         self.speedometer.expect_jump(point);
+        self.landing = Landing::default();
         self.core.halt();
         self.stop();
     }

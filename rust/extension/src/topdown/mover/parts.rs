@@ -15,7 +15,14 @@ pub struct Parts {
     pub body: Gd<CharacterBody3D>,
     pub origin_height: f64,
     executor: Executor,
+    is_checked: bool,
     watch: Watch,
+}
+
+impl Parts {
+    pub fn is_local(&self) -> bool {
+        matches!(self.executor, Executor::Local(_)) && !self.watch.has_changed()
+    }
 }
 
 /// The default executor, for as long as the body cannot take it as a child.
@@ -59,8 +66,44 @@ impl ClickToMove {
             watch: Watch::new(body.clone().upcast(), "child_order_changed"),
             body,
             executor,
+            is_checked: false,
         });
         self.rest = None;
+    }
+
+    /// What is wrong with the body, and the fix.
+    pub(super) fn faults(&self) -> Vec<(&'static str, &'static str)> {
+        let mut faults = Vec::new();
+        let Some(body) = unit::body_of(&self.base()) else {
+            return faults;
+        };
+        let collides = !matches!(self.executor(), Some(Executor::Scripted(_)));
+        if collides && body.get_shape_owners().is_empty() {
+            faults.push((
+                "would fall through the floor",
+                "Add a CollisionShape3D to it",
+            ));
+        }
+        if unit::sibling::<Self>(&self.base()).is_some_and(|first| first != self.to_gd()) {
+            faults.push((
+                "has another ClickToMove, and both would move it",
+                "Remove one",
+            ));
+        }
+        faults
+    }
+
+    /// On a tick rather than at once, so that a script can finish building the unit.
+    pub(super) fn check_parts(&mut self) {
+        if self
+            .parts
+            .as_mut()
+            .is_some_and(|it| !std::mem::replace(&mut it.is_checked, true))
+        {
+            for (fault, fix) in self.faults() {
+                self.complain(fault, format!("its body {fault}. {fix}"));
+            }
+        }
     }
 
     /// Any other executor goes before a plain local one, which may only be the default.

@@ -33,6 +33,28 @@ pub struct Pending {
     waited: f64,
 }
 
+/// A unit that is far from the navmesh may only be on its way down to it.
+#[derive(Default)]
+pub struct Landing {
+    airborne_for: f64,
+    grounded_ticks: u8,
+}
+
+impl Landing {
+    pub fn observe(&mut self, is_grounded: bool, delta: f64) {
+        (self.airborne_for, self.grounded_ticks) = if is_grounded {
+            (0.0, self.grounded_ticks.saturating_add(1))
+        } else {
+            (self.airborne_for + delta, 0)
+        };
+    }
+
+    /// After a teleport, the first tick still reports the old floor.
+    fn is_awaited(&self) -> bool {
+        self.grounded_ticks < 2 && self.airborne_for < LANDING_PATIENCE
+    }
+}
+
 impl ClickToMove {
     pub(super) fn provider(&self) -> Option<Gd<Object>> {
         let assigned = match &self.assigned {
@@ -94,7 +116,6 @@ impl ClickToMove {
             to_core(parts.body.get_global_position()),
             parts.origin_height,
         );
-        let is_on_floor = parts.body.is_on_floor();
         if self.speedometer.awaits_jump(position) {
             return;
         }
@@ -106,7 +127,7 @@ impl ClickToMove {
         };
         match provider.clone().try_cast::<NavMeshPathProvider>() {
             Ok(mut ours) if ours.get_script().is_none() && ours.is_inside_tree() => {
-                let may_land = !is_on_floor && self.airborne_for < LANDING_PATIENCE;
+                let may_land = self.landing.is_awaited() && self.checked_tuning().gravity > 0.0;
                 let path = ours
                     .bind_mut()
                     .find(position - Vec3::Y * height, to, may_land);

@@ -16,7 +16,11 @@ const STANDING: f64 = 1e-4;
 
 impl ClickToMove {
     pub(super) fn tick(&mut self) {
+        if self.sleeps() {
+            return self.report_speed();
+        }
         self.find_parts();
+        self.check_parts();
         let Some(parts) = self.parts() else {
             return self.cut_short(Outcome::Unreachable);
         };
@@ -43,6 +47,24 @@ impl ClickToMove {
         if let Some((outcome, on_arrived)) = ending {
             self.announce(outcome, on_arrived);
         }
+        self.report_speed();
+    }
+
+    /// The whole tick of an offline unit that stands still, as most units do most of the time.
+    fn sleeps(&mut self) -> bool {
+        let is_idle =
+            !self.core.has_order() && self.overlay.is_none() && self.speedometer.is_still();
+        let parts = self.parts.as_ref().filter(|it| is_idle && it.is_local());
+        let (Some(parts), Some(rest)) = (parts, &mut self.rest) else {
+            return false;
+        };
+        if !rest.goes_on(parts.body.get_global_position()) {
+            self.rest = None;
+        }
+        self.rest.is_some()
+    }
+
+    fn report_speed(&mut self) {
         if self.base().has_connections(&self.speed_signal) {
             let (signal, speed) = (self.speed_signal.clone(), self.speedometer.speed());
             self.base_mut().emit_signal(&signal, vslice![speed]);
@@ -134,11 +156,7 @@ impl ClickToMove {
                 .booleanize(),
             None => self.parts()?.body.is_on_floor(),
         };
-        self.airborne_for = if is_grounded {
-            0.0
-        } else {
-            self.airborne_for + delta
-        };
+        self.landing.observe(is_grounded, delta);
         let parts = self.parts()?;
         let mut body = parts.body.clone();
         let state = Body {
