@@ -11,6 +11,8 @@ const BODIES := [
 	["box", Vector2(7, 21)],
 	["capsule", Vector2(20, 24)],
 ]
+## One level for each body. They have slivers, and one-way floors a hair above a ladder's exit.
+const HARD_CLIMBS := [0, 6, 27, 3, 19]
 const TICK_RATES := [60, 30, 120]
 const PROFILES := [
 	{},
@@ -40,7 +42,7 @@ func test_random_levels_at_120_hz() -> void:
 
 func test_climbs_on_random_levels() -> void:
 	var climbed := 0
-	for index in _level_count():
+	for index in HARD_CLIMBS if _level_count() == BODIES.size() else range(_level_count()):
 		set_tick_rate(TICK_RATES[index % TICK_RATES.size()])
 		var level := RandomLevel.make(4000 + index)
 		RandomLevel.add_ladders(level, index)

@@ -54,10 +54,12 @@ pub fn add<'a>(ladder: Aabb, around: &mut Surroundings<'a>, walker: &'a Walker, 
     let area = with_cap(ladder, walker).grown(walker.size() + 1.0);
     around.move_on();
     let obstacles = around.near(area, Vec2::ZERO).obstacles.iter().copied();
+    // Nothing stays on a sliver, so that is no entrance.
     let site = Site {
         ladder,
         obstacles: obstacles.filter(|it| it.one_way_lean.is_none()).collect(),
         surfaces: (around.surfaces(area))
+            .filter(|(_, line)| polyline::span(line).length() >= 2.0 * margins::ONE_WAY_EDGE)
             .filter(|(_, line)| Aabb::around(line.iter().copied()).overlaps(area))
             .collect(),
         walker,

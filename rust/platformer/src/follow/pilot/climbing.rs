@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use crate::follow::stretch::way_left;
 use crate::follow::{Body, Motion, Tick};
 use crate::geometry::{Span, Vec2};
 use crate::graph::Graph;
@@ -11,8 +10,9 @@ use super::{Phase, Pilot, Report};
 
 /// Pixels. Getting off ends a hair above the floor, or a little more above a slope.
 const LANDING_SNAP: f64 = 1.5;
-/// Pixels from a point on the way on or off within which it has been passed.
-const PASSED: f64 = 0.1;
+/// Pixels from a point within which it has been reached. A one-way floor can keep a body a little
+/// over a tenth of a pixel from a point under its top.
+const PASSED: f64 = 0.12;
 
 #[derive(Debug)]
 pub struct Climb {
@@ -92,7 +92,7 @@ impl Pilot {
             None => (graph.position(route.goal), stand_off),
         };
         let target = rung.with_y(Span::at(rung.y).grown(slack).clamp(body.feet.y));
-        if way_left(body.feet.y, target.y) != 0.0 {
+        if !has_reached(body.feet, target.with_x(body.feet.x)) {
             return climb.step(Some(target), body, tick);
         }
         if route.links.is_empty() {
