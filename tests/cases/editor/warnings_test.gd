@@ -58,6 +58,29 @@ func test_an_agent_wants_a_graph_in_a_level_but_not_in_its_own_scene() -> void:
 	await check_warning(root.get_node("Agent"), "")
 
 
+func test_the_parts_of_an_enemy_notice_each_other() -> void:
+	await edit_level(CHASM)
+	var body := await add_setup("Flying Chaser")
+	change(body.get_node("CollisionShape2D"), "disabled", true)
+	await check_warning(body.get_node("FlyingAgent2D"), "Its body has no collision shape")
+	var rival := named(CustomBehaviour2D.new(), "Rival")
+	body.add_child(rival)
+	await check_warning(body.get_node("FlyingChaser"), "Rival")
+	change(rival, "enabled", false)
+	await check_warning(body.get_node("FlyingChaser"), "")
+
+
+func test_a_level_that_a_script_builds_is_no_mistake() -> void:
+	await edit(named(Node2D.new(), "Level"))
+	graph = await add_setup("Nav Graph 2D")
+	await check_warning(graph, "It found no terrain")
+	var script := GDScript.new()
+	script.source_code = "extends Node2D"
+	script.reload()
+	change(root, "script", script)
+	await check_warning(graph, "")
+
+
 func test_a_platform_warns_of_its_deck_and_its_stops() -> void:
 	await edit_level(CHASM, [ferry([Vector2.ZERO, Vector2(176, 0)])])
 	var platform := root.get_node("Ferry")

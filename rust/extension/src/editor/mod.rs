@@ -109,8 +109,8 @@ impl IEditorPlugin for SurefootPlugin {
 
     fn forward_canvas_force_draw_over_viewport(&mut self, control: Option<Gd<Control>>) {
         if let Some(mut canvas) = control.map(Canvas::new) {
-            self.stops.draw(&mut canvas);
             self.preview.draw(&mut canvas);
+            self.stops.draw(&mut canvas);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod agent_class;
+mod agent_warnings;
 pub mod drawing;
 mod enemies;
 mod flying;

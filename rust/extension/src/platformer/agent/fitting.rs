@@ -8,7 +8,7 @@ use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::{Graph, WalkerSpec};
 
 use super::NavAgent2D;
-use super::warnings::{NO_BODY, NO_GRAPH, NO_SHAPE};
+use crate::platformer::agent_warnings::{NO_BODY, NO_GRAPH, NO_SHAPE};
 use crate::platformer::graph::{NavGraph2D, Slot, SlotState, registry};
 use crate::platformer::movement_profile::MovementProfile;
 use crate::platformer::scene::Figure;

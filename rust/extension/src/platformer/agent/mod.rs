@@ -4,7 +4,6 @@ mod body;
 mod fitting;
 pub mod quarry;
 mod tick;
-mod warnings;
 
 use std::sync::Arc;
 
@@ -15,7 +14,9 @@ use surefoot_platformer::follow::{Agent, State};
 use surefoot_platformer::{Deck, Graph, Path};
 
 use super::agent_class::prelude::*;
+use super::agent_warnings;
 use super::movement_profile::MovementProfile;
+use crate::support::complaints;
 use body::Controls;
 use fitting::Fitting;
 
@@ -83,7 +84,15 @@ impl INode for NavAgent2D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.warnings()
+        let node = self.node();
+        let (_, of_profile) =
+            complaints::gather(|| MovementProfile::checked(self.profile.as_ref(), &node));
+        let of_profile = of_profile.into_iter().map(|it| it.message);
+        complaints::as_warnings(
+            agent_warnings::mistakes(&node)
+                .into_iter()
+                .chain(of_profile),
+        )
     }
 }
 

@@ -11,6 +11,7 @@ use surefoot_platformer::geometry::{Aabb, Convex, Span, Vec2};
 use surefoot_platformer::terrain::Terrain;
 
 use super::{FlyingAgent2D, FlyingProfile};
+use crate::platformer::agent_warnings::{NO_BODY, NO_GRAPH, NO_SHAPE};
 use crate::platformer::graph::{NavGraph2D, registry};
 use crate::platformer::scene::{DEFAULT_CELL_SIZE, Figure};
 use crate::support::mended::Mended;
@@ -18,11 +19,6 @@ use crate::support::node_ref::NodeRef;
 
 /// Seconds between looks at what cannot be watched cheaply: shapes and masks.
 const CHECK_INTERVAL: f64 = 0.25;
-const NO_BODY: &str =
-    "its parent is not a CharacterBody2D. Make it a child of the body that it should move";
-const NO_SHAPE: &str =
-    "its body has no collision shape. Add a CollisionShape2D with a shape to the body";
-const NO_GRAPH: &str = "there is no NavGraph2D in its world. Add one to the level";
 
 /// Those in use, so that flyers of one kind share what their searches have found.
 static AIRSPACES: Mutex<Vec<Weak<Airspace>>> = Mutex::new(Vec::new());
@@ -108,23 +104,6 @@ impl FlyingAgent2D {
         {
             self.refit(false);
         }
-    }
-
-    pub(super) fn warnings(&self) -> Vec<String> {
-        let mistake = match self.body() {
-            None => Some(NO_BODY),
-            Some(body) if Figure::of(&body.clone().upcast()).is_none() => Some(NO_SHAPE),
-            // An enemy's own scene has no level in it.
-            Some(body) if body.get_owner().is_some() && self.find_graph(&body).is_none() => {
-                Some(NO_GRAPH)
-            }
-            Some(_) => None,
-        };
-        let mistake = mistake.map(|text| text[..1].to_uppercase() + &text[1..] + ".");
-        mistake
-            .into_iter()
-            .chain(FlyingProfile::fault(self.profile.as_ref()))
-            .collect()
     }
 
     fn find_graph(&self, body: &Gd<CharacterBody2D>) -> Option<Gd<NavGraph2D>> {

@@ -12,6 +12,9 @@ use surefoot_platformer::Path;
 use surefoot_platformer::flight::{Flyer, State};
 
 use super::agent_class::prelude::*;
+use super::agent_warnings;
+use crate::support::complaints;
+use crate::support::mended::Mended;
 use body::Controls;
 use fitting::Fitting;
 use profile::FlyingProfile;
@@ -89,7 +92,13 @@ impl INode for FlyingAgent2D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.warnings().iter().map(GString::from).collect()
+        let mut warnings = complaints::as_warnings(agent_warnings::mistakes(&self.node()));
+        warnings.extend(
+            FlyingProfile::fault(self.profile.as_ref())
+                .iter()
+                .map(GString::from),
+        );
+        warnings
     }
 }
 
