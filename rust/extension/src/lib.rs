@@ -18,9 +18,19 @@ struct Surefoot;
 unsafe impl ExtensionLibrary for Surefoot {
     fn on_stage_init(stage: InitStage) {
         support::export_notice::hush(stage);
+        if stage == InitStage::MainLoop {
+            support::monitors::add();
+        }
+    }
+
+    fn on_main_loop_frame() {
+        support::monitors::update();
     }
 
     fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::MainLoop {
+            support::monitors::remove();
+        }
         if stage == InitStage::Scene {
             support::workers::shut_down();
         }

@@ -10,6 +10,7 @@ mod asset;
 mod bake;
 pub mod ballistics;
 mod chunk;
+pub mod effort;
 pub mod enemy;
 pub mod flight;
 pub mod follow;
@@ -31,7 +32,7 @@ mod workers;
 
 pub use asset::{Asset, AssetError};
 pub use bake::{BakeError, Job, JobError, Outcome as JobOutcome, Task, bake, chunks_baked};
-pub use graph::{Deck, Docking, Graph, LinkId, LinkKind, Spot, SurfaceId};
+pub use graph::{Deck, Docking, Graph, LinkId, LinkKind, Reach, Spot, SurfaceId};
 pub use plan::{Path, Route};
 pub use profile::{Profile, ProfileError};
 pub use snapshot::{Snapshot, SnapshotError};

@@ -98,3 +98,71 @@ impl Snapshot {
         self.walkers.iter().map(bake).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::geometry::Vec2;
+    use crate::{LinkKind, Route, testing};
+
+    const VERSION_1: &str = include_str!("../fixtures/snapshot_v1.ron");
+
+    fn refusal(text: &str) -> String {
+        Snapshot::parse(text)
+            .and_then(|it| it.bake(&Workers::default()))
+            .unwrap_err()
+            .to_string()
+    }
+
+    #[test]
+    fn version_1_opens_whole_with_any_line_ends_and_a_bom() {
+        for text in [
+            VERSION_1.to_owned(),
+            format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n")),
+        ] {
+            let snapshot = Snapshot::parse(&text).unwrap();
+            let graph = Arc::new(snapshot.bake(&Workers::default()).unwrap().remove(0));
+            let from = graph.spot_for(Vec2::new(8.0, 96.0)).unwrap();
+            let path = Route::toward(&graph, from, Vec2::new(300.0, 16.0)).path(from, false);
+            assert!(
+                path.is_complete
+                    && [LinkKind::Climb, LinkKind::Ride]
+                        .iter()
+                        .all(|kind| path.kinds.contains(kind))
+            );
+            assert_eq!(snapshot.to_ron().unwrap(), VERSION_1);
+        }
+    }
+
+    #[test]
+    fn a_bad_snapshot_is_refused_with_the_reason() {
+        assert!(
+            refusal(&VERSION_1.replace("version: 1,", "version: 2, more: 0,"))
+                .contains("format version 2")
+        );
+        assert!(
+            refusal(&VERSION_1.replace("cell_size: 16.0", "cell_size: NaN"))
+                .contains("cell size is NaN")
+        );
+        assert!(
+            refusal(&VERSION_1.replace("move_speed: 5.0", "move_speed: -1.0"))
+                .contains("move_speed")
+        );
+        assert!(refusal(&VERSION_1[..VERSION_1.len() / 2]).contains("damaged"));
+        assert!(refusal(&" ".repeat(limits::MAX_SNAPSHOT_SIZE + 1)).contains("smaller part"));
+    }
+
+    proptest! {
+        #![proptest_config(testing::seeded(8))]
+
+        #[test]
+        fn a_snapshot_repeats_the_bake(mut level in testing::any_furnished_level(), spec in testing::any_walker()) {
+            level.platforms[0].id = 0;
+            let graph = testing::bake(&level, spec.clone());
+            let text = Snapshot::new(graph.terrain(), [spec]).to_ron().unwrap();
+            prop_assert!(Snapshot::parse(&text).unwrap().bake(&Workers::default()).unwrap()[0] == *graph);
+        }
+    }
+}

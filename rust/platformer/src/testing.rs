@@ -135,7 +135,8 @@ pub fn bake_with(
     previous: Option<&Graph>,
     workers: &Workers,
 ) -> Arc<Graph> {
-    let terrain = Arc::new(Terrain::new(level).unwrap());
+    let terrain =
+        Arc::new(Terrain::after(level, previous.map(|graph| &**graph.terrain()), workers).unwrap());
     Arc::new(crate::bake(terrain, Walker::new(spec, CELL).unwrap(), previous, workers).unwrap())
 }
 
@@ -174,4 +175,42 @@ pub fn any_walker() -> impl Strategy<Value = WalkerSpec> {
             }
         },
     )
+}
+
+/// A ladder or a run of hazards.
+pub fn any_fitting() -> impl Strategy<Value = Vec<(i32, i32, char)>> {
+    (-20..45, -10..22, 1..12, any::<bool>()).prop_map(|(x, y, length, is_ladder)| {
+        let cell = |step: i32| {
+            if is_ladder {
+                (x, y + step, 'H')
+            } else {
+                (x + step / 3, y, '~')
+            }
+        };
+        (0..length).map(cell).collect()
+    })
+}
+
+/// With ladders, hazards, and a platform that docks at a ledge at each end.
+pub fn any_furnished_level() -> impl Strategy<Value = Level> {
+    let runs = prop::collection::vec(prop_oneof![5 => any_run(), 1 => any_fitting()], 20..110);
+    (runs, -15..20, -14..-11, 0.2..1.0).prop_map(|(runs, x, y, hurry): (_, i32, i32, f64)| {
+        let ledges = (x - 4..x).chain(x + 20..x + 24).map(|x| (x, y, '#'));
+        let mut level = level_of(
+            runs.into_iter()
+                .flatten()
+                .chain(ledges)
+                .chain((-20..52).map(|x| (x, 22, '#'))),
+        );
+        let [left, top] = [x, y].map(|cells| f64::from(cells) * CELL);
+        let mut platform = shuttle(&[[left + 24.0, top], [left + 20.0 * CELL - 24.0, top]], 1.0);
+        let leg = platform.timetable.back[0] * hurry;
+        platform.timetable = Timetable {
+            cycle: 2.0 * leg + 2.0,
+            onward: vec![leg; 2],
+            back: vec![leg],
+        };
+        level.platforms.push(platform);
+        level
+    })
 }

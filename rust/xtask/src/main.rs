@@ -1,5 +1,6 @@
 //! Builds, tests and runs Surefoot. See docs/development.md.
 
+mod bench;
 mod build;
 mod cache;
 mod demo;
@@ -25,6 +26,7 @@ const USAGE: &str = "\
 Usage: cargo xtask <COMMAND>
 
   build                      Build the optimised library into addons/surefoot/bin
+  bench [NAME]               Measure the optimised library in Godot, beside baselines
   demo [SCENE] [--headless]  Run the sample project; with no display, play it by script
   test                       Run the lints, the Rust tests and the in-engine tests
   test --engine              Run the in-engine tests only
@@ -49,6 +51,7 @@ fn run(arguments: &[String]) -> Result<ExitCode> {
     match (&words[..], &flags[..]) {
         ([] | ["help"], []) | (_, ["-h" | "--help"]) => println!("{USAGE}"),
         (["build"], []) => build::run(&Workspace::locate()?)?,
+        (["bench"] | ["bench", _], []) => bench::run(&Workspace::locate()?, words.get(1).copied())?,
         (["demo"] | ["demo", _], [] | ["--headless"]) => {
             let scene = words.get(1).copied();
             demo::run(&Workspace::locate()?, scene, !flags.is_empty())?;

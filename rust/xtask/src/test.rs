@@ -40,6 +40,16 @@ fn run_all(filter: &str, engine_only: bool, tally: &mut Tally) -> Result<()> {
         return Ok(());
     }
     for variant in engine_tests::VARIANTS {
+        // A filter picks a variant's tests only by naming their file.
+        let filter = if filter.is_empty() {
+            variant.tests
+        } else {
+            filter
+        };
+        if !filter.contains(variant.tests) {
+            continue;
+        }
+        println!("In-engine tests, {} build", variant.name);
         let outcome = engine_tests::run(&workspace, &godot, variant, filter, tally);
         tally.require("in-engine tests", outcome);
     }

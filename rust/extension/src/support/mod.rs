@@ -4,6 +4,7 @@ pub mod complaints;
 pub mod convert;
 pub mod export_notice;
 pub mod mended;
+pub mod monitors;
 pub mod node_ref;
 pub mod optional;
 pub mod overlay;

@@ -18,6 +18,7 @@ pub fn is_sound(chunks: &[Chunk]) -> bool {
                     && (link.to.index as usize) < surface_count(link)
             };
             are_floors_sound(&chunk.floors)
+                && links.is_sorted_by_key(|link| link.from)
                 && (area == Aabb::EMPTY || (is_near(area.min) && is_near(area.max)))
                 && links
                     .iter()

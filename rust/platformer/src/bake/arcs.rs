@@ -13,7 +13,7 @@ const CLEARANCE: f64 = 0.25;
 /// The most jump heights that are searched from one pad.
 const MAX_HEIGHTS: usize = 12;
 /// Seconds added to a link's cost, so that walking and roomy landings win close calls.
-const JUMP_SURCHARGE: f64 = 0.04;
+const JUMP_SURCHARGE: f64 = 0.012;
 const TIGHT_SURCHARGE: f64 = 0.2;
 
 /// A link that works, but has yet to show that it is needed.

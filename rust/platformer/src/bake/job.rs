@@ -58,7 +58,7 @@ impl Job {
     /// Does the next step, of up to `chunks` chunks, and says whether there are more.
     pub fn advance(&mut self, chunks: usize, workers: &Workers) -> bool {
         if let Some(level) = self.level.take() {
-            self.make_terrain(&level);
+            self.make_terrain(&level, workers);
         } else if let Some(mut bake) = self.bake.take() {
             if bake.advance(chunks, workers) {
                 self.bake = Some(bake);
@@ -86,8 +86,8 @@ impl Job {
         self.outcome
     }
 
-    fn make_terrain(&mut self, level: &Level) {
-        match Terrain::new(level) {
+    fn make_terrain(&mut self, level: &Level, workers: &Workers) {
+        match Terrain::after(level, self.outcome.terrain.as_deref(), workers) {
             // The same one, so that graphs and the routes on them stay as they are.
             Ok(terrain) if self.outcome.terrain.as_deref() == Some(&terrain) => {}
             Ok(terrain) => self.outcome.terrain = Some(Arc::new(terrain)),

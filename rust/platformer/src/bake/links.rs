@@ -16,8 +16,6 @@ use crate::margins;
 const DETOUR: f64 = 1.0;
 /// The same from or to a single point, which a slope has many of.
 const DETOUR_ON_SLOPES: f64 = 2.5;
-/// Cells between the copies of a link that can be taken anywhere along a stretch.
-const COPY_SPACING: f64 = 4.0;
 /// The quickest this many are kept, plus one for each cell of the surface's length. Only a walker
 /// that can jump across a large part of the level has more.
 const MAX_LINKS: usize = 96;
@@ -98,7 +96,7 @@ fn link_surface<'a>(
         ) {
             let link = arcs.finish(candidate);
             if is_needed(&link, link.cost, &links[first..], walker) {
-                push_copies(link, walker, links);
+                links.push(link);
             }
         }
     }
@@ -213,26 +211,4 @@ fn is_needed(link: &Link, cost: f64, kept: &[Link], walker: &Walker) -> bool {
             let walk = (other.start.x - link.start.x).abs() + (other.end.x - link.end.x).abs();
             other.cost + (walk - allowance) / walker.speed > cost
         })
-}
-
-/// The search knows a link by one start and one end. Under a long one-way floor that would make it
-/// reckon with a walk that is not needed, so such a link is listed at several places.
-fn push_copies(link: Link, walker: &Walker, links: &mut Vec<Link>) {
-    let stretch = link
-        .takeoff()
-        .intersection(link.landing(link.takeoff(), walker));
-    let count = stretch.map_or(1.0, |it| {
-        (it.length() / (COPY_SPACING * walker.cell)).ceil()
-    });
-    let Some(stretch) = stretch.filter(|_| count > 1.0) else {
-        return links.push(link);
-    };
-    for copy in 0..count as usize {
-        let x = stretch.lo + stretch.length() * (copy as f64 + 0.5) / count;
-        links.push(Link {
-            start: link.start.with_x(x),
-            end: link.end.with_x(x),
-            ..link.clone()
-        });
-    }
 }

@@ -6,6 +6,7 @@
 
 mod arcs;
 mod boarding;
+mod change;
 mod extent;
 mod flood;
 mod grow;
@@ -26,16 +27,16 @@ pub use task::Task;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::chunk::ChunkKey;
-use crate::geometry::Aabb;
 use crate::graph::{Chunk, Floors, Graph, Lanes, Links};
 use crate::limits;
 use crate::terrain::Terrain;
 use crate::walker::Walker;
 use crate::workers::Workers;
 
+use change::Change;
 use surroundings::{FloorMap, Surroundings};
 
 static CHUNKS_BAKED: AtomicU64 = AtomicU64::new(0);
@@ -60,7 +61,7 @@ pub(crate) struct Bake {
     links: Vec<Arc<Links>>,
     floors: FloorMap,
     /// The chunks whose floors are new, different or gone.
-    changed: FxHashSet<ChunkKey>,
+    changed: FxHashMap<ChunkKey, Change>,
 }
 
 /// Bakes a graph, keeping what still holds of `previous`. The result is the same without it.
@@ -86,7 +87,9 @@ impl Bake {
         previous: &[Chunk],
     ) -> Result<Self, BakeError> {
         let keys = extent::chunk_keys(&terrain, &walker)?;
-        let old_keys = previous.iter().map(|chunk| chunk.key);
+        let gone = previous
+            .iter()
+            .filter(|chunk| keys.binary_search(&chunk.key).is_err());
         Ok(Self {
             terrain,
             walker,
@@ -94,8 +97,13 @@ impl Bake {
                 .iter()
                 .map(|chunk| (chunk.key, chunk.clone()))
                 .collect(),
-            changed: old_keys
-                .filter(|key| keys.binary_search(key).is_err())
+            changed: gone
+                .map(|chunk| {
+                    (
+                        chunk.key,
+                        Change::between(&chunk.floors, &Floors::default()),
+                    )
+                })
                 .collect(),
             keys,
             fingerprints: Vec::new(),
@@ -122,12 +130,12 @@ impl Bake {
                 .iter()
                 .zip(workers.map(keys, |key| self.floors_of(*key)))
             {
-                if !self
-                    .previous
-                    .get(key)
-                    .is_some_and(|old| Arc::ptr_eq(&old.floors, &floors))
-                {
-                    self.changed.insert(*key);
+                let old = self.previous.get(key).map(|old| &old.floors);
+                if !self.previous.is_empty() && !old.is_some_and(|old| Arc::ptr_eq(old, &floors)) {
+                    self.changed.insert(
+                        *key,
+                        Change::between(old.map_or(&Floors::default(), |it| it), &floors),
+                    );
                 }
                 self.fingerprints.push(fingerprint);
                 self.floors.insert(*key, floors);
@@ -168,19 +176,50 @@ impl Bake {
     }
 
     fn links_of(&self, key: ChunkKey) -> Arc<Links> {
-        let grid = self.terrain.grid();
-        let is_untouched = |area: Aabb| {
-            area.is_empty() || grid.keys_in(area).all(|key| !self.changed.contains(&key))
+        self.kept_links(key).unwrap_or_else(|| {
+            CHUNKS_BAKED.fetch_add(1, Ordering::Relaxed);
+            Arc::new(links::links(
+                key,
+                &self.floors,
+                self.terrain.grid(),
+                &self.walker,
+            ))
+        })
+    }
+
+    /// The chunk's old links if nothing that they depend on has changed.
+    fn kept_links(&self, key: ChunkKey) -> Option<Arc<Links>> {
+        let old = &self
+            .previous
+            .get(&key)
+            .filter(|_| !self.changed.contains_key(&key))?
+            .links;
+        if old.depends_on.is_empty() {
+            return Some(old.clone());
+        }
+        let changes = || {
+            self.terrain
+                .grid()
+                .keys_in(old.depends_on)
+                .filter_map(|key| self.changed.get(&key))
         };
-        match self.previous.get(&key) {
-            Some(old) if !self.changed.contains(&key) && is_untouched(old.links.depends_on) => {
-                old.links.clone()
-            }
-            _ => {
-                CHUNKS_BAKED.fetch_add(1, Ordering::Relaxed);
-                Arc::new(links::links(key, &self.floors, grid, &self.walker))
+        if changes().any(|change| change.area.overlaps(old.depends_on)) {
+            return None;
+        } else if changes().next().is_none()
+            || !old
+                .links
+                .iter()
+                .any(|link| self.changed.contains_key(&link.to.chunk))
+        {
+            return Some(old.clone());
+        }
+        let mut links = old.links.clone();
+        for link in &mut links {
+            if let Some(change) = self.changed.get(&link.to.chunk) {
+                link.to.index = change.surfaces[link.to.index as usize]?;
             }
         }
+        Some(Arc::new(Links { links, ..**old }))
     }
 
     fn lanes(&self) -> Lanes {

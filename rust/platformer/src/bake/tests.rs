@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::geometry::Convex;
-use crate::geometry::Vec2;
+use crate::geometry::{Aabb, Vec2};
 use crate::terrain::{Kind, Level, Piece, TerrainError};
 use crate::testing::{self, CELL, drawn, spec};
 use crate::{LinkKind, Path, Profile, Route};
@@ -192,7 +192,7 @@ proptest! {
     #![proptest_config(testing::seeded(32))]
 
     #[test]
-    fn one_thread_bakes_the_same_graph_as_many(level in testing::any_level(), spec in testing::any_walker()) {
+    fn one_thread_bakes_the_same_graph_as_many(level in testing::any_furnished_level(), spec in testing::any_walker()) {
         let parallel = testing::bake_with(&level, spec.clone(), None, &Workers::new(4));
         prop_assert!(parallel.link_count() > 0 || spec.profile.jump_height < 1.0);
         prop_assert!(parallel == testing::bake(&level, spec));
@@ -207,13 +207,23 @@ proptest! {
 
     #[test]
     fn a_rebake_after_any_edits_equals_a_full_bake(
-        mut level in testing::any_level(),
+        mut level in testing::any_furnished_level(),
         spec in testing::any_walker(),
-        edits in prop::collection::vec((testing::any_run(), any::<bool>()), 1..6),
+        edits in prop::collection::vec((prop_oneof![2 => testing::any_run(), 1 => testing::any_fitting()], any::<bool>(), 0..8), 1..6),
     ) {
         let mut graph = testing::bake(&level, spec.clone());
-        for (run, erases) in edits {
-            let painted = testing::level_of(run).tile_layers.remove(0).cells;
+        for (run, erases, other) in edits {
+            let mut added = testing::level_of(run);
+            level.ladders.append(&mut added.ladders);
+            level.pieces.append(&mut added.pieces);
+            match other {
+                0 => drop(level.ladders.pop()),
+                1 => drop(level.pieces.pop()),
+                2 => level.platforms[0].stops[1].y += 80.0,
+                3 => level.platforms.insert(0, testing::shuttle(&[[40.0, 300.0], [40.0, 100.0]], 1.0)),
+                _ => {}
+            }
+            let painted = added.tile_layers.remove(0).cells;
             let cells = &mut level.tile_layers[0].cells;
             cells.retain(|cell| painted.iter().all(|new| new.0.distance(cell.0) > if erases { 40.0 } else { 0.0 }));
             cells.extend(painted.iter().filter(|_| !erases));
@@ -223,15 +233,15 @@ proptest! {
     }
 
     #[test]
-    fn no_flight_is_faster_or_higher_than_the_profile_or_touches_a_solid(
-        level in testing::any_level(),
+    fn no_flight_is_faster_or_higher_than_the_profile_or_touches_a_solid_or_hazard(
+        level in testing::any_furnished_level(),
         spec in testing::any_walker(),
     ) {
         let graph = testing::bake(&level, spec);
         let walker = graph.walker();
         let reflected = walker.outline.reflected();
         let links = graph.surfaces().flat_map(|surface| graph.exits(surface)).map(|id| graph.link(id));
-        for link in links.filter(|link| link.kind != LinkKind::Walk) {
+        for link in links.filter(|link| matches!(link.kind, LinkKind::Jump | LinkKind::Fall | LinkKind::Drop)) {
             for (from, aim) in [(link.takeoff().lo, f64::MAX), (link.takeoff().hi, f64::MIN)] {
                 let to = link.landing(crate::geometry::Span::at(from), walker).clamp(aim);
                 let track = link.track(from, to, walker);

@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use pathfinding::prelude::bfs_reach;
-use rustc_hash::FxHashSet;
-
 use crate::flight::Airspace;
 use crate::geometry::{Aabb, Vec2, polyline};
-use crate::graph::{Graph, Spot, SurfaceId};
+use crate::graph::{Graph, Reach, Spot};
 use crate::plan::{Obstructions, Route};
 use crate::terrain::Terrain;
 
@@ -30,12 +27,12 @@ pub(super) struct Place {
     pub spot: Option<Spot>,
 }
 
-/// Finds the ways from one point to many places. One failed search rules out all that are cut off.
+/// Finds the ways from one point to many places.
 pub(super) struct Scout<'a> {
     ways: &'a Ways,
     from: Vec2,
     start: Option<Spot>,
-    reachable: Option<FxHashSet<SurfaceId>>,
+    reachable: Option<Reach<'a>>,
 }
 
 impl Ways {
@@ -63,11 +60,8 @@ impl Ways {
 
     pub(super) fn connects(&self, from: Vec2, to: Vec2) -> bool {
         match self {
-            Self::Ground(graph) => {
-                (start_of(graph, from).zip(start_of(graph, to))).is_some_and(|(from, to)| {
-                    Route::between(graph, from, to, &Obstructions::default()).is_some()
-                })
-            }
+            Self::Ground(graph) => (start_of(graph, from).zip(start_of(graph, to)))
+                .is_some_and(|(from, to)| graph.regions().leads(from.surface, to.surface)),
             Self::Air(air) => air.connects(from, to),
         }
     }
@@ -116,15 +110,17 @@ impl Ways {
     }
 
     pub(super) fn scout(&self, from: Vec2) -> Scout<'_> {
-        let start = match self {
-            Self::Ground(graph) => start_of(graph, from),
-            Self::Air(_) => None,
+        let (start, reachable) = match self {
+            Self::Ground(graph) => start_of(graph, from)
+                .map(|start| (start, graph.reach(start.surface)))
+                .unzip(),
+            Self::Air(_) => (None, None),
         };
         Scout {
             ways: self,
             from,
             start,
-            reachable: None,
+            reachable,
         }
     }
 }
@@ -132,7 +128,7 @@ impl Ways {
 impl Scout<'_> {
     pub fn may_reach(&self, place: &Place) -> bool {
         (self.reachable.as_ref().zip(place.spot))
-            .is_none_or(|(all, spot)| all.contains(&spot.surface))
+            .is_none_or(|(all, spot)| all.includes(spot.surface))
     }
 
     pub fn way_to(&mut self, place: &Place) -> Option<Vec<Vec2>> {
@@ -140,12 +136,6 @@ impl Scout<'_> {
             Ways::Ground(graph) => {
                 let start = self.start.filter(|_| self.may_reach(place))?;
                 let route = Route::between(graph, start, place.spot?, &Obstructions::default());
-                if route.is_none() {
-                    let next = |from: &SurfaceId| {
-                        graph.exits(*from).map(|link| graph.hop(link).end.surface)
-                    };
-                    self.reachable = Some(bfs_reach(start.surface, next).collect());
-                }
                 Some(route?.path(start, false).points)
             }
             Ways::Air(air) => {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
+use crate::effort::Turn;
 use crate::geometry::{Vec2, polyline};
 use crate::graph::{Deck, Graph, LinkId, LinkKind, Spot};
 use crate::plan::{Path, Route};
@@ -40,6 +41,7 @@ pub struct Agent {
     link_kind: Option<LinkKind>,
     still_time: f64,
     setbacks: u32,
+    turn: Turn,
     pub(super) events: VecDeque<Event>,
 }
 
@@ -57,6 +59,7 @@ impl Default for Agent {
             link_kind: None,
             still_time: LINGER,
             setbacks: 0,
+            turn: Turn::default(),
             events: VecDeque::new(),
         }
     }
@@ -347,6 +350,7 @@ impl Agent {
         {
             Repath::Nothing => {}
             Repath::MoveGoal(x) => self.pilot.move_goal(x),
+            Repath::Search if !self.turn.has_come() => {}
             Repath::Search => {
                 match self
                     .pilot

@@ -1,5 +1,7 @@
 //! Walks one way along the ground, to a take-off, a turn or the goal.
 
+use smallvec::SmallVec;
+
 use crate::geometry::{Span, Vec2, polyline};
 use crate::graph::Spot;
 use crate::margins;
@@ -12,6 +14,9 @@ use super::{Body, Motion, Tick};
 const NEAR_ENOUGH: f64 = 0.05;
 /// Pixels by which the body is lifted over a lip, and held up on either side of it.
 pub const LIP_CLEARANCE: f64 = 0.12;
+
+/// A follower makes one anew on each tick in which its target moves.
+type Line = SmallVec<[Vec2; 8]>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
@@ -27,7 +32,7 @@ pub enum Ending {
 pub struct Stretch {
     pub ending: Ending,
     /// The ground, from left to right, across all the surfaces that it takes.
-    line: Vec<Vec2>,
+    line: Line,
     /// Anywhere in here will do.
     stop: Span,
 }
@@ -36,7 +41,7 @@ impl Stretch {
     /// The first part of `route`. If that is all of it, it ends `stand_off` pixels short.
     pub fn new(route: &Route, from: Spot, stand_off: f64) -> Self {
         let graph = &route.graph;
-        let mut line = graph.line(from.surface).to_vec();
+        let mut line = Line::from_slice(graph.line(from.surface));
         // The part of the last surface that lies beyond where it is entered.
         let mut onward = Span::ALL;
         let mut links = route.links.iter();
@@ -185,15 +190,15 @@ pub fn way_left(from: f64, to: f64) -> f64 {
 }
 
 /// Adds the part of `next` beyond `entry` to one end of `line`, and returns that part's span.
-fn extend(line: &mut Vec<Vec2>, next: &[Vec2], entry: Vec2, rightward: bool) -> Span {
+fn extend(line: &mut Line, next: &[Vec2], entry: Vec2, rightward: bool) -> Span {
     let span = polyline::span(next);
     if rightward {
         line.push(entry);
-        line.extend(next.iter().filter(|point| point.x > entry.x));
+        line.extend(next.iter().filter(|point| point.x > entry.x).copied());
         Span::new(entry.x, span.hi)
     } else {
         let before = next.iter().copied().filter(|point| point.x < entry.x);
-        line.splice(0..0, before.chain([entry]));
+        line.insert_many(0, before.chain([entry]));
         Span::new(span.lo, entry.x)
     }
 }

@@ -61,6 +61,11 @@ impl Convex {
         matches!(self.points[..], [a, b, c, d] if a.y == b.y && b.x == c.x && c.y == d.y && d.x == a.x)
     }
 
+    /// The nearest point that a vertex can be at.
+    pub(crate) fn snapped(point: Vec2) -> Vec2 {
+        rounded(point)
+    }
+
     pub fn translated(&self, by: Vec2) -> Self {
         let by = rounded(by);
         Self {

@@ -38,8 +38,7 @@ pub(crate) struct Link {
     pub kind: LinkKind,
     pub from: u32,
     pub to: SurfaceRef,
-    /// The search takes the link from `start` to `end`. An arc can be flown from and to other points
-    /// of its windows, which the route does afterwards to save steps.
+    /// An arc can also be flown from and to the other points of its windows.
     pub start: Vec2,
     pub end: Vec2,
     /// Seconds, with a surcharge for effort and risk.
@@ -118,17 +117,6 @@ impl Link {
                 corridor.landing.toward(from.grown(range))
             }
             _ => Span::at(self.end.x),
-        }
-    }
-
-    /// The search walks to `start`, but a walker that comes from further off takes off early and saves
-    /// the rest of that walk. Half the window is counted, since one that starts at `start` saves none.
-    pub fn search_cost(&self, walker: &Walker) -> f64 {
-        match &self.course {
-            Course::Arc(corridor) if !corridor.takeoff.overlaps(corridor.landing) => {
-                self.cost - corridor.takeoff.length() / 2.0 / walker.speed
-            }
-            _ => self.cost,
         }
     }
 

@@ -6,6 +6,8 @@ use super::{Graph, Spot, SurfaceId};
 
 /// Cells around a point inside terrain in which a floor is looked for.
 const BURIED_REACH: f64 = 2.0;
+/// Cells around a point that are searched for the nearest floor before the whole level is.
+const NEARBY: f64 = 4.0;
 /// Pixels by which a body may be in a wall and count as touching it.
 const GRAZE: f64 = 0.05;
 
@@ -72,36 +74,61 @@ impl Graph {
 
     /// The nearest place to stand, however far.
     pub fn closest_spot(&self, point: Vec2) -> Option<Spot> {
+        self.closest_floor(point, |_| true)
+            .map(|(_, spot)| self.steadied(spot))
+    }
+
+    /// The place nearest to `point`, on a floor or a ladder, that some way leads to from `from`.
+    pub(crate) fn closest_reachable(&self, from: SurfaceId, point: Vec2) -> Option<Spot> {
+        let reach = self.reach(from);
+        let lanes = (self.floor_count()..self.surfaces().len() as u32).map(SurfaceId);
+        let ladders = lanes
+            .filter(|it| self.is_ladder(*it) && reach.includes(*it))
+            .map(|it| (it, self.line(it)));
+        let places = [
+            self.closest_floor(point, |it| reach.includes(it)),
+            self.nearest(ladders, point),
+        ];
+        places
+            .into_iter()
+            .flatten()
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, spot)| self.steadied(spot))
+    }
+
+    fn closest_floor(
+        &self,
+        point: Vec2,
+        is_wanted: impl Fn(SurfaceId) -> bool,
+    ) -> Option<(f64, Spot)> {
+        let radius = NEARBY * self.walker.cell;
+        let lines = self
+            .lines_in(Aabb::at(point).grown(Vec2::splat(radius)))
+            .filter(|(surface, _)| is_wanted(*surface));
+        let mut best = self.nearest(lines, point);
+        if best.is_some_and(|(distance, _)| distance <= radius) {
+            return best;
+        }
         let grid = self.terrain.grid();
         let mut chunks: Vec<(f64, usize)> = (self.chunks.iter().zip(0..))
             .map(|(chunk, index)| (grid.area(chunk.key).distance_to(point), index))
             .collect();
         chunks.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let mut best: Option<(f64, Spot)> = None;
         for (at_least, chunk) in chunks {
             if best.is_some_and(|best| best.0 <= at_least) {
                 break;
             }
-            let here = self.nearest(self.lines_of(chunk), point);
+            let here = self.nearest(
+                self.lines_of(chunk)
+                    .filter(|(surface, _)| is_wanted(*surface)),
+                point,
+            );
             best = best
                 .into_iter()
                 .chain(here)
                 .min_by(|a, b| a.0.total_cmp(&b.0));
         }
-        best.map(|(_, spot)| self.steadied(spot))
-    }
-
-    /// The nearest place on one of `surfaces`.
-    pub(crate) fn closest_among(
-        &self,
-        surfaces: impl Iterator<Item = SurfaceId>,
-        point: Vec2,
-    ) -> Option<Spot> {
-        let lines = surfaces
-            .filter(|it| !self.is_deck(*it))
-            .map(|surface| (surface, self.line(surface)));
-        self.nearest(lines, point)
-            .map(|(_, spot)| self.steadied(spot))
+        best
     }
 
     pub(crate) fn spot_near(&self, point: Vec2, radius: f64) -> Option<Spot> {

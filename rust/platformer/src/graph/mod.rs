@@ -4,26 +4,28 @@ mod floors;
 mod lanes;
 mod link;
 mod locate;
+mod network;
+mod regions;
 
 pub(crate) use floors::{Floors, Obstacle, Pad, Surface};
 pub use lanes::{Deck, Docking};
 pub(crate) use lanes::{LaneKind, Lanes};
 pub use link::LinkKind;
 pub(crate) use link::{Corridor, Course, Gate, Launch, Link, Links, SurfaceRef};
+pub(crate) use network::{Edge, Network, Window};
+pub use regions::Reach;
+use regions::Regions;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::chunk::ChunkKey;
-use crate::geometry::{Span, Vec2, polyline};
+use crate::geometry::{Aabb, Span, Vec2, polyline};
 use crate::terrain::Terrain;
 use crate::walker::Walker;
-
-/// Search costs are whole numbers of this many a second.
-const COST_RESOLUTION: f64 = 10_000.0;
 
 /// Counts across the whole of one graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,17 +52,14 @@ pub(crate) struct Chunk {
     pub links: Arc<Links>,
 }
 
-/// What a search needs of a link, kept in one flat array.
+/// The ends of a link, where it has no windows to choose from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Hop {
     pub start_x: f64,
     pub end: Spot,
-    pub cost: u64,
-    /// Counts through the chunks' links, and then the lanes'.
-    source: u32,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Graph {
     terrain: Arc<Terrain>,
     walker: Walker,
@@ -70,10 +69,19 @@ pub struct Graph {
     /// By chunk, and one more.
     first_surface: Vec<u32>,
     first_link: Vec<u32>,
-    /// By surface, and one more.
-    first_exit: Vec<u32>,
-    /// By link.
-    hops: Vec<Hop>,
+    /// By surface, the index of its chunk, but for lanes.
+    homes: Vec<u32>,
+    network: Network,
+    /// Worked out when first needed, which for most rebakes is never.
+    regions: OnceLock<Regions>,
+}
+
+/// The rest follows from these.
+impl PartialEq for Graph {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.terrain, &self.walker, &self.chunks, &self.lanes)
+            == (&other.terrain, &other.walker, &other.chunks, &other.lanes)
+    }
 }
 
 impl Graph {
@@ -83,52 +91,24 @@ impl Graph {
         chunks: Vec<Chunk>,
         lanes: Lanes,
     ) -> Self {
+        let homes = chunks
+            .iter()
+            .zip(0..)
+            .flat_map(|(chunk, index)| std::iter::repeat_n(index, chunk.floors.surfaces.len()));
         let graph = Self {
             terrain,
             walker,
             chunk_index: chunks.iter().map(|chunk| chunk.key).zip(0..).collect(),
             first_surface: offsets(chunks.iter().map(|chunk| chunk.floors.surfaces.len())),
             first_link: offsets(chunks.iter().map(|chunk| chunk.links.links.len())),
+            homes: homes.collect(),
             chunks,
             lanes,
-            first_exit: Vec::new(),
-            hops: Vec::new(),
+            network: Network::default(),
+            regions: OnceLock::new(),
         };
-        let mut counts = vec![0; graph.floor_count() as usize + graph.lanes.lanes.len()];
-        graph
-            .all_links()
-            .for_each(|(from, _)| counts[from.0 as usize] += 1);
-        let first_exit = offsets(counts.into_iter());
-        let mut next_exit = first_exit.clone();
-        let blank = Hop {
-            start_x: 0.0,
-            end: Spot {
-                surface: SurfaceId(0),
-                x: 0.0,
-            },
-            cost: 0,
-            source: 0,
-        };
-        let mut hops = vec![blank; first_exit[first_exit.len() - 1] as usize];
-        let mut source = 0;
-        graph.all_links().for_each(|(from, link)| {
-            let cost = (link.search_cost(&graph.walker) * COST_RESOLUTION) as u64;
-            let slot = &mut next_exit[from.0 as usize];
-            hops[*slot as usize] = Hop {
-                start_x: graph.spot_at(from, link.start).x,
-                end: graph.spot_at(graph.surface_id(link.to), link.end),
-                cost: match link.course {
-                    Course::Ride => cost,
-                    _ => cost.max(graph.walk_cost(link.start.x, link.end.x)),
-                },
-                source,
-            };
-            *slot += 1;
-            source += 1;
-        });
         Self {
-            first_exit,
-            hops,
+            network: graph.join_up(),
             ..graph
         }
     }
@@ -142,7 +122,7 @@ impl Graph {
     }
 
     pub fn surfaces(&self) -> impl ExactSizeIterator<Item = SurfaceId> + use<> {
-        (0..self.first_exit.len() as u32 - 1).map(SurfaceId)
+        (0..self.floor_count() + self.lanes.lanes.len() as u32).map(SurfaceId)
     }
 
     /// Where the feet go along a surface: from left to right, or down a ladder.
@@ -150,8 +130,8 @@ impl Graph {
         if let Some(lane) = self.lane(surface) {
             return &lane.line;
         }
-        let (chunk, index) = self.split(&self.first_surface, surface.0);
-        &chunk.floors.surfaces[index].points
+        let chunk = self.homes[surface.0 as usize] as usize;
+        &self.chunks[chunk].floors.surfaces[(surface.0 - self.first_surface[chunk]) as usize].points
     }
 
     pub fn position(&self, spot: Spot) -> Vec2 {
@@ -165,12 +145,18 @@ impl Graph {
 
     /// The links that leave a surface.
     pub fn exits(&self, surface: SurfaceId) -> impl Iterator<Item = LinkId> + use<> {
-        let index = surface.0 as usize;
-        (self.first_exit[index]..self.first_exit[index + 1]).map(LinkId)
+        self.network
+            .exits(surface)
+            .map(|index| LinkId(index as u32))
+    }
+
+    /// The surfaces that some way leads to from `from`.
+    pub fn reach(&self, from: SurfaceId) -> Reach<'_> {
+        self.regions().reach(from)
     }
 
     pub fn link_count(&self) -> usize {
-        self.hops.len()
+        self.network.edges.len()
     }
 
     pub fn link_kind(&self, link: LinkId) -> LinkKind {
@@ -197,12 +183,12 @@ impl Graph {
     }
 
     pub(crate) fn link(&self, link: LinkId) -> &Link {
-        let source = self.hop(link).source;
+        let source = self.edge(link).source;
         if let Some(index) = source.checked_sub(self.first_link[self.chunks.len()]) {
             return &self.lanes.links[index as usize].1;
         }
-        let (chunk, index) = self.split(&self.first_link, source);
-        &chunk.links.links[index]
+        let chunk = self.first_link.partition_point(|first| *first <= source) - 1;
+        &self.chunks[chunk].links.links[(source - self.first_link[chunk]) as usize]
     }
 
     /// Which way a link walks on from the surface that it leaves, or `None` if it is no walk.
@@ -212,14 +198,26 @@ impl Graph {
         (link.course == Course::Step).then_some(if is_leftward { -1.0 } else { 1.0 })
     }
 
-    pub(crate) fn hop(&self, link: LinkId) -> Hop {
-        self.hops[link.0 as usize]
+    pub(crate) fn hop(&self, id: LinkId) -> Hop {
+        let (link, edge) = (self.link(id), self.edge(id));
+        let lane_link = edge.source.checked_sub(self.first_link[self.chunks.len()]);
+        let from = lane_link.map(|index| self.surface_id(self.lanes.links[index as usize].0));
+        Hop {
+            start_x: from.map_or(link.start.x, |from| self.spot_at(from, link.start).x),
+            end: self.spot_at(edge.to, link.end),
+        }
     }
 
-    /// Positions are rounded, not the distance, so that the parts of a walk add up to the whole.
-    pub(crate) fn walk_cost(&self, from_x: f64, to_x: f64) -> u64 {
-        let scale = COST_RESOLUTION / self.walker.speed;
-        ((from_x * scale) as i64).abs_diff((to_x * scale) as i64)
+    pub(crate) fn edge(&self, link: LinkId) -> &Edge {
+        &self.network.edges[link.0 as usize]
+    }
+
+    pub(crate) fn network(&self) -> &Network {
+        &self.network
+    }
+
+    pub(crate) fn regions(&self) -> &Regions {
+        self.regions.get_or_init(|| Regions::new(&self.network))
     }
 
     pub(crate) fn chunks(&self) -> &[Chunk] {
@@ -228,7 +226,7 @@ impl Graph {
 
     /// The lanes' ids come after these.
     fn floor_count(&self) -> u32 {
-        self.first_surface[self.chunks.len()]
+        self.homes.len() as u32
     }
 
     fn surface_id(&self, surface: SurfaceRef) -> SurfaceId {
@@ -236,34 +234,70 @@ impl Graph {
         SurfaceId(self.first_surface[chunk.unwrap_or(self.chunks.len())] + surface.index)
     }
 
-    /// Every link with the surface that it leaves, in the order that [`Hop::source`] counts in.
-    fn all_links(&self) -> impl Iterator<Item = (SurfaceId, &Link)> {
-        let baked = self
-            .chunks
+    fn join_up(&self) -> Network {
+        let baked = self.first_link[self.chunks.len()];
+        let bounds = self
+            .surfaces()
+            .map(|surface| Aabb::around(self.line(surface).iter().copied()));
+        let mut network = Network::new(bounds, baked as usize + self.lanes.links.len());
+        let laid_over = self
+            .lanes
+            .links
             .iter()
-            .zip(&self.first_surface)
-            .flat_map(|(chunk, first)| {
-                chunk
-                    .links
-                    .links
-                    .iter()
-                    .map(move |link| (SurfaceId(first + link.from), link))
-            });
-        baked.chain(
-            self.lanes
-                .links
-                .iter()
-                .map(|(from, link)| (self.surface_id(*from), link)),
-        )
+            .zip(baked..)
+            .map(|((from, link), source)| (self.surface_id(*from), link, source));
+        let mut laid_over: Vec<_> = laid_over.collect();
+        laid_over.sort_by_key(|(from, ..)| from.0);
+        let mut laid_over = laid_over.into_iter().peekable();
+        let mut add_laid_over = |network: &mut Network, before: u32| {
+            while let Some((from, link, source)) = laid_over.next_if(|(from, ..)| from.0 < before) {
+                let to = self.surface_id(link.to);
+                let edge = Edge::new(
+                    link,
+                    [
+                        self.spot_at(from, link.start).x,
+                        self.spot_at(to, link.end).x,
+                    ],
+                    to,
+                    source,
+                    &self.walker,
+                );
+                if !self.is_aboard(to) {
+                    network.time(
+                        from,
+                        &edge,
+                        if link.course == Course::Ride {
+                            (link.end.x - link.start.x).abs()
+                        } else {
+                            0.0
+                        },
+                    );
+                }
+                network.add(from, edge);
+            }
+        };
+        for (index, chunk) in self.chunks.iter().enumerate() {
+            let first = self.first_surface[index];
+            for (link, source) in chunk.links.links.iter().zip(self.first_link[index]..) {
+                let from = SurfaceId(first + link.from);
+                add_laid_over(&mut network, from.0);
+                let to = if link.to.chunk == chunk.key {
+                    SurfaceId(first + link.to.index)
+                } else {
+                    self.surface_id(link.to)
+                };
+                let edge = Edge::new(link, [link.start.x, link.end.x], to, source, &self.walker);
+                network.time(from, &edge, 0.0);
+                network.add(from, edge);
+            }
+        }
+        add_laid_over(&mut network, u32::MAX);
+        network.close();
+        network
     }
 
     fn surface_ids(&self, chunk: usize) -> Range<u32> {
         self.first_surface[chunk]..self.first_surface[chunk + 1]
-    }
-
-    fn split(&self, firsts: &[u32], id: u32) -> (&Chunk, usize) {
-        let chunk = firsts.partition_point(|first| *first <= id) - 1;
-        (&self.chunks[chunk], (id - firsts[chunk]) as usize)
     }
 }
 

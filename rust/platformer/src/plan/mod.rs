@@ -1,5 +1,6 @@
 //! Graph to route: the quickest way between two places, and its shape in the world.
 
+mod estimate;
 mod path;
 mod reach;
 mod route;

@@ -8,6 +8,10 @@ use super::search::{self, Obstructions};
 
 /// How many later links have a say in where a flight lands.
 const FORESIGHT: usize = 4;
+/// The share by which a path may cost more than the best, which saves most of the search.
+pub(super) const SLACK: f64 = 0.02;
+/// Surfaces up to which a search is quick anyway, and so finds the very best.
+const SMALL_GRAPH: usize = 256;
 
 /// The links that are still to be taken, and where to stop after the last.
 #[derive(Clone, Debug)]
@@ -56,7 +60,12 @@ impl Route {
         to: Spot,
         avoid: &Obstructions,
     ) -> Option<Self> {
-        search::cheapest(graph, from, to, avoid).map(|(links, _)| Self::by(graph, links, to))
+        let slack = if graph.surfaces().len() > SMALL_GRAPH {
+            SLACK
+        } else {
+            0.0
+        };
+        search::cheapest(graph, from, to, avoid, slack).map(|(links, _)| Self::by(graph, links, to))
     }
 
     /// An incomplete route to the place nearest `point`. Only `avoid` can leave there being none.
@@ -69,7 +78,7 @@ impl Route {
         let route = Self::between(
             graph,
             from,
-            search::nearest_reachable(graph, from, point),
+            graph.closest_reachable(from.surface, point).unwrap_or(from),
             avoid,
         )?;
         Some(Self {
@@ -83,24 +92,27 @@ impl Route {
     /// Sideways motion is free in the air, so it takes off as early as it can and lands as near as
     /// it can to where it goes next.
     pub(crate) fn ends(&self, index: usize, x: f64) -> (f64, f64) {
-        let walker = self.graph.walker();
-        let link_at = |index: usize| self.graph.link(self.links[index]);
-        if !matches!(link_at(index).course, Course::Arc(_)) {
-            let hop = self.graph.hop(self.links[index]);
+        let graph = &*self.graph;
+        let link = graph.link(self.links[index]);
+        if !matches!(link.course, Course::Arc(_)) {
+            let hop = graph.hop(self.links[index]);
             return (hop.start_x, hop.end.x);
         }
         let later = index + 1..self.links.len().min(index + 1 + FORESIGHT);
-        let beyond = self
-            .links
-            .get(later.end)
-            .map_or(self.goal.x, |link| self.graph.hop(*link).start_x);
-        let aim = later.rev().map(link_at).fold(beyond, |aim, link| {
-            link.takeoff()
-                .clamp(link.landing(link.takeoff(), walker).clamp(aim))
+        let beyond = self.links.get(later.end).map_or(self.goal.x, |link| {
+            graph.edge(*link).takeoff.span().middle()
         });
-        let link = link_at(index);
+        let aim = later
+            .rev()
+            .map(|index| graph.edge(self.links[index]))
+            .fold(beyond, |aim, edge| {
+                edge.takeoff.span().clamp(edge.landing.span().clamp(aim))
+            });
         let from = link.takeoff().clamp(x);
-        (from, link.landing(Span::at(from), walker).clamp(aim))
+        (
+            from,
+            link.landing(Span::at(from), graph.walker()).clamp(aim),
+        )
     }
 
     /// Takes the links off the front that a walker at `at` has walked across, or is within `slack`

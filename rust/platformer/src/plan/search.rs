@@ -1,10 +1,29 @@
-//! A* over links. A state is "at the end of this link", and walking along a surface joins one
-//! link's end to the next one's start.
+//! A* over windows. A state is "anywhere in this window of this surface, at this cost", since a
+//! flight can be steered to anywhere in a window for the same price.
+//!
+//! It is written out, because dropping each state that another on its surface makes needless is
+//! what makes it quick, and a library's search cannot.
 
-use pathfinding::prelude::{astar, bfs_reach};
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use crate::geometry::{Span, Vec2};
-use crate::graph::{Graph, LinkId, Spot};
+use crate::effort;
+use crate::geometry::Span;
+use crate::graph::{Graph, LinkId, Spot, SurfaceId, Window};
+
+use super::estimate::Estimate;
+
+/// The low bits of a key in the queue hold its state's index.
+const INDEX_BITS: u32 = 26;
+const LAST_INDEX: u32 = (1 << INDEX_BITS) - 1;
+const NONE: u32 = u32::MAX;
+/// States for which room is kept from one search to the next.
+const KEPT_STATES: usize = 1 << 14;
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
 
 /// What one agent has found in its way that the bake did not know of.
 #[derive(Debug, Default)]
@@ -14,83 +33,213 @@ pub(crate) struct Obstructions {
     pub walls: Vec<Spot>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum State {
-    Start,
-    After(LinkId),
-    Goal,
+#[derive(Clone, Copy)]
+struct State {
+    cost: i64,
+    window: Window,
+    surface: SurfaceId,
+    /// The state before, and the link from it.
+    parent: u32,
+    link: u32,
+    /// The next state on this surface.
+    sibling: u32,
+    is_outdone: bool,
+}
+
+#[derive(Default)]
+struct Scratch {
+    states: Vec<State>,
+    /// By surface, the first of its states that are not outdone.
+    first: Vec<u32>,
+    queue: BinaryHeap<Reverse<u64>>,
+    /// Links looked at.
+    effort: u64,
 }
 
 impl Obstructions {
-    fn allows_walk(&self, from: Spot, to_x: f64) -> bool {
-        let walk = Span::between(from.x, to_x);
-        !self
-            .walls
-            .iter()
-            .any(|wall| wall.surface == from.surface && walk.contains(wall.x))
+    fn allows_walk(&self, surface: SurfaceId, from: Window, to: Window) -> bool {
+        let blocks = |wall: &Spot| {
+            let walk = Span::between(from.toward(to).span().lo, to.toward(from).span().lo);
+            wall.surface == surface && from.gap(to) > 0 && walk.contains(wall.x)
+        };
+        !self.walls.iter().any(blocks)
+    }
+
+    /// Whether all of `to` can be walked to from `from`.
+    fn allows_walks(&self, surface: SurfaceId, from: Window, to: Window) -> bool {
+        [to.lo, to.hi]
+            .into_iter()
+            .all(|x| self.allows_walk(surface, from, Window { lo: x, hi: x }))
     }
 }
 
-/// The links of the cheapest way, and its cost.
+/// The links of the cheapest way, or of one that costs up to the share `slack` more, and its cost.
 pub(super) fn cheapest(
     graph: &Graph,
     from: Spot,
     to: Spot,
     avoid: &Obstructions,
-) -> Option<(Vec<LinkId>, u64)> {
-    let spot = |state: &State| match state {
-        State::Start => from,
-        State::After(link) => graph.hop(*link).end,
-        State::Goal => to,
-    };
-    let successors = |state: &State| {
-        let at = spot(state);
-        let exits = graph.exits(at.surface).filter_map(move |link| {
-            let hop = graph.hop(link);
-            (avoid.allows_walk(at, hop.start_x) && !avoid.links.contains(&link)).then(|| {
-                (
-                    State::After(link),
-                    graph.walk_cost(at.x, hop.start_x) + hop.cost,
-                )
-            })
-        });
-        let arrives = at.surface == to.surface && avoid.allows_walk(at, to.x);
-        exits.chain(arrives.then(|| (State::Goal, graph.walk_cost(at.x, to.x))))
-    };
-    // Ladders and decks have coordinates of their own, and a ride may be faster than a walk.
-    let is_plain = graph.terrain().platforms().is_empty();
-    let goal_x = graph.position(to).x;
-    let estimate = |state: &State| {
-        let at = spot(state);
-        let x = if graph.is_ladder(at.surface) {
-            graph.position(at).x
-        } else {
-            at.x
-        };
-        if is_plain {
-            graph.walk_cost(x, goal_x)
-        } else {
-            0
-        }
-    };
-    let (states, cost) = astar(&State::Start, successors, estimate, |state| {
-        *state == State::Goal
-    })?;
-    let links = states.into_iter().filter_map(|state| match state {
-        State::After(link) => Some(link),
-        State::Start | State::Goal => None,
-    });
-    Some((links.collect(), cost))
+    slack: f64,
+) -> Option<(Vec<LinkId>, i64)> {
+    if from.surface != to.surface && !graph.regions().leads(from.surface, to.surface) {
+        return None;
+    }
+    SCRATCH.with_borrow_mut(|scratch| {
+        let found = scratch.search(
+            graph,
+            from,
+            to,
+            avoid,
+            &Estimate::new(graph, from, to, slack),
+        );
+        let way = found.map(|(last, cost)| (scratch.links_to(last), cost));
+        effort::count_search(std::mem::take(&mut scratch.effort));
+        scratch.clear();
+        way
+    })
 }
 
-/// The place nearest to `point` that can be reached from `from`.
-pub(super) fn nearest_reachable(graph: &Graph, from: Spot, point: Vec2) -> Spot {
-    let reachable = bfs_reach(from.surface, |surface| {
-        graph
-            .exits(*surface)
-            .map(|link| graph.hop(link).end.surface)
-    });
-    graph.closest_among(reachable, point).unwrap_or(from)
+impl Scratch {
+    fn search(
+        &mut self,
+        graph: &Graph,
+        from: Spot,
+        to: Spot,
+        avoid: &Obstructions,
+        estimate: &Estimate,
+    ) -> Option<(u32, i64)> {
+        let network = graph.network();
+        self.first
+            .resize(self.first.len().max(network.heights.len()), NONE);
+        let goal = Window::at(to.x);
+        let start = State {
+            cost: 0,
+            window: Window::at(from.x),
+            surface: from.surface,
+            parent: NONE,
+            link: NONE,
+            sibling: NONE,
+            is_outdone: false,
+        };
+        self.offer(start, 0, avoid);
+        let (mut last, mut best) = (None, i64::MAX);
+        while let Some(Reverse(key)) = self
+            .queue
+            .pop()
+            .filter(|key| ((key.0 >> INDEX_BITS) as i64) < best)
+        {
+            let index = !(key as u32) & LAST_INDEX;
+            let at = self.states[index as usize];
+            if at.is_outdone {
+                continue;
+            }
+            let arrival = at.cost + at.window.gap(goal);
+            if at.surface == to.surface
+                && arrival < best
+                && avoid.allows_walk(at.surface, at.window, goal)
+            {
+                (last, best) = (Some(index), arrival);
+            }
+            let exits = network.exits(at.surface);
+            self.effort += exits.len() as u64;
+            for (edge, link) in network.edges[exits.clone()]
+                .iter()
+                .zip(exits.start as u32..)
+            {
+                if avoid.links.contains(&LinkId(link))
+                    || !avoid.allows_walk(at.surface, at.window, edge.takeoff)
+                {
+                    continue;
+                }
+                let cost = at.cost + at.window.gap(edge.takeoff) + i64::from(edge.cost);
+                let next = State {
+                    cost,
+                    window: edge.landing_from(at.window),
+                    surface: edge.to,
+                    parent: index,
+                    link,
+                    ..start
+                };
+                if !self.is_needless(&next, avoid) {
+                    let rank = cost + estimate.from(next.surface, next.window);
+                    if rank < best {
+                        self.offer(next, rank, avoid);
+                    }
+                }
+            }
+        }
+        Some((last?, best))
+    }
+
+    #[inline]
+    fn is_needless(&self, state: &State, avoid: &Obstructions) -> bool {
+        let mut index = self.first[state.surface.0 as usize];
+        while let Some(other) = self.states.get(index as usize) {
+            if other.outdoes(state, avoid) {
+                return true;
+            }
+            index = other.sibling;
+        }
+        self.states.len() > LAST_INDEX as usize
+    }
+
+    #[inline]
+    fn offer(&mut self, state: State, rank: i64, avoid: &Obstructions) {
+        let index = self.states.len() as u32;
+        let (mut before, mut next) = (
+            index,
+            std::mem::replace(&mut self.first[state.surface.0 as usize], index),
+        );
+        self.states.push(State {
+            sibling: next,
+            ..state
+        });
+        while let Some(other) = self.states.get_mut(next as usize) {
+            let after = other.sibling;
+            other.is_outdone = state.outdoes(other, avoid);
+            if other.is_outdone {
+                self.states[before as usize].sibling = after;
+            } else {
+                before = next;
+            }
+            next = after;
+        }
+        // Of equals, the newest comes first: it is the furthest along.
+        let rank = (rank as u64).min(u64::MAX >> INDEX_BITS);
+        self.queue
+            .push(Reverse(rank << INDEX_BITS | u64::from(!index & LAST_INDEX)));
+    }
+
+    fn links_to(&self, last: u32) -> Vec<LinkId> {
+        let back = std::iter::successors(self.states.get(last as usize), |state| {
+            self.states.get(state.parent as usize)
+        });
+        let mut links: Vec<LinkId> = back
+            .filter(|state| state.link != NONE)
+            .map(|state| LinkId(state.link))
+            .collect();
+        links.reverse();
+        links
+    }
+
+    fn clear(&mut self) {
+        for state in self.states.drain(..) {
+            self.first[state.surface.0 as usize] = NONE;
+        }
+        self.queue.clear();
+        self.states.shrink_to(KEPT_STATES);
+        self.queue.shrink_to(KEPT_STATES);
+    }
+}
+
+impl State {
+    /// Whether walking on from here is as good as being at `other`, which is on the same surface.
+    #[inline]
+    fn outdoes(&self, other: &Self, avoid: &Obstructions) -> bool {
+        self.cost + self.window.gap_to_all(other.window) <= other.cost
+            && (avoid.walls.is_empty()
+                || avoid.allows_walks(self.surface, self.window, other.window))
+    }
 }
 
 #[cfg(test)]
@@ -99,58 +248,38 @@ mod tests {
 
     use super::*;
     use crate::geometry::polyline;
+    use crate::plan::route::SLACK;
     use crate::testing;
 
-    /// Dijkstra's search over a graph laid out differently: a node at each end of each link, joined
-    /// only to its neighbours along the surface.
-    fn dijkstra_cost(graph: &Graph, from: Spot, to: Spot) -> Option<u64> {
-        let starts = graph.surfaces().flat_map(|surface| {
-            graph.exits(surface).map(move |link| {
-                (
-                    Spot {
-                        surface,
-                        x: graph.hop(link).start_x,
-                    },
-                    link,
-                )
-            })
-        });
-        let (mut nodes, links): (Vec<Spot>, Vec<LinkId>) = starts.unzip();
-        nodes.extend(links.iter().map(|link| graph.hop(*link).end));
-        nodes.extend([from, to]);
-        let mut order: Vec<usize> = (0..nodes.len()).collect();
-        order.sort_by(|a, b| {
-            (nodes[*a].surface.0, nodes[*a].x)
-                .partial_cmp(&(nodes[*b].surface.0, nodes[*b].x))
-                .unwrap()
-        });
-        let mut edges = vec![Vec::new(); nodes.len()];
-        for pair in order
-            .windows(2)
-            .filter(|pair| nodes[pair[0]].surface == nodes[pair[1]].surface)
-        {
-            let cost = graph.walk_cost(nodes[pair[0]].x, nodes[pair[1]].x);
-            edges[pair[0]].push((pair[1], cost));
-            edges[pair[1]].push((pair[0], cost));
-        }
-        for (index, link) in links.iter().enumerate() {
-            edges[index].push((links.len() + index, graph.hop(*link).cost));
-        }
-        let goal = nodes.len() - 1;
-        pathfinding::prelude::dijkstra(
-            &(goal - 1),
-            |node| edges[*node].clone(),
-            |node| *node == goal,
-        )
-        .map(|it| it.1)
+    /// With no estimate, and no state dropped.
+    fn dijkstra_cost(graph: &Graph, from: Spot, to: Spot) -> Option<i64> {
+        let successors = |state: &Option<(SurfaceId, Window)>| {
+            let Some((surface, window)) = *state else {
+                return Vec::new();
+            };
+            let exits = graph
+                .exits(surface)
+                .map(|link| graph.edge(link))
+                .map(|edge| {
+                    (
+                        Some((edge.to, edge.landing_from(window))),
+                        window.gap(edge.takeoff) + i64::from(edge.cost),
+                    )
+                });
+            exits
+                .chain((surface == to.surface).then(|| (None, window.gap(Window::at(to.x)))))
+                .collect()
+        };
+        let start = Some((from.surface, Window::at(from.x)));
+        pathfinding::prelude::dijkstra(&start, successors, Option::is_none).map(|it| it.1)
     }
 
     proptest! {
         #![proptest_config(testing::seeded(48))]
 
         #[test]
-        fn a_path_costs_what_dijkstra_finds(
-            level in testing::any_level(),
+        fn a_path_costs_what_dijkstra_finds_and_a_hasty_one_within_its_slack(
+            level in testing::any_furnished_level(),
             spec in testing::any_walker(),
             ends in prop::collection::vec(any::<[(prop::sample::Index, u8); 2]>(), 8),
         ) {
@@ -159,11 +288,14 @@ mod tests {
             for pair in ends {
                 let [from, to] = pair.map(|(index, share)| {
                     let surface = *index.get(&surfaces);
-                    let span = polyline::span(graph.line(surface));
-                    Spot { surface, x: span.lo + span.length() * f64::from(share) / 255.0 }
+                    let line = graph.line(surface);
+                    let point = line[0].lerp(polyline::end(line, 1.0), f64::from(share) / 255.0);
+                    graph.spot_at(surface, point)
                 });
-                let found = cheapest(&graph, from, to, &Obstructions::default());
-                prop_assert_eq!(found.map(|it| it.1), dijkstra_cost(&graph, from, to));
+                let [exact, hasty] = [0.0, SLACK].map(|slack| cheapest(&graph, from, to, &Obstructions::default(), slack).map(|it| it.1));
+                prop_assert_eq!(exact, dijkstra_cost(&graph, from, to));
+                prop_assert_eq!(hasty.is_some(), exact.is_some());
+                prop_assert!(hasty <= exact.map(|cost| cost + cost / 50));
             }
         }
     }

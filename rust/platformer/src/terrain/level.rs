@@ -37,18 +37,6 @@ pub struct Boundary {
     pub layers: u32,
 }
 
-impl TileLayer {
-    pub(super) fn pieces(&self) -> impl Iterator<Item = Piece> {
-        self.cells.iter().flat_map(|(center, tile)| {
-            let pieces = self.tiles.get(*tile as usize).into_iter().flatten();
-            pieces.map(|piece| Piece {
-                shape: piece.shape.translated(*center),
-                ..*piece
-            })
-        })
-    }
-}
-
 impl Boundary {
     /// The part of it around `level`. It ends on chunk borders, so that few edits move its ends.
     pub(super) fn near(&self, level: Aabb, grid: ChunkGrid) -> Option<Piece> {

@@ -1,6 +1,6 @@
 //! Joins touching rectangles, which turns a wall of tiles into a handful of pieces.
 
-use crate::geometry::{Aabb, Convex};
+use crate::geometry::{Aabb, Convex, Vec2};
 
 use super::Piece;
 
@@ -8,18 +8,23 @@ use super::Piece;
 pub(super) const SEAM: f64 = 0.01;
 
 /// Joins rectangles into rows, then rows into blocks. One-way rows stay apart: each is a floor.
-pub(super) fn merged(pieces: Vec<Piece>) -> Vec<Piece> {
-    let (rectangles, mut others): (Vec<Piece>, Vec<Piece>) = pieces
-        .into_iter()
-        .partition(|piece| piece.shape.is_rectangle());
-    let mut blocks: Vec<Block> = rectangles
-        .iter()
-        .map(|piece| Block {
-            material: piece.material(),
-            area: piece.shape.bounds(),
-            piece,
-        })
-        .collect();
+/// Each piece comes with how far to move it.
+pub(super) fn merged<'a>(pieces: impl Iterator<Item = (&'a Piece, Vec2)>) -> Vec<Piece> {
+    let (mut blocks, mut others) = (Vec::new(), Vec::new());
+    for (piece, offset) in pieces {
+        if piece.shape.is_rectangle() {
+            blocks.push(Block {
+                material: piece.material(),
+                area: piece.shape.bounds().plus(Aabb::at(offset)),
+                piece,
+            });
+        } else {
+            others.push(Piece {
+                shape: piece.shape.translated(offset),
+                ..*piece
+            });
+        }
+    }
     join_along(0, &mut blocks);
     join_along(1, &mut blocks);
     others.extend(blocks.iter().map(|block| Piece {

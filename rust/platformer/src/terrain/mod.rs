@@ -6,6 +6,7 @@ mod merge;
 mod piece;
 mod platform;
 mod query;
+mod sorting;
 mod sweep;
 
 pub use level::{Boundary, Level, TileLayer};
@@ -22,6 +23,9 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::chunk::{ChunkGrid, ChunkKey};
 use crate::geometry::{Aabb, Convex, Vec2};
 use crate::limits;
+use crate::workers::Workers;
+
+use sorting::Lots;
 
 /// A piece is stored with the chunk of its centre if it sticks out of it by less than this share of
 /// a chunk. Larger ones are few, and are kept in one list.
@@ -46,7 +50,7 @@ pub enum TerrainError {
     HugeLadder(Vec2),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Terrain {
     cell_size: f64,
     bounds: Aabb,
@@ -56,39 +60,67 @@ pub struct Terrain {
     platforms: Vec<Platform>,
     /// Each with the index of its platform.
     tracks: Vec<(usize, Convex)>,
+    /// For the next terrain to keep.
+    lots: Lots,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 struct Bucket {
     pieces: Vec<(Aabb, Piece)>,
     fingerprint: u64,
     layers: u32,
 }
 
+impl PartialEq for Terrain {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint() == other.fingerprint() && self.platforms == other.platforms
+    }
+}
+
 impl Terrain {
     pub fn new(level: &Level) -> Result<Self, TerrainError> {
+        Self::after(level, None, &Workers::default())
+    }
+
+    /// Keeps what still holds of `previous`. The result is the same without it.
+    pub fn after(
+        level: &Level,
+        previous: Option<&Self>,
+        workers: &Workers,
+    ) -> Result<Self, TerrainError> {
         let grid = checked_grid(level.cell_size)?;
-        let mut by_chunk: FxHashMap<ChunkKey, Vec<Piece>> = FxHashMap::default();
-        let mut bounds = Aabb::EMPTY;
-        let tiles = level.tile_layers.iter().flat_map(TileLayer::pieces);
-        for piece in tiles.chain(level.pieces.iter().cloned()) {
-            let area = checked_bounds(&piece.shape)?;
-            bounds = bounds.union(area);
-            by_chunk
-                .entry(grid.key_at(area.center()))
-                .or_default()
-                .push(piece);
-        }
+        let previous = previous.filter(|it| it.cell_size == level.cell_size);
+        let lots = sorting::sorted(
+            level,
+            grid,
+            previous.map_or(&Lots::default(), |it| &it.lots),
+            workers,
+        )?;
+        let bounds = lots
+            .values()
+            .fold(Aabb::EMPTY, |bounds, lot| bounds.union(lot.bounds));
         let boundaries = level
             .boundaries
             .iter()
             .filter_map(|line| line.near(bounds, grid));
-        let pieces = by_chunk
-            .into_values()
-            .flat_map(merge::merged)
+        let large = lots
+            .values()
+            .flat_map(|lot| &lot.large)
+            .cloned()
             .chain(boundaries);
-        let terrain = Self::from_pieces(level.cell_size, pieces)?.with_ladders(&level.ladders)?;
-        Ok(terrain.with_platforms(level.platforms.clone()))
+        let mut terrain = Self::from_pieces(level.cell_size, large)?;
+        let filled = lots.iter().filter(|(_, lot)| !lot.bucket.pieces.is_empty());
+        terrain
+            .buckets
+            .extend(filled.map(|(key, lot)| (*key, lot.bucket.clone())));
+        let terrain = Self {
+            bounds: bounds.union(terrain.bounds),
+            lots,
+            ..terrain
+        };
+        Ok(terrain
+            .with_ladders(&level.ladders)?
+            .with_platforms(level.platforms.clone()))
     }
 
     /// Takes the pieces as they are, with no merging.
@@ -104,7 +136,7 @@ impl Terrain {
             let area = checked_bounds(&piece.shape)?;
             bounds = bounds.union(area);
             let key = grid.key_at(area.center());
-            let bucket = if grid.area(key).grown(grid.size * OVERHANG).encloses(area) {
+            let bucket = if fits_in(grid, key, area) {
                 buckets.entry(key).or_default()
             } else {
                 &mut large
@@ -122,6 +154,7 @@ impl Terrain {
             ladders: Vec::new(),
             platforms: Vec::new(),
             tracks: Vec::new(),
+            lots: Lots::default(),
         })
     }
 
@@ -281,6 +314,10 @@ impl Bucket {
             .filter(move |(bounds, piece)| bounds.overlaps(area) && piece.layers & mask != 0)
             .map(|(_, piece)| piece)
     }
+}
+
+fn fits_in(grid: ChunkGrid, key: ChunkKey, area: Aabb) -> bool {
+    grid.area(key).grown(grid.size * OVERHANG).encloses(area)
 }
 
 fn checked_grid(cell_size: f64) -> Result<ChunkGrid, TerrainError> {

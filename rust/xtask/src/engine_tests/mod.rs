@@ -21,12 +21,22 @@ use crate::{build, cache};
 pub struct Variant {
     pub name: &'static str,
     pub cargo_flags: &'static [&'static str],
+    /// The tests that it runs, as a filter.
+    pub tests: &'static str,
 }
 
-pub const VARIANTS: &[Variant] = &[Variant {
-    name: "default",
-    cargo_flags: &["--features=probe"],
-}];
+pub const VARIANTS: &[Variant] = &[
+    Variant {
+        name: "default",
+        cargo_flags: &["--features=probe"],
+        tests: "",
+    },
+    Variant {
+        name: "no-threads",
+        cargo_flags: &["--no-default-features", "--features=probe"],
+        tests: "platformer/baking_test.gd",
+    },
+];
 
 const DEFAULT_LIMIT_SECONDS: u32 = 300;
 

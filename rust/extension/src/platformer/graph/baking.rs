@@ -11,6 +11,7 @@ use super::library::Library;
 use super::review::Review;
 use super::{NavGraph2D, Slot, SlotState, registry};
 use crate::platformer::movement_profile::MovementProfile;
+use crate::support::monitors::Stopwatch;
 use crate::support::node_ref::NodeRef;
 use crate::support::wiring;
 
@@ -102,21 +103,36 @@ impl NavGraph2D {
         }
         let bake = self.callable(|graph| {
             graph.news.awaits_end_of_frame = false;
-            let is_wanted = graph.bake_mode != Self::BAKE_MANUAL
-                || graph.was_asked
-                || graph.baked_data.is_some();
-            if is_wanted && graph.base().is_inside_tree() {
-                graph.rebake(if graph.news.callbacks.is_empty() {
-                    graph.pace()
-                } else {
-                    Pace::InBackground
-                });
+            if graph.base().is_inside_tree() {
+                graph.bake_unasked();
             }
         });
         bake.call_deferred(&[]);
     }
 
+    fn bake_unasked(&mut self) {
+        let is_manual = self.bake_mode == Self::BAKE_MANUAL;
+        let is_wanted = if self.is_data_pending && self.baked_data.is_some() {
+            true
+        } else if self.is_baked || self.library.is_baking() {
+            // A script has been quicker, but the level may have grown since. It takes a second
+            // round to come to new nodes.
+            !is_manual && (self.has_level_changed(f64::MAX) || self.has_level_changed(f64::MAX))
+        } else {
+            !is_manual || self.was_asked
+        };
+        let is_awaited = self.library.is_baking() || !self.news.callbacks.is_empty();
+        if is_wanted {
+            self.rebake(if is_awaited {
+                Pace::InBackground
+            } else {
+                self.pace()
+            });
+        }
+    }
+
     pub(super) fn tick(&mut self) {
+        let _stopwatch = Stopwatch::start();
         let delta = self.base().get_physics_process_delta_time();
         self.library.age(delta);
         if let Some(terrain) = self.library.terrain().cloned() {

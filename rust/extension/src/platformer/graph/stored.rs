@@ -65,7 +65,12 @@ impl NavGraph2D {
     fn check_data(&self, scene: &Scene) -> Option<Result<(Asset, Arc<Terrain>), AssetError>> {
         let asset = self.baked_data.as_ref()?.bind().decode();
         Some(asset.and_then(|asset| {
-            let terrain = Terrain::new(&scene.level).map_err(|_| AssetError::StaleLevel)?;
+            let terrain = Terrain::after(
+                &scene.level,
+                self.library.terrain().map(|it| &**it),
+                &workers::get(),
+            )
+            .map_err(|_| AssetError::StaleLevel)?;
             let mut wanted: Vec<_> = scene
                 .listed
                 .iter()

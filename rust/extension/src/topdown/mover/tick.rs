@@ -2,11 +2,13 @@
 
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
+
 use surefoot_topdown::mover::{Body, Outcome};
 use surefoot_topdown::space::{Vec3, flat, is_in_world};
 
 use super::ClickToMove;
 use super::overlay::PathOverlay;
+use crate::support::monitors::Stopwatch;
 use crate::topdown::checks::Checks;
 use crate::topdown::convert::{to_core, to_engine};
 use crate::topdown::executors::{Executor, PredictedMovementExecutor, Rest, slide};
@@ -28,6 +30,7 @@ impl ClickToMove {
         if !delta.is_normal() || delta < 0.0 {
             return;
         }
+        let stopwatch = Stopwatch::for_agent();
         self.tell_executor();
         let outcome = match self.executor() {
             Some(Executor::Predicted(executor)) => self.tick_predicted(executor, delta),
@@ -44,6 +47,7 @@ impl ClickToMove {
                 .measure(to_core(parts.body.get_global_position()), delta);
         }
         self.redraw();
+        drop(stopwatch);
         if let Some((outcome, on_arrived)) = ending {
             self.announce(outcome, on_arrived);
         }

@@ -9,6 +9,7 @@ use surefoot_topdown::space::{Vec3, flat_distance};
 use surefoot_topdown::stitch::{self, Limits};
 
 use super::Path;
+use crate::support::monitors;
 use crate::topdown::convert::{points_to_core, to_engine};
 
 /// Godot's own default, in polygons.
@@ -125,6 +126,7 @@ impl Search {
         self.parameters.set_target_position(to_engine(to));
         self.parameters.set_path_search_max_polygons(budget);
         self.result.reset();
+        monitors::count_queries(1);
         NavigationServer3D::singleton().query_path(&self.parameters, &self.result);
         points_to_core(&self.result.get_path())
     }

@@ -1,0 +1,28 @@
+//! `cargo xtask bench`.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::build;
+use crate::engine_tests;
+use crate::godot::{self, Godot};
+use crate::project::{Files, Project};
+use crate::workspace::Workspace;
+
+const LIMIT: Duration = Duration::from_secs(1800);
+
+pub fn run(workspace: &Workspace, filter: Option<&str>) -> Result<()> {
+    let godot = Godot::get()?;
+    let project = Project::lock(&workspace.stage("bench"))?;
+    let mut files = Files::product(workspace, &build::library(workspace, &["--release"])?)?;
+    for folder in ["tests/bench", "tests/support"] {
+        files.add_folder(&workspace.path(folder), folder)?;
+    }
+    engine_tests::stage(&project, &files)?;
+    project.import(&godot)?;
+    project.return_new_uids(&files)?;
+    let mut command = godot.script(&project.folder, "res://tests/bench/run.gd");
+    command.args(filter);
+    godot::run_clean(command, LIMIT, |line| println!("{line}")).context("the benchmarks failed")
+}
