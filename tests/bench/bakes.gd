@@ -11,7 +11,9 @@ func run() -> void:
 		for round_number in RUNS:
 			await _measure(layer.duplicate(), times)
 		var baseline := median(times.setup)
-		report("Full bake, %d tiles" % layer.get_used_cells().size(), median(times.full), baseline, 3)
+		report(
+			"Full bake, %d tiles" % layer.get_used_cells().size(), median(times.full), baseline, 3
+		)
 		if size == LARGE:
 			report("Rebake after one tile edit", median(times.edit), baseline, 0.1)
 			report("Loading a baked asset", median(times.load), baseline, 0.3)
@@ -32,7 +34,9 @@ func _measure(layer: TileMapLayer, times: Dictionary) -> void:
 
 	graph = add_graph()
 	var load_asset := func():
-		graph.baked_data = ResourceLoader.load("user://bench.res", "", ResourceLoader.CACHE_MODE_IGNORE)
+		graph.baked_data = ResourceLoader.load(
+			"user://bench.res", "", ResourceLoader.CACHE_MODE_IGNORE
+		)
 		graph.bake()
 	times.load.append(time(load_asset))
 	if graph.is_baked_data_stale():

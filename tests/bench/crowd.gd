@@ -45,4 +45,9 @@ func run() -> void:
 	report("A tick of %d following agents" % COUNT, median(times), median(baseline), 0.8)
 	report("Their worst tick, against their median", times.max(), median(times), 2)
 	var figures := [moving.size(), percentile(times, 0.99), baseline.max() / median(baseline)]
-	note("%d still under way; 99th percentile %.1f ms; the baseline's worst tick is %.2fx its median" % figures)
+	note(
+		(
+			"%d still under way; 99th percentile %.1f ms; the baseline's worst tick is %.2fx its median"
+			% figures
+		)
+	)

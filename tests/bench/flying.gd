@@ -27,7 +27,9 @@ func run() -> void:
 	var times := []
 	var baseline := []
 	while times.size() < PAIRS:
-		var ends := [0, 1].map(func(_end): return Vector2i(random.randi() % SIZE, random.randi() % SIZE))
+		var ends := [0, 1].map(
+			func(_end): return Vector2i(random.randi() % SIZE, random.randi() % SIZE)
+		)
 		if ends.any(grid.is_point_solid) or grid.get_id_path(ends[0], ends[1]).is_empty():
 			continue
 		baseline.append(time(grid.get_point_path.bind(ends[0], ends[1])))

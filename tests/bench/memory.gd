@@ -47,7 +47,13 @@ func _soak() -> void:
 		await time_frames(59)
 		if (second + 1) % 300 == 0:
 			readings.append(snappedf(_megabytes(), 0.1))
-	report("Memory after %d minutes, against after 5" % MINUTES, readings.back(), readings[0], 1.02, "MB")
+	report(
+		"Memory after %d minutes, against after 5" % MINUTES,
+		readings.back(),
+		readings[0],
+		1.02,
+		"MB"
+	)
 	note("every 5 minutes: %s" % [readings])
 	for child in get_children():
 		child.free()

@@ -19,7 +19,12 @@ func run() -> void:
 	var ends := pairs.map(func(it): return it.map(astar.get_point_position))
 	var times := _time_paths(graph, ends, true)
 	report("find_path, small tower", median(times) * 1000, median(baseline) * 1000, 1 / 3.0, "us")
-	note("99th percentile %.0f us against %.0f" % [percentile(times, 0.99) * 1000, percentile(baseline, 0.99) * 1000])
+	note(
+		(
+			"99th percentile %.0f us against %.0f"
+			% [percentile(times, 0.99) * 1000, percentile(baseline, 0.99) * 1000]
+		)
+	)
 
 	var walled_in := _wall_in(layer, standing)
 	graph.bake()
@@ -28,13 +33,26 @@ func run() -> void:
 	var reachable := _time_paths(graph, ends, true)
 	ends = ends.map(func(it): return [it[0], walled_in[random.randi() % CELLS]])
 	var unreachable := _time_paths(graph, ends, false)
-	report("find_path to a walled-in goal", median(unreachable) * 1000, median(reachable) * 1000, 1, "us")
+	report(
+		"find_path to a walled-in goal",
+		median(unreachable) * 1000,
+		median(reachable) * 1000,
+		1,
+		"us"
+	)
 
 
 func _time_paths(graph: NavGraph2D, ends: Array, is_complete: bool) -> Array:
-	var as_meant := ends.filter(func(it): return graph.find_path(it[0], it[1]).is_complete() == is_complete)
+	var as_meant := ends.filter(
+		func(it): return graph.find_path(it[0], it[1]).is_complete() == is_complete
+	)
 	if as_meant.size() < ends.size():
-		note("%d of %d pairs are left out for being the other kind" % [ends.size() - as_meant.size(), ends.size()])
+		note(
+			(
+				"%d of %d pairs are left out for being the other kind"
+				% [ends.size() - as_meant.size(), ends.size()]
+			)
+		)
 	return as_meant.map(func(it): return time(graph.find_path.bind(it[0], it[1], null)))
 
 

@@ -58,7 +58,9 @@ func _time_and_free(bodies: Array) -> float:
 func _build_ground() -> void:
 	var region := NavigationRegion3D.new()
 	region.navigation_mesh = NavigationMesh.new()
-	region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
+	region.navigation_mesh.geometry_parsed_geometry_type = (
+		NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
+	)
 	var ground := StaticBody3D.new()
 	region.add_child(ground)
 	_add_box(ground, Vector3.DOWN / 2, Vector3(2 * HALF, 1, 2 * HALF))

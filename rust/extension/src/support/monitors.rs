@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use godot::classes::{Engine, Performance};
 use godot::prelude::*;
+use surefoot_platformer::effort;
 
 use super::tick_rate;
 
@@ -30,18 +31,19 @@ impl Stopwatch {
     pub fn start() -> Self {
         Self(Instant::now())
     }
-
-    /// For one physics tick of one agent.
-    pub fn for_agent() -> Self {
-        AGENT_TICKS.fetch_add(1, Relaxed);
-        Self::start()
-    }
 }
 
 impl Drop for Stopwatch {
     fn drop(&mut self) {
         NANOSECONDS.fetch_add(self.0.elapsed().as_nanos() as u64, Relaxed);
     }
+}
+
+/// Counts one physics tick of one agent, and its searches against that tick's budget.
+pub fn begin_agent_tick() -> Stopwatch {
+    AGENT_TICKS.fetch_add(1, Relaxed);
+    effort::enter_tick(Engine::singleton().get_physics_frames());
+    Stopwatch::start()
 }
 
 pub fn count_queries(count: u64) {
@@ -71,7 +73,7 @@ pub fn update() {
     let mut figures = FIGURES.lock().unwrap_or_else(PoisonError::into_inner);
     let ticks = now - figures.0;
     if ticks >= WINDOW {
-        count_queries(surefoot_platformer::effort::take_searches());
+        count_queries(effort::take_searches());
         let [agents, queries, nanoseconds] = [&AGENT_TICKS, &QUERIES, &NANOSECONDS]
             .map(|sum| sum.swap(0, Relaxed) as f64 / ticks as f64);
         *figures = (

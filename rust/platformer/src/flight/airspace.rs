@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::effort;
 use crate::geometry::Vec2;
 use crate::terrain::Terrain;
 use crate::{WalkerError, limits};
@@ -89,18 +90,21 @@ impl Airspace {
             return false;
         }
         let search = &mut *self.search();
+        let work = search.work;
         let Some(start) = self.way_in(search, from) else {
             return false;
         };
         points.push(start);
         let goal = self.place_for(search, to);
         let is_complete = goal.is_some_and(|goal| self.join(search, start, goal, points));
+        if !is_complete && accept_partial {
+            self.approach(search, start, to, points);
+        }
+        // A node is about as much work as four links on the ground.
+        effort::count_search(4 * (search.work - work) as u64);
         if !is_complete && !accept_partial {
             points.clear();
             return false;
-        }
-        if !is_complete {
-            self.approach(search, start, to, points);
         }
         self.straighten(points);
         if start != from {

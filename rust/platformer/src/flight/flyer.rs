@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
+use crate::effort::Turn;
 use crate::follow::suspension::Suspension;
 use crate::follow::{Outcome, Target};
 use crate::geometry::Vec2;
@@ -71,6 +72,7 @@ pub struct Flyer {
     state: State,
     faces_left: bool,
     linger_left: f64,
+    turn: Turn,
     events: VecDeque<Event>,
 }
 
@@ -353,7 +355,7 @@ impl Flyer {
             if let Some(end) = in_sight {
                 self.course.straight(feet, end);
                 plan.aim = aim;
-            } else if plan.age >= interval {
+            } else if plan.age >= interval && self.turn.has_come() {
                 order.plan = None;
             }
         }

@@ -1,16 +1,15 @@
 //! One physics tick of `NavAgent2D`: read the engine, step the core, apply the result, emit signals.
 
-use godot::classes::Engine;
 use godot::prelude::*;
 use surefoot_platformer::follow::{Event, Map, Outcome, Tick};
-use surefoot_platformer::{Graph, Walker, effort};
+use surefoot_platformer::{Graph, Walker};
 
 use super::NavAgent2D;
 use super::body::Controls;
 use crate::platformer::drawing;
 use crate::platformer::graph::SlotState;
 use crate::platformer::scene::DEFAULT_CELL_SIZE;
-use crate::support::monitors::Stopwatch;
+use crate::support::monitors;
 use crate::support::overlay::Overlay;
 
 /// Planned ticks that one engine tick may fly, which bounds the work at a huge `time_scale`.
@@ -22,8 +21,7 @@ impl NavAgent2D {
         if !self.enabled || !delta.is_normal() || delta < 0.0 {
             return;
         }
-        let stopwatch = Stopwatch::for_agent();
-        effort::enter_tick(Engine::singleton().get_physics_frames());
+        let stopwatch = monitors::begin_agent_tick();
         if self.core.is_following() && self.quarry.node.get().is_none() {
             self.core.finish(Outcome::Cancelled);
         }

@@ -7,6 +7,7 @@ use surefoot_platformer::follow::Outcome;
 use super::FlyingAgent2D;
 use super::body::Controls;
 use crate::platformer::drawing;
+use crate::support::monitors;
 use crate::support::overlay::Overlay;
 
 impl FlyingAgent2D {
@@ -15,6 +16,7 @@ impl FlyingAgent2D {
         if !self.enabled || !delta.is_normal() || delta < 0.0 {
             return;
         }
+        let stopwatch = monitors::begin_agent_tick();
         if self.core.is_following() && self.quarry.node.get().is_none() {
             self.core.finish(Outcome::Cancelled);
         }
@@ -29,6 +31,7 @@ impl FlyingAgent2D {
             self.core.finish(Outcome::Unreachable);
         }
         self.redraw();
+        drop(stopwatch);
         self.emit_events();
     }
 

@@ -8,7 +8,7 @@ use surefoot_topdown::space::{Vec3, flat, is_in_world};
 
 use super::ClickToMove;
 use super::overlay::PathOverlay;
-use crate::support::monitors::Stopwatch;
+use crate::support::monitors;
 use crate::topdown::checks::Checks;
 use crate::topdown::convert::{to_core, to_engine};
 use crate::topdown::executors::{Executor, PredictedMovementExecutor, Rest, slide};
@@ -30,7 +30,7 @@ impl ClickToMove {
         if !delta.is_normal() || delta < 0.0 {
             return;
         }
-        let stopwatch = Stopwatch::for_agent();
+        let stopwatch = monitors::begin_agent_tick();
         self.tell_executor();
         let outcome = match self.executor() {
             Some(Executor::Predicted(executor)) => self.tick_predicted(executor, delta),
