@@ -21,7 +21,7 @@ func _play() -> void:
 	await run_to(3)
 	await hold(&"jump", 0.5)
 	expect(
-		await enters(sentry, GroundChaser.STATE_RETURN),
+		await enters(sentry, GroundChaser.STATE_RETURN) and sentry.position.x < feet(6, 0).x,
 		"The player jumped out of reach, and Sentry gave up"
 	)
 	expect(await enters(sentry, GroundChaser.STATE_PATROL), "Sentry is back on patrol")

@@ -197,3 +197,10 @@ func test_bad_arguments_and_profiles_get_one_warning_each() -> void:
 		check_eq(await outcome(enemy), FlyingAgent2D.RESULT_UNREACHABLE)
 		check(not enemy.agent.has_clear_line(Vector2.INF, at(3)))
 	await check_flight(enemy, at(10))
+
+
+func test_a_second_enabled_agent_on_a_body_gets_one_warning() -> void:
+	build_room()
+	expect_message("another agent already moves its body")
+	spawn(at(10)).add_child(FlyingAgent2D.new())
+	await seconds(1.0)

@@ -287,23 +287,6 @@ pub trait Behaviour: HasParts {
         ];
         warnings.iter().flatten().map(GString::from).collect()
     }
-
-    /// In the editor, where one behaviour's warning depends on the others.
-    fn refresh_warnings(&mut self) {
-        if let Some(body) = self
-            .base()
-            .get_parent()
-            .filter(|_| Engine::singleton().is_editor_hint())
-        {
-            for mut sibling in body
-                .get_children()
-                .iter_shared()
-                .filter(|it| it.is_in_group(GROUP))
-            {
-                sibling.call_deferred("update_configuration_warnings", &[]);
-            }
-        }
-    }
 }
 
 /// Whether `node` is an enabled behaviour.

@@ -129,7 +129,6 @@ macro_rules! behaviour_class {
                     self.release();
                     self.deliver();
                 }
-                self.refresh_warnings();
             }
 
             #[func]

@@ -48,7 +48,6 @@ behaviour_class! {
         #[func]
         fn set_projectile_scene(&mut self, scene: Option<Gd<PackedScene>>) {
             (self.projectile_scene, self.loaded) = (scene, None);
-            self.refresh_warnings();
         }
 
         #[func]
