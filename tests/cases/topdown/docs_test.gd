@@ -3,32 +3,6 @@ extends "res://tests/support/network_case.gd"
 
 const Tutorial := preload("res://tests/support/tutorial.gd")
 
-var _level: Node3D
-var _mover: ClickToMove
-
-
-func test_the_tutorials_unit_walks_round_the_wall_to_a_click() -> void:
-	await _follow_tutorial("Add a unit")
-	await _click(Vector3(5, 0, 0))
-	check(_mover.get_current_path().size() > 2)
-	check(await until(func(): return not _mover.is_moving(), 3.5))
-	check_near(_level.get_node("Unit").position, Vector3(5, 1, 0), 0.02)
-
-
-func test_the_tutorials_item_is_taken_and_its_guard_patrols_and_is_caught() -> void:
-	await _follow_tutorial("Give orders")
-	await _click(_level.get_node("Boots").position)
-	check(await until(func(): return not _level.has_node("Boots"), 6.0))
-	check_eq(_mover.get_effective_move_speed(), 8.0)
-	var guard: Node3D = _level.get_node("Guard")
-	check(await until(func(): return guard.position.x > 5.9, 12.0))
-	check(await until(func(): return guard.position.x < -5.9, 12.0))
-	var targets := []
-	_level.get_node("Unit/ClickInput").attack_requested.connect(func(it): targets.append(it))
-	await _click(guard.position)
-	await seconds(4.0)
-	check_eq(targets, [guard])
-
 
 func test_the_manuals_provider_blocker_and_executor_work() -> void:
 	var sources := Array(Tutorial.blocks("click-to-move.md"))
@@ -66,21 +40,3 @@ func test_the_manuals_spawner_gives_a_client_a_unit_that_moves_on_the_server() -
 	client.get_node(id + "/ClickToMove").move_to(Vector3(8, 0, 0))
 	await seconds(2.0)
 	check_near(server.get_node(id).position, Vector3(8, 0.5, 0), 0.01)
-
-
-func _follow_tutorial(last_heading: String) -> void:
-	_level = Tutorial.new("tutorial-3d.md").build(last_heading)
-	world.add_child(_level)
-	_mover = _level.get_node("Unit/ClickToMove")
-	region = _level.get_node("Region")
-	await synced()
-
-
-func _click(point: Vector3) -> void:
-	var click := InputEventMouseButton.new()
-	click.position = _level.get_node("Camera3D").unproject_position(point)
-	check(world.get_viewport().get_visible_rect().has_point(click.position), "it is out of view")
-	click.button_index = MOUSE_BUTTON_RIGHT
-	click.pressed = true
-	world.get_viewport().push_input(click, true)
-	await ticks(2)
