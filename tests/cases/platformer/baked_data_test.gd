@@ -43,6 +43,24 @@ func test_a_saved_asset_gives_the_same_paths_in_a_new_process_without_baking() -
 	check(not game.output.containsn("warning"), game.output)
 
 
+# Users have assets like this one, so it must never be made again to get this test to pass.
+func test_a_version_1_asset_loads_without_baking_and_is_followed() -> void:
+	var level: Node = load("res://tests/fixtures/version_1/level.tscn").instantiate()
+	graph = level.get_node("NavGraph2D")
+	graph.baked_data = load("res://tests/fixtures/version_1/graph.tres")
+	check_eq(graph.baked_data.format_version, 1)
+	var before := SurefootProbe.get_chunks_baked()
+	world.add_child(level)
+	var agent: NavAgent2D = level.get_node("Enemy/Agent")
+	var links := []
+	agent.link_started.connect(func(type): links.append(type))
+	agent.move_to(Levels.feet(6, 0))
+	check(await until(func(): return not agent.is_moving(), 20))
+	check_near(agent.get_feet_position(), Levels.feet(6, 0), 1.0)
+	check(NavPath2D.LINK_JUMP in links and NavPath2D.LINK_CLIMB in links, str(links))
+	check_eq(SurefootProbe.get_chunks_baked(), before)
+
+
 func test_it_loads_without_baking_in_every_mode() -> void:
 	var data := _bake()
 	for mode in [NavGraph2D.BAKE_ON_READY, NavGraph2D.BAKE_IN_BACKGROUND, NavGraph2D.BAKE_MANUAL]:
