@@ -8,8 +8,8 @@ use surefoot_platformer::terrain::Terrain;
 
 use super::canvas::{BAD, Canvas, GOOD, Gesture, Pointer};
 use super::stage;
+use crate::platformer::figure::Figure;
 use crate::platformer::moving_platform::MovingPlatform2D;
-use crate::platformer::scene::Figure;
 use crate::support::convert::{to_core, to_engine};
 use crate::support::node_ref::NodeRef;
 

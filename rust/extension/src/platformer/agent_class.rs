@@ -4,7 +4,7 @@
 /// agents have. `impl` holds its own constants, signals and methods.
 ///
 /// The class gets `core`, `fitting` and `controls` of the types given, and supplies the methods
-/// `body`, `measure`, `feet_offset`, `current_path`, `path_to`, `let_go` and `emit_events`. The
+/// `current_path`, `path_to`, `let_go` and `emit_events`. The
 /// names in [`prelude`] must be in scope.
 macro_rules! agent_class {
     (
@@ -56,6 +56,8 @@ macro_rules! agent_class {
             pub(super) core: $core,
             pub(super) tenancy: Tenancy,
             assigned_graph: NodeRef<NavGraph2D>,
+            /// The last that the body had, since games disable shapes for a while.
+            figure: Option<Figure>,
             fitting: $fitting,
             controls: Option<$controls>,
             quarry: Quarry,
@@ -333,10 +335,37 @@ macro_rules! agent_class {
                 let node = self.node();
                 let siblings = node.get_parent().map(|it| it.get_children()).unwrap_or_default();
                 let earlier = siblings.iter_shared().take_while(|it| *it != node);
-                if earlier.filter_map(Mover::of).any(|it| it.is_enabled()) {
+                let is_agent = |it: &Gd<Node>| it.is_class("NavAgent2D") || it.is_class("FlyingAgent2D");
+                if earlier.filter(is_agent).any(|it| it.get("enabled").booleanize()) {
                     let message = "another agent already moves its body. Remove one, or turn its enabled off";
                     self.complaints.once(&node, "rival", message);
                 }
+            }
+
+            fn body(&self) -> Option<Gd<CharacterBody2D>> {
+                self.base().get_parent()?.try_cast().ok()
+            }
+
+            fn measure(&mut self, body: &Gd<CharacterBody2D>) {
+                self.figure = Figure::of(&body.clone().upcast()).or(self.figure.take());
+            }
+
+            fn find_graph(&self, body: &Gd<CharacterBody2D>) -> Option<Gd<NavGraph2D>> {
+                let assigned = self.assigned_graph.get().filter(|graph| graph.is_inside_tree());
+                body.is_inside_tree()
+                    .then(|| assigned.or_else(|| registry::nearest(&body.clone().upcast())))?
+            }
+
+            /// Seconds between looks at what cannot be watched cheaply: shapes, masks and the tick rate.
+            /// Agents made in the same frame must not all look in the same tick ever after.
+            fn check_interval(&self) -> f64 {
+                0.25 + 0.01 * self.base().instance_id().to_i64().rem_euclid(13) as f64
+            }
+
+            /// From the body's origin.
+            fn feet_offset(&self) -> Vec2 {
+                let figure = self.figure.as_ref().filter(|_| self.fit_to_body);
+                figure.map_or(Vec2::ZERO, |figure| figure.feet)
             }
 
             fn feet(&self) -> Vec2 {
@@ -367,12 +396,14 @@ pub(super) mod prelude {
 
     pub(crate) use super::agent_class;
 
-    pub use crate::platformer::agent::quarry::Quarry;
-    pub use crate::platformer::enemies::{Mover, Tenancy};
-    pub use crate::platformer::graph::NavGraph2D;
+    pub use crate::platformer::figure::Figure;
+    pub use crate::platformer::graph::{NavGraph2D, registry};
     pub use crate::platformer::nav_path::NavPath2D;
+    pub use crate::platformer::quarry::Quarry;
+    pub use crate::platformer::tenancy::Tenancy;
     pub use crate::support::complaints::Complaints;
     pub use crate::support::convert::{to_core, to_engine};
     pub use crate::support::node_ref::NodeRef;
     pub use crate::support::overlay::Overlay;
+    pub use godot::classes::CharacterBody2D;
 }

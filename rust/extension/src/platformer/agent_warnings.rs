@@ -3,8 +3,9 @@
 use godot::classes::CharacterBody2D;
 use godot::prelude::*;
 
-use super::graph::{registry, review};
-use super::scene::Figure;
+use super::figure::Figure;
+use super::graph::registry;
+use crate::support::findings;
 
 pub const NO_BODY: &str =
     "its parent is not a CharacterBody2D. Make it a child of the body that it should move";
@@ -24,8 +25,7 @@ pub fn mistakes(agent: &Gd<Node>) -> Vec<String> {
     };
     let of_level = (registry::all().is_empty() && is_in_a_level(agent)).then_some(NO_GRAPH);
     let own = of_body.into_iter().chain(of_level).map(String::from);
-    own.chain(review::findings_about(agent.instance_id()))
-        .collect()
+    own.chain(findings::about(agent.instance_id())).collect()
 }
 
 /// An enemy's own scene has no graph, and needs none.

@@ -5,6 +5,7 @@ mod agent_class;
 mod agent_warnings;
 pub mod drawing;
 mod enemies;
+pub mod figure;
 mod flying;
 pub mod graph;
 pub mod graph_data;
@@ -14,5 +15,7 @@ mod nav_path;
 mod one_way;
 #[cfg(feature = "probe")]
 mod probe;
+mod quarry;
 pub mod scene;
+mod tenancy;
 mod tile_types;

@@ -5,12 +5,12 @@ use surefoot_platformer::geometry::{Aabb, Transform, Vec2};
 use surefoot_platformer::limits;
 use surefoot_platformer::shuttle::{Call, Progress, Shuttle};
 
-use super::graph::review;
-use super::scene::Figure;
+use super::figure::Figure;
 use crate::support::complaints::{self, Complaints};
 use crate::support::convert::{
     points_to_core, points_to_engine, to_core, to_engine, transform_to_core,
 };
+use crate::support::findings;
 
 /// Pixels by which the node may be off its course without anyone having put it elsewhere.
 const ROUNDING: f64 = 0.25;
@@ -86,7 +86,7 @@ impl IAnimatableBody2D for MovingPlatform2D {
         if self.enabled && !self.is_running() {
             messages.push("it has nowhere to go. Give it two stops or more".into());
         }
-        messages.extend(review::findings_about(self.base().instance_id()));
+        messages.extend(findings::about(self.base().instance_id()));
         complaints::as_warnings(messages)
     }
 }

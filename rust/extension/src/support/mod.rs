@@ -3,6 +3,7 @@
 pub mod complaints;
 pub mod convert;
 pub mod export_notice;
+pub mod findings;
 pub mod mended;
 pub mod monitors;
 pub mod node_ref;

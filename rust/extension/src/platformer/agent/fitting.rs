@@ -4,18 +4,15 @@ use std::sync::Arc;
 
 use godot::classes::CharacterBody2D;
 use godot::prelude::*;
-use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::{Graph, WalkerSpec};
 
 use super::NavAgent2D;
 use crate::platformer::agent_warnings::{NO_BODY, NO_GRAPH, NO_SHAPE};
-use crate::platformer::graph::{NavGraph2D, Slot, SlotState, registry};
+use crate::platformer::figure::Figure;
+use crate::platformer::graph::{GraphUser, NavGraph2D, Slot, SlotState};
 use crate::platformer::movement_profile::MovementProfile;
-use crate::platformer::scene::Figure;
 use crate::support::tick_rate;
 
-/// Seconds between looks at what cannot be watched cheaply: shapes, masks and the tick rate.
-const CHECK_INTERVAL: f64 = 0.25;
 /// Seconds without an edit after which a profile is baked for, and the longest that it can wait.
 const EDIT_PAUSE: f64 = 0.1;
 const MAX_EDIT_WAIT: f64 = 1.0;
@@ -23,8 +20,6 @@ const MAX_EDIT_WAIT: f64 = 1.0;
 #[derive(Default)]
 pub struct Fitting {
     pub slot: Option<Arc<Slot>>,
-    /// The last figure that the body had, since games disable shapes for a while.
-    figure: Option<Figure>,
     /// Seconds until the next look.
     due_in: f64,
     profile_revision: u64,
@@ -36,10 +31,6 @@ pub struct Fitting {
 impl Fitting {
     pub fn expire(&mut self) {
         self.due_in = 0.0;
-    }
-
-    pub fn has_shape(&self) -> bool {
-        self.figure.is_some()
     }
 
     /// Lets a tick pass, and says whether it is time for a look.
@@ -56,34 +47,21 @@ impl Fitting {
     }
 }
 
-impl NavAgent2D {
-    /// What to bake for this agent, or `None` if its set-up is wrong.
-    pub fn spec(&self) -> Option<WalkerSpec> {
+#[godot_dyn]
+impl GraphUser for NavAgent2D {
+    fn spec(&self) -> Option<WalkerSpec> {
         let body = self.body()?;
         self.spec_with(&body, &Figure::of(&body.clone().upcast())?)
     }
 
-    /// Whether it could be using `graph`.
-    pub fn is_for(&self, graph: &Gd<NavGraph2D>) -> bool {
+    fn is_for(&self, graph: &Gd<NavGraph2D>) -> bool {
         self.assigned_graph
             .get()
             .is_none_or(|assigned| assigned == *graph)
     }
+}
 
-    pub(super) fn body(&self) -> Option<Gd<CharacterBody2D>> {
-        self.base().get_parent()?.try_cast().ok()
-    }
-
-    /// From the body's origin.
-    pub(super) fn feet_offset(&self) -> Vec2 {
-        let figure = self.fitting.figure.as_ref().filter(|_| self.fit_to_body);
-        figure.map_or(Vec2::ZERO, |figure| figure.feet)
-    }
-
-    pub(super) fn measure(&mut self, body: &Gd<CharacterBody2D>) {
-        self.fitting.figure = Figure::of(&body.clone().upcast()).or(self.fitting.figure.take());
-    }
-
+impl NavAgent2D {
     /// The graph to answer a question with, baked now if need be.
     pub fn graph_now(&mut self) -> Option<Arc<Graph>> {
         self.refit(true);
@@ -117,9 +95,7 @@ impl NavAgent2D {
     }
 
     fn refit(&mut self, is_urgent: bool) {
-        // Agents made in the same frame must not all look in the same tick ever after.
-        let stagger = (self.base().instance_id().to_i64().rem_euclid(13)) as f64 / 13.0;
-        self.fitting.due_in = CHECK_INTERVAL * (1.0 + stagger / 2.0);
+        self.fitting.due_in = self.check_interval();
         self.fitting.edited_for = None;
         self.fitting.slot = self.find_slot(is_urgent);
     }
@@ -132,7 +108,7 @@ impl NavAgent2D {
         };
         self.measure(&body);
         self.quarry.measure(body.get_collision_mask());
-        let Some(figure) = &self.fitting.figure else {
+        let Some(figure) = &self.figure else {
             self.complaints.once(&node, "shape", NO_SHAPE);
             return None;
         };
@@ -140,11 +116,7 @@ impl NavAgent2D {
         if !body.is_inside_tree() {
             return None;
         }
-        let assigned = self
-            .assigned_graph
-            .get()
-            .filter(|graph| graph.is_inside_tree());
-        let Some(mut graph) = assigned.or_else(|| registry::nearest(&body.upcast())) else {
+        let Some(mut graph) = self.find_graph(&body) else {
             // An agent may well be there before its level is, or outlive it, if it has nothing to do.
             if self.core.has_order() || is_urgent {
                 self.complaints.once(&node, "graph", NO_GRAPH);

@@ -2,7 +2,6 @@
 
 mod body;
 mod fitting;
-pub mod quarry;
 mod tick;
 
 use std::sync::Arc;
@@ -78,7 +77,7 @@ impl INode for NavAgent2D {
                     .set_physics_process_internal(!Engine::singleton().is_editor_hint());
             }
             NodeNotification::EXIT_TREE => self.let_go(),
-            NodeNotification::UNPARENTED => self.fitting = Fitting::default(),
+            NodeNotification::UNPARENTED => (self.figure, self.fitting) = Default::default(),
             _ => {}
         }
     }

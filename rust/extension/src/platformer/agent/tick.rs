@@ -31,7 +31,7 @@ impl NavAgent2D {
             SlotState::Baking => Map::Baking,
             SlotState::Failed | SlotState::Abandoned => Map::Missing,
         };
-        if self.controls.is_none() && self.fitting.has_shape() {
+        if self.controls.is_none() && self.figure.is_some() {
             self.warn_of_rival();
             self.controls = self.body().map(Controls::take);
         }

@@ -17,7 +17,7 @@ use super::mover::Mover;
 use super::ranged_shooter::RangedShooter;
 use super::settings::DetectionSettings;
 use super::targets::{self, Search, Targets};
-use super::tenancy::Claim;
+use crate::platformer::tenancy::Claim;
 use crate::support::complaints::Complaints;
 use crate::support::convert::to_core;
 use crate::support::mended::Mended;

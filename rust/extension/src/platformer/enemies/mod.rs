@@ -12,7 +12,3 @@ mod ranged_shooter;
 mod settings;
 mod sweep;
 mod targets;
-mod tenancy;
-
-pub use mover::Mover;
-pub use tenancy::Tenancy;

@@ -5,10 +5,10 @@ use godot::prelude::*;
 use surefoot_platformer::enemy::{Actor, Command, Footing, Status, Ways};
 use surefoot_platformer::follow::State;
 
-use super::Tenancy;
 use crate::platformer::agent::NavAgent2D;
 use crate::platformer::flying::FlyingAgent2D;
 use crate::platformer::graph::registry;
+use crate::platformer::tenancy::Tenancy;
 use crate::support::convert::{to_core, to_engine};
 
 #[derive(Clone, PartialEq)]

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use surefoot_platformer::enemy::Actor;
 use surefoot_platformer::geometry::Vec2;
 
-use crate::platformer::scene::Figure;
+use crate::platformer::figure::Figure;
 use crate::support::convert::to_core;
 use crate::support::node_ref::NodeRef;
 

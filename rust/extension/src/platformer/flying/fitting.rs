@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use godot::classes::CharacterBody2D;
 use godot::prelude::*;
 use surefoot_platformer::WalkerError;
 use surefoot_platformer::flight::{AirSpec, Airspace, FlightProfile, Tick};
@@ -12,13 +11,10 @@ use surefoot_platformer::terrain::Terrain;
 
 use super::{FlyingAgent2D, FlyingProfile};
 use crate::platformer::agent_warnings::{NO_BODY, NO_GRAPH, NO_SHAPE};
-use crate::platformer::graph::{NavGraph2D, registry};
-use crate::platformer::scene::{DEFAULT_CELL_SIZE, Figure};
+use crate::platformer::graph::NavGraph2D;
+use crate::platformer::scene::DEFAULT_CELL_SIZE;
 use crate::support::mended::Mended;
 use crate::support::node_ref::NodeRef;
-
-/// Seconds between looks at what cannot be watched cheaply: shapes and masks.
-const CHECK_INTERVAL: f64 = 0.25;
 
 /// Those in use, so that flyers of one kind share what their searches have found.
 static AIRSPACES: Mutex<Vec<Weak<Airspace>>> = Mutex::new(Vec::new());
@@ -29,8 +25,6 @@ pub struct Fitting {
     graph: NodeRef<NavGraph2D>,
     is_baking: bool,
     profile: FlightProfile,
-    /// The last figure that the body had, since games disable shapes for a while.
-    figure: Option<Figure>,
     /// Seconds until the next look.
     due_in: f64,
 }
@@ -38,10 +32,6 @@ pub struct Fitting {
 impl Fitting {
     pub fn expire(&mut self) {
         self.due_in = 0.0;
-    }
-
-    pub fn has_shape(&self) -> bool {
-        self.figure.is_some()
     }
 
     pub fn tick(&self, dt: f64, speed_multiplier: f64, target: Option<Target>) -> Tick<'_> {
@@ -83,20 +73,6 @@ impl FlyingAgent2D {
         self.air()
     }
 
-    pub(super) fn body(&self) -> Option<Gd<CharacterBody2D>> {
-        self.base().get_parent()?.try_cast().ok()
-    }
-
-    /// From the body's origin.
-    pub(super) fn feet_offset(&self) -> Vec2 {
-        let figure = self.fitting.figure.as_ref().filter(|_| self.fit_to_body);
-        figure.map_or(Vec2::ZERO, |figure| figure.feet)
-    }
-
-    pub(super) fn measure(&mut self, body: &Gd<CharacterBody2D>) {
-        self.fitting.figure = Figure::of(&body.clone().upcast()).or(self.fitting.figure.take());
-    }
-
     pub(super) fn keep_fit(&mut self, delta: f64) {
         self.fitting.due_in -= delta;
         let profile = FlyingProfile::mended(self.profile.as_ref(), &self.node());
@@ -106,19 +82,8 @@ impl FlyingAgent2D {
         }
     }
 
-    fn find_graph(&self, body: &Gd<CharacterBody2D>) -> Option<Gd<NavGraph2D>> {
-        let assigned = self
-            .assigned_graph
-            .get()
-            .filter(|graph| graph.is_inside_tree());
-        body.is_inside_tree()
-            .then(|| assigned.or_else(|| registry::nearest(&body.clone().upcast())))?
-    }
-
     fn refit(&mut self, is_urgent: bool) {
-        // Agents made in the same frame must not all look in the same tick ever after.
-        let stagger = self.base().instance_id().to_i64().rem_euclid(13) as f64 / 13.0;
-        self.fitting.due_in = CHECK_INTERVAL * (1.0 + stagger / 2.0);
+        self.fitting.due_in = self.check_interval();
         self.fitting.profile = FlyingProfile::mended(self.profile.as_ref(), &self.node());
         self.fitting.is_baking = false;
         self.fitting.air = self.find_air(is_urgent).unwrap_or_else(|message| {
@@ -133,13 +98,7 @@ impl FlyingAgent2D {
         let mask = body.get_collision_mask();
         self.measure(&body);
         self.quarry.measure(mask);
-        let outline = self
-            .fitting
-            .figure
-            .as_ref()
-            .ok_or(NO_SHAPE)?
-            .outline
-            .clone();
+        let outline = self.figure.as_ref().ok_or(NO_SHAPE)?.outline.clone();
         let graph = self.find_graph(&body);
         self.fitting.graph = NodeRef::new(graph.as_ref());
         let Some(mut graph) = graph else {

@@ -86,7 +86,7 @@ impl INode for FlyingAgent2D {
                     .set_physics_process_internal(!Engine::singleton().is_editor_hint());
             }
             NodeNotification::EXIT_TREE => self.let_go(),
-            NodeNotification::UNPARENTED => self.fitting = Fitting::default(),
+            NodeNotification::UNPARENTED => (self.figure, self.fitting) = Default::default(),
             _ => {}
         }
     }

@@ -21,7 +21,7 @@ impl FlyingAgent2D {
             self.core.finish(Outcome::Cancelled);
         }
         self.keep_fit(delta);
-        if self.controls.is_none() && self.fitting.has_shape() {
+        if self.controls.is_none() && self.figure.is_some() {
             self.warn_of_rival();
             self.controls = self.body().map(Controls::take);
         }

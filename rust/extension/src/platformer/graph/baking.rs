@@ -11,6 +11,7 @@ use super::library::Library;
 use super::review::Review;
 use super::{NavGraph2D, Slot, SlotState, registry};
 use crate::platformer::movement_profile::MovementProfile;
+use crate::support::findings;
 use crate::support::monitors::Stopwatch;
 use crate::support::node_ref::NodeRef;
 use crate::support::wiring;
@@ -86,6 +87,7 @@ impl NavGraph2D {
     pub(super) fn leave(&mut self) {
         registry::remove(self.base().instance_id());
         self.review = Review::default();
+        findings::post(self.base().instance_id(), Vec::new());
         self.forget_graphs();
     }
 

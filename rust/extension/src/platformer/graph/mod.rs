@@ -1,16 +1,17 @@
 //! `NavGraph2D`, as scripts and the inspector see it.
 
 mod baking;
+mod checks;
 mod decks;
-mod findings;
 mod library;
 mod reading;
 pub mod registry;
-pub mod review;
+mod review;
 mod stored;
 mod warnings;
 
 pub use library::{Slot, SlotState};
+pub use reading::GraphUser;
 
 use std::sync::Arc;
 
@@ -160,7 +161,7 @@ impl INode2D for NavGraph2D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        complaints::as_warnings(self.findings_about(self.base().instance_id()))
+        complaints::as_warnings(crate::support::findings::about(self.base().instance_id()))
     }
 }
 

@@ -6,11 +6,18 @@ use surefoot_platformer::WalkerSpec;
 use surefoot_platformer::terrain::Level;
 
 use super::NavGraph2D;
-use crate::platformer::agent::NavAgent2D;
 use crate::platformer::movement_profile::MovementProfile;
 use crate::platformer::scene::{Movers, Reading, Role, Source, Watch};
 use crate::support::node_ref::NodeRef;
 use crate::support::{complaints, tick_rate};
+
+/// A node that walks on a graph, which the graph looks for before it first bakes.
+pub trait GraphUser {
+    /// What to bake for it, or `None` if its set-up is wrong.
+    fn spec(&self) -> Option<WalkerSpec>;
+    /// Whether it could be using `graph`.
+    fn is_for(&self, graph: &Gd<NavGraph2D>) -> bool;
+}
 
 /// A walker to bake for, and the node to name if that fails.
 pub type Wanted = (WalkerSpec, Gd<Node>);
@@ -68,13 +75,13 @@ impl NavGraph2D {
         let children =
             characters.flat_map(|it| it.get_children().iter_shared().collect::<Vec<_>>());
         let agents = children
-            .filter_map(|node| node.try_cast::<NavAgent2D>().ok())
+            .filter_map(|node| node.try_dynify::<dyn GraphUser>().ok())
             .filter_map(|agent| {
                 let spec = agent
-                    .bind()
+                    .dyn_bind()
                     .is_for(&self.to_gd())
-                    .then(|| agent.bind().spec())??;
-                Some((spec, agent.upcast()))
+                    .then(|| agent.dyn_bind().spec())??;
+                Some((spec, agent.into_gd()))
             });
         Scene {
             level: reading.level(),
@@ -205,7 +212,7 @@ impl NavGraph2D {
             specs.extend(
                 find("NavAgent2D")
                     .iter_shared()
-                    .filter_map(|node| node.cast::<NavAgent2D>().bind().spec()),
+                    .filter_map(|node| node.try_dynify::<dyn GraphUser>().ok()?.dyn_bind().spec()),
             );
             has_flyer = !find("FlyingAgent2D").is_empty();
             root.free();

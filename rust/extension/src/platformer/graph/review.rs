@@ -10,10 +10,10 @@ use surefoot_platformer::{Graph, WalkerSpec};
 
 use super::baking::Pace;
 use super::reading::Scene;
-use super::{NavGraph2D, findings, registry};
+use super::{NavGraph2D, checks};
 use crate::platformer::graph_data::NavGraphData;
 use crate::platformer::scene::{Reading, Watch};
-use crate::support::complaints::{self, Finding};
+use crate::support::{complaints, findings};
 
 #[derive(Default)]
 pub struct Review {
@@ -23,7 +23,6 @@ pub struct Review {
     pub walkers: Vec<(String, WalkerSpec)>,
     pub is_data_stale: bool,
     pub last_bake: Option<Baked>,
-    findings: Vec<Finding>,
     level: Level,
     watch: Option<Watch>,
 }
@@ -33,12 +32,6 @@ pub struct Baked {
     pub surfaces: usize,
     pub links: usize,
     pub time: Duration,
-}
-
-/// What the graphs in the tree have found wrong with `node`.
-pub fn findings_about(node: InstanceId) -> Vec<String> {
-    let of_graph = |graph: Gd<NavGraph2D>| graph.bind().findings_about(node);
-    registry::all().into_iter().flat_map(of_graph).collect()
 }
 
 impl NavGraph2D {
@@ -58,8 +51,8 @@ impl NavGraph2D {
 
     /// Reads the level, and notes what is wrong with it and with those in it.
     pub fn review_level(&mut self) {
-        let ((), findings) = complaints::gather(|| self.look_over());
-        self.review.findings = findings;
+        let ((), found) = complaints::gather(|| self.look_over());
+        findings::post(self.base().instance_id(), found);
     }
 
     /// Bakes from nothing all that the game would, and times it.
@@ -74,11 +67,6 @@ impl NavGraph2D {
 
     pub fn forget_last_bake(&mut self) {
         self.review.last_bake = None;
-    }
-
-    pub(super) fn findings_about(&self, node: InstanceId) -> Vec<String> {
-        let own = self.review.findings.iter().filter(|it| it.node == node);
-        own.map(|it| it.message.clone()).collect()
     }
 
     fn timed<R>(&mut self, bake: impl FnOnce(&mut Self) -> R) -> R {
@@ -104,7 +92,7 @@ impl NavGraph2D {
         let (source, reading) = self.read();
         let scene = self.scene_of(&reading, true);
         self.review.walkers = self.named_walkers(&scene);
-        findings::note_parts(&node, &reading);
+        checks::note_parts(&node, &reading);
 
         let problem = self.data_problem_in(&scene);
         self.review.is_data_stale = problem.is_some();
@@ -120,8 +108,8 @@ impl NavGraph2D {
             && !may_be_built_by_script(&reading, has_script)
         {
             let mask = self.collision_mask & !self.ladder_layers;
-            findings::note_terrain(&node, terrain, mask, &scene);
-            findings::note_platforms(terrain, &self.review.walkers);
+            checks::note_terrain(&node, terrain, mask, &scene);
+            checks::note_platforms(terrain, &self.review.walkers);
         }
         self.review.level = scene.level;
         self.review.watch = (node.get_tree_or_null()).map(|tree| Watch::new(source, reading, tree));

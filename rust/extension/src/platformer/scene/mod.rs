@@ -1,15 +1,12 @@
 //! Reads a scene's colliders, ladders, hazards and platforms into plain data for the core.
 
-mod figure;
 mod part;
 pub mod platforms;
-mod shapes;
 mod source;
 mod tile;
 mod tiles;
 mod watch;
 
-pub use figure::Figure;
 pub use part::Part;
 pub use source::{Role, Source};
 pub use watch::{Movers, Watch};

@@ -7,8 +7,8 @@ use godot::prelude::*;
 use surefoot_platformer::geometry::{Convex, Transform, shapes::sides_for};
 use surefoot_platformer::terrain::{Boundary, Kind, Level, Piece};
 
-use super::shapes::{self, Geometry};
 use super::{Role, Source, platforms, tiles};
+use crate::platformer::figure::shapes::{self, Geometry};
 use crate::platformer::moving_platform::MovingPlatform2D;
 use crate::support::convert::transform_to_core;
 

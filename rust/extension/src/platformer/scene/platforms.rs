@@ -6,7 +6,7 @@ use surefoot_platformer::geometry::{Aabb, Convex, Vec2};
 use surefoot_platformer::terrain::{Platform, PlatformError, Timetable};
 use surefoot_platformer::{Deck, Docking, limits};
 
-use super::Figure;
+use crate::platformer::figure::Figure;
 use crate::platformer::moving_platform::MovingPlatform2D;
 use crate::support::convert::to_core;
 

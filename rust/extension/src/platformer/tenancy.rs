@@ -18,7 +18,7 @@ pub struct Tenancy {
     handover: Option<(InstanceId, u64, Memory)>,
 }
 
-pub(super) enum Claim {
+pub enum Claim {
     Held,
     New(Memory),
     TakenBy(Gd<Node>),
@@ -30,11 +30,11 @@ impl Tenancy {
         self.is_order_foreign = !self.is_tenant_ordering;
     }
 
-    pub(super) fn set_tenant_ordering(&mut self, on: bool) {
+    pub fn set_tenant_ordering(&mut self, on: bool) {
         self.is_tenant_ordering = on;
     }
 
-    pub(super) fn claim(&mut self, behaviour: InstanceId) -> Claim {
+    pub fn claim(&mut self, behaviour: InstanceId) -> Claim {
         if self.tenant == Some(behaviour) {
             return Claim::Held;
         }
@@ -58,7 +58,7 @@ impl Tenancy {
     }
 
     /// Returns whether the agent's order is that of `behaviour`, which should then stop it.
-    pub(super) fn leave(&mut self, behaviour: InstanceId, memory: Memory) -> bool {
+    pub fn leave(&mut self, behaviour: InstanceId, memory: Memory) -> bool {
         let was_tenant = self.tenant.take_if(|tenant| *tenant == behaviour).is_some();
         if was_tenant {
             self.handover = Some((behaviour, now(), memory));

@@ -1,8 +1,12 @@
+//! The shapes of bodies and areas.
+
+pub mod shapes;
+
 use godot::classes::CollisionObject2D;
 use godot::prelude::*;
 use surefoot_platformer::geometry::{Aabb, Convex, Transform, Vec2, shapes::BODY_SIDES};
 
-use super::shapes::{self, Geometry};
+use self::shapes::Geometry;
 use crate::support::convert::transform_to_core;
 
 /// A body's shapes as one convex outline, turned and scaled as in the world.

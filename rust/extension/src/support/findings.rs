@@ -1,0 +1,27 @@
+//! What reviews in the editor have found, for each node's configuration warnings to show.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use godot::prelude::*;
+
+use super::complaints::Finding;
+
+/// Each with the node whose review it is from.
+static FINDINGS: Mutex<Vec<(InstanceId, Finding)>> = Mutex::new(Vec::new());
+
+/// Replaces all that `reviewer` has found before.
+pub fn post(reviewer: InstanceId, findings: Vec<Finding>) {
+    let mut all = lock();
+    all.retain(|(from, _)| *from != reviewer);
+    all.extend(findings.into_iter().map(|finding| (reviewer, finding)));
+}
+
+pub fn about(node: InstanceId) -> Vec<String> {
+    let all = lock();
+    let own = all.iter().filter(|(_, finding)| finding.node == node);
+    own.map(|(_, finding)| finding.message.clone()).collect()
+}
+
+fn lock() -> MutexGuard<'static, Vec<(InstanceId, Finding)>> {
+    FINDINGS.lock().unwrap_or_else(PoisonError::into_inner)
+}
