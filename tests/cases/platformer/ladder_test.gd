@@ -1,36 +1,11 @@
-extends "res://tests/support/platformer_case.gd"
-## Ladders: where they come from, and how they are entered, climbed and left.
-
-## Three storeys, too far apart to jump. The ladder is column 4, from the cap down to the ground.
-const TOWER := [
-	"#        #",
-	"#        #",
-	"#        #",
-	"#        #",
-	"#        #",
-	"####-#####",
-	"#        #",
-	"#        #",
-	"#        #",
-	"#        #",
-	"#### #####",
-	"#        #",
-	"#        #",
-	"#        #",
-	"#        #",
-	"##########",
-]
-const SHAFT := Rect2(64, 80, 16, 160)
-const ROOF := Vector2(120, 80)
-const MIDDLE := Vector2(24, 160)
-const GROUND := Vector2(136, 240)
-const HALF_WAY := Vector2(72, 128)
+extends "res://tests/support/ladder_case.gd"
+## How ladders are entered, climbed and left.
 
 
 func test_every_floor_that_it_touches_is_an_entrance_and_an_exit() -> void:
 	for rate in [30, 60, 120]:
 		set_tick_rate(rate)
-		_build_tower()
+		build_tower()
 		var trips := []
 		for kind in ["box", "capsule"]:
 			for from in [ROOF, MIDDLE, GROUND]:
@@ -41,36 +16,10 @@ func test_every_floor_that_it_touches_is_an_entrance_and_an_exit() -> void:
 		empty_world()
 
 
-func test_layers_and_areas_are_ladders_by_name_group_or_list() -> void:
-	for make in [_ladder_layer, func(): return Levels.area(SHAFT)]:
-		for mark in [
-			func(it): it.name = "OldLADDER2",
-			func(it): it.add_to_group("nav_ladder"),
-			func(it): graph.ladders = [graph.get_path_to(it)],
-		]:
-			build(TOWER)
-			var ladder: Node2D = make.call()
-			world.add_child(ladder)
-			mark.call(ladder)
-			await check_trip(spawn(GROUND), ROOF, ladder.get_class())
-			empty_world()
-
-
-func test_a_tile_is_a_ladder_by_its_override() -> void:
-	build(TOWER)
-	for y in range(6, 15):
-		Levels.paint(tiles, Vector2i(4, y), ".")
-	graph.tile_types = NavTileTypes.new()
-	graph.tile_types.set_kind(0, Levels.atlas_coords(tiles, "."), NavTileOverride.KIND_LADDER)
-	var walker := spawn(GROUND)
-	await check_trip(walker, ROOF)
-	await check_trip(walker, GROUND)
-
-
 func test_a_ladder_of_one_way_tiles_is_climbed_both_ways() -> void:
 	for symbol in ["-", "="]:
 		build(TOWER)
-		var ladder := _ladder_layer(symbol)
+		var ladder := ladder_layer(symbol)
 		ladder.name = "Ladders"
 		world.add_child(ladder)
 		var walker := spawn_with(GROUND, {jump_height = 0.0})
@@ -80,44 +29,11 @@ func test_a_ladder_of_one_way_tiles_is_climbed_both_ways() -> void:
 		empty_world()
 
 
-func test_a_ladder_with_solid_colliders_on_a_physics_layer_of_its_own_is_climbed() -> void:
-	build(TOWER)
-	var ladder := _ladder_layer("#")
-	ladder.name = "Ladders"
-	ladder.tile_set.set_physics_layer_collision_layer(0, 0b10)
-	world.add_child(ladder)
-	check(graph.find_path(GROUND, ROOF).is_complete())
-	await check_trip(spawn(GROUND), ROOF)
-
-
-func test_a_layer_of_a_tile_map_is_a_ladder_by_its_name() -> void:
-	build(TOWER)
-	var map := TileMap.new()
-	map.tile_set = tiles.tile_set
-	map.set_layer_name(0, "Ladders")
-	for y in range(5, 15):
-		map.set_cell(0, Vector2i(4, y), 0, Levels.atlas_coords(tiles, "."))
-	world.add_child(map)
-	await check_trip(spawn(GROUND), ROOF)
-
-
-func test_a_ladder_of_one_area_for_each_rung_is_one_ladder() -> void:
-	build(TOWER)
-	for y in range(5, 15):
-		# As scene tiles often are: a little smaller than their cells.
-		var rung := Levels.area(Levels.cells(4, y).grow(-1))
-		rung.add_to_group("nav_ladder")
-		world.add_child(rung)
-	var walker := spawn_with(GROUND, {jump_height = 0.0})
-	await check_trip(walker, ROOF)
-	await check_trip(walker, GROUND)
-
-
 func test_it_climbs_at_any_time_scale_and_far_from_the_origin() -> void:
 	for trial in [[0.25, Vector2.ZERO], [4.0, Vector2.ZERO], [1.0, Vector2(50000, -50000)]]:
 		Engine.time_scale = trial[0]
 		world.position = trial[1]
-		_build_tower()
+		build_tower()
 		await check_trips(
 			[[spawn(GROUND), trial[1] + ROOF], [spawn(ROOF), trial[1] + MIDDLE]], str(trial)
 		)
@@ -125,7 +41,7 @@ func test_it_climbs_at_any_time_scale_and_far_from_the_origin() -> void:
 
 
 func test_a_crate_on_the_ladder_ends_in_stuck() -> void:
-	_build_tower()
+	build_tower()
 	add_unbaked_block(Levels.cells(4, 7))
 	var walker := spawn(GROUND)
 	walker.agent.move_to(ROOF)
@@ -135,7 +51,7 @@ func test_a_crate_on_the_ladder_ends_in_stuck() -> void:
 
 
 func test_a_path_has_one_climb_and_takes_about_its_duration() -> void:
-	_build_tower()
+	build_tower()
 	var walker := spawn_with(GROUND, {acceleration = 0.0})
 	var path := walker.agent.find_path(ROOF)
 	var walk := NavPath2D.LINK_WALK
@@ -145,27 +61,14 @@ func test_a_path_has_one_climb_and_takes_about_its_duration() -> void:
 
 
 func test_a_body_that_is_reparented_on_a_ladder_keeps_its_order() -> void:
-	_build_tower()
-	var walker := await _start_climbing()
+	build_tower()
+	var walker := await start_climbing()
 	walker.reparent(tiles)
 	check_arrival(walker, await result_of(walker), ROOF)
 
 
-func test_names_mean_nothing_with_auto_find_ladders_off() -> void:
-	_build_tower()
-	graph.auto_find_ladders = false
-	await check_no_way(spawn(GROUND), ROOF)
-
-
-func test_an_ignored_or_disabled_ladder_is_not_climbed() -> void:
-	for remove in [func(it): it.add_to_group("nav_ignore"), func(it): it.enabled = false]:
-		remove.call(_build_tower())
-		await check_no_way(spawn(GROUND), ROOF)
-		empty_world()
-
-
 func test_it_climbs_at_its_climb_speed_times_its_multiplier() -> void:
-	_build_tower()
+	build_tower()
 	for trial in [[3.0, 1.0], [6.0, 1.0], [3.0, 0.5]]:
 		var walker := spawn_with(GROUND, {climb_speed = trial[0]})
 		walker.agent.speed_multiplier = trial[1]
@@ -180,7 +83,7 @@ func test_it_climbs_at_its_climb_speed_times_its_multiplier() -> void:
 
 
 func test_it_hangs_at_a_destination_part_way_up_and_goes_on_from_there() -> void:
-	_build_tower()
+	build_tower()
 	for trip in [[GROUND, ROOF], [ROOF, GROUND], [MIDDLE, MIDDLE]]:
 		var walker := spawn(trip[0])
 		walker.agent.move_to(HALF_WAY)
@@ -192,7 +95,7 @@ func test_it_hangs_at_a_destination_part_way_up_and_goes_on_from_there() -> void
 
 
 func test_the_cap_is_stood_on_and_walked_across() -> void:
-	_build_tower()
+	build_tower()
 	var walker := spawn(GROUND)
 	await check_trip(walker, Vector2(72, 80))
 	await seconds(1)
@@ -204,7 +107,7 @@ func test_the_cap_is_stood_on_and_walked_across() -> void:
 
 
 func test_a_climber_climbs_down_from_the_cap_and_one_that_cannot_climb_drops() -> void:
-	_build_tower()
+	build_tower()
 	var climber := spawn(ROOF)
 	var dropper := spawn_with(ROOF, {can_climb_ladders = false})
 	await check_trips([[climber, MIDDLE], [dropper, MIDDLE]])
@@ -233,7 +136,7 @@ func test_a_ladder_up_the_side_of_a_cliff_leads_onto_it() -> void:
 
 
 func test_a_solid_floor_or_too_narrow_a_hatch_stops_the_climb() -> void:
-	_build_tower()
+	build_tower()
 	await check_no_way(
 		spawn(GROUND + Vector2(-8, 0), Walker.new("box", Vector2(18, 14))), ROOF, "too wide"
 	)
@@ -245,9 +148,9 @@ func test_a_solid_floor_or_too_narrow_a_hatch_stops_the_climb() -> void:
 
 
 func test_stopped_or_suspended_on_a_ladder_it_holds_on() -> void:
-	_build_tower()
+	build_tower()
 	for halt in ["stop", "suspend"]:
-		var walker := await _start_climbing()
+		var walker := await start_climbing()
 		walker.agent.call(halt)
 		var held_at := walker.position
 		await seconds(1)
@@ -257,19 +160,19 @@ func test_stopped_or_suspended_on_a_ladder_it_holds_on() -> void:
 
 
 func test_a_knockback_or_a_teleport_takes_it_off_the_ladder() -> void:
-	_build_tower()
-	var walker := await _start_climbing()
+	build_tower()
+	var walker := await start_climbing()
 	walker.agent.apply_knockback(Vector2(80, 0), 0.3)
 	check(await until(walker.is_on_floor, 2), "it never fell")
 	check_arrival(walker, await result_of(walker), ROOF)
-	walker = await _start_climbing()
+	walker = await start_climbing()
 	walker.agent.teleport(ROOF + Vector2(0, -20))
 	await seconds(1)
 	check_near(walker.position, ROOF, 0.5, "a floor should hold it again")
 
 
 func test_a_new_order_at_any_moment_of_a_climb_is_carried_out() -> void:
-	_build_tower()
+	build_tower()
 	var trips := []
 	for index in 60:
 		trips.append([spawn(GROUND), [MIDDLE, GROUND][index % 2]])
@@ -281,13 +184,13 @@ func test_a_new_order_at_any_moment_of_a_climb_is_carried_out() -> void:
 
 
 func test_a_rebake_in_mid_climb_goes_unnoticed_unless_the_ladder_is_gone() -> void:
-	var ladder := _build_tower()
-	var walker := await _start_climbing()
+	var ladder := build_tower()
+	var walker := await start_climbing()
 	Levels.paint(tiles, Vector2i(8, 9), "#")
 	graph.bake()
 	check_arrival(walker, await result_of(walker), ROOF)
 	check_eq(walker.states.count(NavAgent2D.STATE_FALLING), 0)
-	walker = await _start_climbing()
+	walker = await start_climbing()
 	ladder.free()
 	graph.bake()
 	check_eq(await result_of(walker), NavAgent2D.RESULT_UNREACHABLE)
@@ -295,32 +198,10 @@ func test_a_rebake_in_mid_climb_goes_unnoticed_unless_the_ladder_is_gone() -> vo
 
 
 func test_it_follows_a_target_onto_a_ladder() -> void:
-	_build_tower()
+	build_tower()
 	var target := spawn(ROOF)
 	target.agent.move_to(HALF_WAY)
 	var follower := spawn(GROUND)
 	follower.agent.follow(target)
 	await seconds(6)
 	check_near(follower.position, HALF_WAY, 2.0)
-
-
-func _ladder_layer(symbol := ".") -> TileMapLayer:
-	var layer := Levels.layer([])
-	for y in range(5, 15):
-		Levels.paint(layer, Vector2i(4, y), symbol)
-	return layer
-
-
-func _build_tower() -> TileMapLayer:
-	build(TOWER)
-	var ladder := _ladder_layer()
-	ladder.name = "Ladders"
-	world.add_child(ladder)
-	return ladder
-
-
-func _start_climbing() -> Walker:
-	var walker := spawn(GROUND)
-	walker.agent.move_to(ROOF)
-	check(await until(func(): return walker.position.y < 210, 5), "it never climbed")
-	return walker
