@@ -7,6 +7,7 @@ mod menu;
 mod preview;
 mod reviews;
 mod setups;
+mod shown;
 mod stage;
 mod stops;
 

@@ -1,20 +1,16 @@
-//! The selected graph, baked in the background for one walker and drawn, with two probes on it.
+//! Which graph is previewed and for whom, and the two probes on it.
 
 use std::sync::Arc;
 
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use surefoot_platformer::Graph;
 use surefoot_platformer::geometry::Vec2;
-use surefoot_platformer::terrain::Terrain;
-use surefoot_platformer::{Graph, Job, Path, Route, SurfaceId, Task, WalkerSpec};
 
 use super::canvas::{self, BAD, Canvas, GOOD, Gesture, Pointer};
+use super::shown::Shown;
 use super::stage::{self, count};
-use crate::platformer::drawing;
 use crate::platformer::graph::NavGraph2D;
-use crate::support::node_ref::NodeRef;
-use crate::support::overlay::Overlay;
-use crate::support::workers;
 
 /// While only these are selected the preview stays, since editing them is what changes it.
 const RELATED: [&str; 6] = [
@@ -43,20 +39,6 @@ struct Choices {
     probes: Option<[Vec2; 2]>,
 }
 
-#[derive(Default)]
-struct Shown {
-    node: NodeRef<NavGraph2D>,
-    /// What the newest bake is of.
-    subject: Option<(Arc<Terrain>, WalkerSpec)>,
-    task: Option<Task>,
-    graph: Option<Arc<Graph>>,
-    error: Option<String>,
-    /// From the first probe. `None` if it has no floor.
-    reachable: Option<FxHashSet<SurfaceId>>,
-    path: Path,
-    overlay: Option<Overlay>,
-}
-
 impl Preview {
     /// Follows the selection and the level, and says whether there is anything new to draw.
     pub fn advance(&mut self) -> bool {
@@ -69,15 +51,11 @@ impl Preview {
             .map(|index| node.bind().last_review().walkers[index].1.clone());
         let terrain = node.bind().last_review().terrain.clone();
         let is_new = self.shown.take_if(|it| !it.node.is(&node)).is_some();
-        let shown = self.shown.get_or_insert_with(|| Shown {
-            node: NodeRef::new(Some(&node)),
-            ..Shown::default()
-        });
+        let shown = self.shown.get_or_insert_with(|| Shown::new(&node));
         let is_baked = shown.keep_baked(terrain.zip(spec));
         if is_baked {
             let probes = &mut self.choices.entry(node.instance_id()).or_default().probes;
             *probes = probes.or_else(|| first_probes(shown.graph.as_ref()?));
-            shown.overlay = None;
             shown.probe(*probes);
         }
         is_new || is_baked
@@ -109,7 +87,7 @@ impl Preview {
         };
         let Some(graph) = &shown.graph else {
             return match &shown.error {
-                _ if shown.task.is_some() => "Baking…".into(),
+                _ if shown.is_baking() => "Baking…".into(),
                 Some(error) => format!("Nothing to show: {error}."),
                 None => "Nothing to show. See the node's warning.".into(),
             };
@@ -180,65 +158,6 @@ impl Preview {
         {
             self.choices.entry(node.instance_id()).or_default().probes = probes;
             shown.probe(probes);
-        }
-    }
-}
-
-impl Shown {
-    /// Says whether the graph has been replaced.
-    fn keep_baked(&mut self, wanted: Option<(Arc<Terrain>, WalkerSpec)>) -> bool {
-        if let Some(task) = &mut self.task {
-            let Some(mut outcome) = task.poll(|| false) else {
-                return false;
-            };
-            let result = outcome.graphs.pop();
-            self.error = result
-                .clone()
-                .and_then(Result::err)
-                .map(|it| it.to_string());
-            (self.graph, self.task) = (result.and_then(Result::ok), None);
-            return true;
-        }
-        let Some((terrain, spec)) = wanted else {
-            (self.subject, self.error) = (None, None);
-            return self.graph.take().is_some();
-        };
-        let is_current = |(old, walker): &(_, _)| Arc::ptr_eq(old, &terrain) && *walker == spec;
-        if !self.subject.as_ref().is_some_and(is_current) {
-            let previous = self.graph.clone().filter(|it| *it.walker().spec() == spec);
-            let job = Job::new(None, Some(terrain.clone()), [(spec.clone(), previous)]);
-            self.task = Some(Task::start(job, workers::get()));
-            self.subject = Some((terrain, spec));
-        }
-        false
-    }
-
-    fn probe(&mut self, probes: Option<[Vec2; 2]>) {
-        let Some((graph, node)) = self.graph.as_ref().zip(self.node.get()) else {
-            return;
-        };
-        let ends = probes.and_then(|[from, to]| Some((graph.spot_for(from)?, to)));
-        let path = ends.map(|(from, to)| Route::toward(graph, from, to).path(from, true));
-        self.path = path.unwrap_or_default();
-        let reachable = ends.map(|(from, _)| graph.reachable(from.surface).collect());
-        if self.overlay.is_none() || self.reachable != reachable {
-            self.reachable = reachable;
-            let is_lit = |surface| {
-                self.reachable
-                    .as_ref()
-                    .is_none_or(|it| it.contains(&surface))
-            };
-            let mut overlay = Overlay::new(node.get_canvas());
-            drawing::draw_graph_lit(graph, is_lit, &mut overlay);
-            self.overlay = Some(overlay);
-        }
-    }
-
-    fn verdict(&self) -> String {
-        match &self.reachable {
-            None => "no floor under A".into(),
-            Some(_) if self.path.is_complete => format!("{:.1} s", self.path.duration),
-            Some(_) => "unreachable".into(),
         }
     }
 }
