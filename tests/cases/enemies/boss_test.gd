@@ -105,3 +105,71 @@ func test_two_enabled_at_once_get_one_warning_and_the_first_drives() -> void:
 	boss.add_behaviour(RangedShooter.new())
 	await seconds(4.0)
 	check(boss.hits() > 0 and boss.shots() == 0)
+
+
+func test_the_target_the_stun_and_the_home_pass_between_walking_and_flying() -> void:
+	for swaps_behaviour in [true, false]:
+		build_room({}, 60)
+		var player := spawn_player(at(17))
+		var boss := spawn_enemy("GroundChaser", at(10))
+		var agents := [boss.agent, with(FlyingAgent2D.new(), {enabled = false})]
+		var minds := [boss.mind, boss.mind]
+		boss.add_child(agents[1])
+		if swaps_behaviour:
+			minds[1] = boss.add_behaviour(with(behaviour("FlyingChaser"), {enabled = false}))
+		check(await hits_again(boss))
+		for duration in [1.0, -1.0]:
+			# Too far off to be detected afresh.
+			player.agent.teleport(at(boss.position.x / CELL + 10))
+			minds[0].stun(duration)
+			await seconds(0.4)
+			agents[0].enabled = false
+			agents[1].enabled = true
+			if swaps_behaviour:
+				minds[0].enabled = false
+				minds[1].enabled = true
+			agents.reverse()
+			minds.reverse()
+			await seconds(0.5)
+			check(minds[0].is_stunned() and agents[0].is_suspended())
+			check(not agents[1].is_suspended())
+			check_eq(minds[0].get_current_target(), player)
+			if duration < 0.0:
+				agents[0].resume()
+			await seconds(0.2)
+			check(not minds[0].is_stunned())
+			check(await hits_again(boss))
+		check_eq(boss.events.count("target_lost"), 2 if swaps_behaviour else 0)
+		player.free()
+		check(await enters(boss, GroundChaser.STATE_IDLE, 15.0))
+		check_near(boss.position, at(10), 1.0)
+		clear()
+
+
+func test_a_stun_outlives_the_agent_and_the_behaviour_that_had_it() -> void:
+	build_room()
+	var player := spawn_player(at(17))
+	var boss := spawn_enemy("GroundChaser", at(10))
+	await seconds(0.3)
+	boss.mind.stun(1.0)
+	boss.agent.free()
+	boss.mind.free()
+	boss.add_child(FlyingAgent2D.new())
+	boss.mind = boss.add_behaviour(behaviour("FlyingChaser"))
+	await seconds(0.9)
+	check(boss.mind.is_stunned())
+	check_eq(boss.mind.get_current_target(), player)
+	await seconds(0.2)
+	check(not boss.mind.is_stunned())
+
+
+func test_a_walker_wanders_below_a_home_that_it_took_over_in_mid_air() -> void:
+	build_room()
+	var boss := spawn_enemy("FlyingChaser", at(20, 2))
+	await seconds(0.3)
+	boss.mind.enabled = false
+	boss.agent.enabled = false
+	boss.add_child(NavAgent2D.new())
+	boss.add_behaviour(behaviour("GroundChaser", {patrol_wait = 0.0}))
+	await seconds(8.0)
+	check(boss.extent().size.x > 2 * CELL, str(boss.extent()))

@@ -175,7 +175,7 @@ func test_an_order_from_a_handler_that_disables_the_behaviour_wins() -> void:
 				await until(func(): return enemy.position.distance_to(at(3)) < 1.0, 8.0),
 				kind + event
 			)
-			check_eq(enemy.events[-1], event)
+			check_eq(enemy.events.slice(-2), [event, "target_lost"])
 
 
 func test_enemies_can_be_pooled_reparented_duplicated_and_loaded_on_a_thread() -> void:

@@ -206,3 +206,16 @@ func test_nonsense_settings_get_one_warning_and_it_still_fights() -> void:
 	await seconds(6.0)
 	for index in cases.size():
 		check(enemies[index].hits() >= 2, str(cases[index]))
+
+
+func test_its_shots_pass_through_the_bodies_that_it_carries() -> void:
+	build_room()
+	spawn_player(at(16))
+	var enemy := spawn_enemy("RangedShooter", at(10))
+	var arm := Node2D.new()
+	var shield := Levels.block(Rect2(10, -24, 3, 22))
+	shield.collision_layer = 8
+	arm.add_child(shield)
+	enemy.add_child(arm)
+	check(await hits_again(enemy, 5.0))
+	check_eq(enemy.shots(), 1)

@@ -17,7 +17,7 @@ macro_rules! agent_class {
         #[class(init, tool, base = Node)]
         pub struct $class {
             /// Off hands the body back to the game, with no gravity and no movement. An order waits until
-            /// it is on again.
+            /// it is on again, and a suspension goes on running out.
             #[export]
             #[var(get = is_enabled, set)]
             #[init(val = true)]

@@ -1,11 +1,6 @@
-//! What the behaviours on one body know of each other. It is kept in the agent that they share.
+//! Which behaviour drives an agent, and whose order it has. It is kept in the agent.
 
-use godot::classes::Engine;
 use godot::prelude::*;
-use surefoot_platformer::enemy::Memory;
-
-/// Physics ticks within which a behaviour carries on from the one before it.
-const HANDOVER_TICKS: u64 = 2;
 
 #[derive(Default)]
 pub struct Tenancy {
@@ -14,13 +9,11 @@ pub struct Tenancy {
     /// Whether the latest order came from someone else.
     is_order_foreign: bool,
     is_tenant_ordering: bool,
-    /// From the last tenant, with the tick in which it left.
-    handover: Option<(InstanceId, u64, Memory)>,
 }
 
 pub enum Claim {
     Held,
-    New(Memory),
+    New,
     TakenBy(Gd<Node>),
 }
 
@@ -42,32 +35,15 @@ impl Tenancy {
             return Claim::TakenBy(other);
         }
         self.tenant = Some(behaviour);
-        let recent = self
-            .handover
-            .take()
-            .filter(|it| now() <= it.1 + HANDOVER_TICKS);
-        Claim::New(match recent {
-            Some((from, _, memory)) if from != behaviour => memory,
-            // Switched off and on again, it starts afresh, but a stun runs its course.
-            Some((_, _, memory)) => Memory {
-                is_stunned: memory.is_stunned,
-                ..Memory::default()
-            },
-            None => Memory::default(),
-        })
+        Claim::New
     }
 
     /// Returns whether the agent's order is that of `behaviour`, which should then stop it.
-    pub fn leave(&mut self, behaviour: InstanceId, memory: Memory) -> bool {
+    pub fn leave(&mut self, behaviour: InstanceId) -> bool {
         let was_tenant = self.tenant.take_if(|tenant| *tenant == behaviour).is_some();
         if was_tenant {
-            self.handover = Some((behaviour, now(), memory));
             self.is_tenant_ordering = false;
         }
         was_tenant && !self.is_order_foreign
     }
-}
-
-fn now() -> u64 {
-    Engine::singleton().get_physics_frames()
 }

@@ -2,6 +2,7 @@
 
 use crate::geometry::Vec2;
 
+use super::dead_end::DeadEnd;
 use super::patrol::Patrol;
 use super::{
     Actor, Command, Event, Outbox, Output, Prey, Scripted, Senses, State, Tactic, has_passed,
@@ -10,6 +11,8 @@ use super::{
 /// Seconds between two looks around, and between two tries at a target that was unreachable.
 const LOOK_INTERVAL: f64 = 0.1;
 const RETRY_INTERVAL: f64 = 0.5;
+/// Seconds before it tries a dead end again. Only trying tells whether an unbaked door has opened.
+const DEAD_END_INTERVAL: f64 = 5.0;
 /// Cells by which another target must be nearer for it to change over.
 const LOYALTY: f64 = 1.0;
 
@@ -19,8 +22,9 @@ pub struct Mind<T> {
     out: Outbox,
     patrol: Patrol,
     hunt: Option<Hunt>,
-    /// Targets that it gave up as unreachable, each with the time of the last try.
-    spurned: Vec<(i64, f64)>,
+    spurned: Vec<Spurned>,
+    /// Whether a stun has ended since its last step.
+    has_woken: bool,
     /// A target of the mind that had the body before.
     inherited: Option<i64>,
     now: f64,
@@ -42,20 +46,40 @@ struct Hunt {
     is_reachable: bool,
     /// Seconds for which the target has been out of range, unseen or unreachable.
     doubt: f64,
+    dead_end: Option<DeadEnd>,
+}
+
+/// A target that it gave up as unreachable.
+#[derive(Debug)]
+struct Spurned {
+    id: i64,
+    tried_at: f64,
+    dead_end: Option<DeadEnd>,
 }
 
 impl<T: Tactic> Mind<T> {
     /// Enemies with different seeds wander differently.
     pub fn start(&mut self, seed: u64, memory: Memory) {
         self.patrol.seed = seed;
-        self.patrol.home = memory.home;
+        (self.patrol.home, self.patrol.is_home_inherited) = (memory.home, true);
         self.inherited = memory.target;
         if memory.is_stunned {
             self.out.set_state(State::Stunned);
         }
     }
 
-    /// Drops everything, silently but for the change of state. It leaves the agent's order as it is.
+    /// Carries on with another agent, which has none of its orders.
+    pub fn change_agent(&mut self) {
+        self.interrupt();
+        self.out.end_attack();
+        self.spurned.clear();
+        self.patrol.is_home_inherited = true;
+        if let Some(hunt) = &mut self.hunt {
+            (hunt.is_reachable, hunt.dead_end) = (true, None);
+        }
+    }
+
+    /// Drops everything, and says that its target is lost. It leaves the agent's order as it is.
     pub fn release(&mut self) -> Memory {
         let memory = Memory {
             home: self.patrol.home,
@@ -63,10 +87,11 @@ impl<T: Tactic> Mind<T> {
             is_stunned: self.state() == State::Stunned,
         };
         self.interrupt();
+        self.lose();
         self.out.set_state(State::Idle);
         self.patrol = Patrol::default();
         self.spurned.clear();
-        (self.hunt, self.inherited, self.next_look) = (None, None, self.now);
+        (self.inherited, self.has_woken, self.next_look) = (None, false, self.now);
         memory
     }
 
@@ -79,9 +104,16 @@ impl<T: Tactic> Mind<T> {
     }
 
     /// For a tick in which the agent is of no use.
-    pub fn stand_by(&mut self) {
+    pub fn stand_by(&mut self, is_suspended: bool) {
         self.tactic.abort();
         self.out.end_attack();
+        if self.state() == State::Stunned && !is_suspended {
+            self.has_woken = true;
+            self.out.set_state(match self.hunt {
+                Some(_) => State::Chase,
+                None => State::Idle,
+            });
+        }
     }
 
     pub fn state(&self) -> State {
@@ -111,10 +143,15 @@ impl<T: Tactic> Mind<T> {
         self.now += senses.dt;
         self.out.pace = None;
         self.patrol.settle(senses);
-        let was_stunned = self.state() == State::Stunned;
+        let is_stunned = self.state() == State::Stunned;
+        let was_stunned = std::mem::take(&mut self.has_woken) || is_stunned;
         let had_target = self.hunt.is_some();
         self.watch(senses, is_looking);
-        if was_stunned && senses.agent.is_suspended {
+        if is_stunned && senses.agent.is_suspended {
+            let inherited = self.inherited.take();
+            if let Some(body) = (senses.candidates.iter()).find(|it| Some(it.id) == inherited) {
+                self.detect(*body);
+            }
             self.next_look = self.now;
             return;
         }
@@ -174,11 +211,11 @@ impl<T: Tactic> Mind<T> {
             _ => f64::INFINITY,
         };
         let is_near = |body: &Actor| senses.cells_to(body) <= detection.detection_range;
-        self.spurned.retain(|(id, _)| {
+        self.spurned.retain(|spurned| {
             senses
                 .candidates
                 .iter()
-                .any(|it| it.id == *id && is_near(it))
+                .any(|it| it.id == spurned.id && is_near(it))
         });
         let mut nearest: Option<(f64, Actor)> = None;
         for body in senses.candidates {
@@ -195,28 +232,36 @@ impl<T: Tactic> Mind<T> {
         }
         if let Some((_, body)) = nearest {
             self.lose();
-            let prey = Prey::new(body, self.now);
-            self.hunt = Some(Hunt {
-                prey,
-                is_seen: true,
-                is_reachable: true,
-                doubt: 0.0,
-            });
             self.out.halt(senses);
             self.out.set_state(State::Chase);
-            self.out.tell(Event::Detected(body.id));
+            self.detect(body);
         }
+    }
+
+    fn detect(&mut self, body: Actor) {
+        self.hunt = Some(Hunt {
+            prey: Prey::new(body, self.now),
+            is_seen: true,
+            is_reachable: true,
+            doubt: 0.0,
+            dead_end: None,
+        });
+        self.out.tell(Event::Detected(body.id));
     }
 
     /// Without this, it would notice an unreachable target again as soon as it had given it up.
     fn is_worth_it(&mut self, senses: &Senses, body: &Actor) -> bool {
-        let Some((_, tried)) = self.spurned.iter_mut().find(|(id, _)| *id == body.id) else {
+        let Some(spurned) = self.spurned.iter_mut().find(|it| it.id == body.id) else {
             return true;
         };
-        if !has_passed(RETRY_INTERVAL, *tried, self.now) {
+        let interval = match spurned.dead_end {
+            Some(dead_end) if dead_end.may_shelter(senses, body) => DEAD_END_INTERVAL,
+            _ => RETRY_INTERVAL,
+        };
+        if !has_passed(interval, spurned.tried_at, self.now) {
             return false;
         }
-        *tried = self.now;
+        (spurned.tried_at, spurned.dead_end) = (self.now, None);
         self.tactic.can_engage(senses, &Prey::new(*body, self.now))
     }
 
@@ -231,16 +276,23 @@ impl<T: Tactic> Mind<T> {
             if self.out.state() == State::Attack {
                 self.out.halt(senses);
             }
-            return self.stand_by();
+            return self.stand_by(true);
         }
         let is_in_range = senses.cells_to(&hunt.prey.body) <= senses.detection.give_up_range;
-        let is_sure = is_in_range && hunt.is_seen && hunt.is_reachable;
+        let is_on_its_way = self.out.state() != State::Attack && !self.tactic.is_in_position();
+        hunt.dead_end = (senses.agent.dead_end.map(DeadEnd).or(hunt.dead_end))
+            .filter(|it| is_on_its_way && !it.is_left_behind(senses, &hunt.prey.body));
+        let is_reachable = hunt.is_reachable && hunt.dead_end.is_none();
+        let is_sure = is_in_range && hunt.is_seen && is_reachable;
         hunt.doubt = if is_sure { 0.0 } else { hunt.doubt + senses.dt };
         if hunt.doubt > senses.detection.memory_time {
             let id = hunt.prey.body.id;
-            self.spurned.retain(|it| it.0 != id);
-            self.spurned
-                .extend((!hunt.is_reachable).then_some((id, self.now)));
+            self.spurned.retain(|it| it.id != id);
+            self.spurned.extend((!is_reachable).then_some(Spurned {
+                id,
+                tried_at: self.now,
+                dead_end: hunt.dead_end,
+            }));
             return self.lose();
         }
         let is_reachable = self.tactic.engage(senses, &hunt.prey, &mut self.out);

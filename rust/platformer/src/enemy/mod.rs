@@ -3,6 +3,7 @@
 //! A [`Mind`] is stepped with what the engine says, and answers with commands for the agent and
 //! events for the game. How it fights is up to its [`Tactic`].
 
+mod dead_end;
 mod melee;
 mod mind;
 mod outbox;
@@ -52,6 +53,8 @@ pub struct Status {
     pub footing: Footing,
     /// `None` while it has no route.
     pub is_route_complete: Option<bool>,
+    /// Where something unbaked has left it no way on, since the last step.
+    pub dead_end: Option<Vec2>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -90,6 +93,11 @@ pub trait Tactic: Default {
 
     /// Forgets the attack and the plan in progress.
     fn abort(&mut self);
+
+    /// Whether it can attack from where it is, so that a blocked way does not matter.
+    fn is_in_position(&self) -> bool {
+        false
+    }
 
     /// Whether a knockback or any other suspension of the agent holds it up.
     fn needs_agent(&self) -> bool {

@@ -19,6 +19,8 @@ const DETOUR: f64 = 1.5;
 pub(super) struct Patrol {
     /// `None` until it has had its feet on something.
     pub home: Option<Vec2>,
+    /// Whether the home may be that of another agent, such as a flyer's in mid-air.
+    pub is_home_inherited: bool,
     pub seed: u64,
     rolls: u64,
     next_point: usize,
@@ -27,6 +29,14 @@ pub(super) struct Patrol {
 
 impl Patrol {
     pub fn settle(&mut self, senses: &Senses) {
+        if std::mem::take(&mut self.is_home_inherited)
+            && let Some(home) = self.home
+        {
+            let place = senses.ways.resting_place(home);
+            if place.distance(home) > HOME_SLACK * senses.cell() {
+                self.home = Some(place);
+            }
+        }
         if senses.agent.footing != Footing::Airborne {
             self.home.get_or_insert(senses.me.feet);
         }

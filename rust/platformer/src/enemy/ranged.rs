@@ -88,6 +88,13 @@ impl Tactic for Ranged {
         self.search(senses, &prey.body, false).is_some() || self.has_shot(senses, &prey.body)
     }
 
+    fn is_in_position(&self) -> bool {
+        match self.phase {
+            Phase::Travelling { is_retreat, .. } => is_retreat,
+            phase => phase == Phase::Placed,
+        }
+    }
+
     fn abort(&mut self) {
         (self.phase, self.next_thought, self.next_search) = (Phase::Unplaced, 0.0, 0.0);
     }

@@ -66,6 +66,14 @@ impl Ways {
         }
     }
 
+    /// Where an order to go to `point` ends: for a walker, on the floor below it.
+    pub(super) fn resting_place(&self, point: Vec2) -> Vec2 {
+        match self {
+            Self::Ground(graph) => start_of(graph, point).map_or(point, |it| graph.position(it)),
+            Self::Air(_) => point,
+        }
+    }
+
     /// Evenly spread, within `radius` pixels of `center`.
     pub(super) fn places(&self, center: Vec2, radius: f64) -> Vec<Place> {
         let cell = self.terrain().cell_size();

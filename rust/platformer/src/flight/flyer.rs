@@ -24,6 +24,8 @@ const REST_TIME: f64 = 1.0;
 /// Seconds for which a follower that has caught up still counts as flying, so that a slow target
 /// does not make its animation flicker.
 const LINGER: f64 = 0.1;
+/// Cells by which a goal may move and still be the same order, as one that tracks a runner does.
+const CREEP: f64 = 3.0;
 /// Pixels by which a move may be off without anything having been in its way.
 const SHORTFALL: f64 = 0.1;
 /// Pixels a second squared that stand for an instant change.
@@ -72,6 +74,7 @@ pub struct Flyer {
     state: State,
     faces_left: bool,
     linger_left: f64,
+    dead_end: Option<Vec2>,
     turn: Turn,
     events: VecDeque<Event>,
 }
@@ -150,6 +153,21 @@ impl Flyer {
         if std::mem::replace(&mut self.faces_left, direction < 0) != self.faces_left {
             self.events.push_back(Event::FacingChanged(self.facing()));
         }
+    }
+
+    /// For a tick in which it does not move the body. A suspension runs out all the same.
+    pub fn sit_out(&mut self, dt: f64) {
+        self.suspension.pass(dt);
+        self.show_suspension();
+    }
+
+    pub fn suspension_left(&self) -> f64 {
+        self.suspension.seconds_left()
+    }
+
+    /// Where something unbaked has left it no way on, if that has happened since the last call.
+    pub fn take_dead_end(&mut self) -> Option<Vec2> {
+        self.dead_end.take()
     }
 
     pub fn has_order(&self) -> bool {
@@ -301,7 +319,7 @@ impl Flyer {
             .map_or(0.0, |air| air.terrain().cell_size());
         match (&mut self.order, goal) {
             // A goal that creeps must not earn a blocked flyer a fresh set of tries on every tick.
-            (Some(order), Goal::Point { point, .. }) if matches!(order.goal, Goal::Point { point: old, .. } if old.distance(point) < cell) =>
+            (Some(order), Goal::Point { point, .. }) if matches!(order.goal, Goal::Point { point: old, .. } if old.distance(point) < CREEP * cell) =>
             {
                 order.goal = goal;
                 order.plan.take_if(|plan| !plan.is_sidestep);
@@ -448,7 +466,7 @@ impl Flyer {
             } else {
                 self.course.remaining(at)
             };
-            let Some(aside) = order.recovery.sidestep(remaining, tick.cell) else {
+            let Some(aside) = order.recovery.sidestep(at, remaining, tick.cell) else {
                 return Some(Outcome::Stuck);
             };
             let way = (next - at).normalize_or_zero();
@@ -467,6 +485,9 @@ impl Flyer {
 
     /// A follower never gives up: it rests, and then starts afresh.
     fn end_order(&mut self, outcome: Outcome) {
+        if outcome == Outcome::Stuck {
+            self.dead_end = self.order.as_ref().and_then(|it| it.recovery.blocked_at);
+        }
         match &mut self.order {
             Some(order) if matches!(order.goal, Goal::Follow { .. }) => {
                 *order = Order::new(order.goal);

@@ -41,6 +41,8 @@ pub(super) struct Recovery {
     setbacks: u32,
     /// Pixels that were left to go at the first of them.
     remaining: f64,
+    /// Where the first of them was.
+    pub blocked_at: Option<Vec2>,
     time: f64,
     asked: f64,
     gained: f64,
@@ -77,9 +79,9 @@ impl Recovery {
 
     /// The pixels to step to the right of its way, further and to the other side each time, or
     /// `None` when it has tried enough. `remaining` is the distance left to go.
-    pub fn sidestep(&mut self, remaining: f64, cell: f64) -> Option<f64> {
+    pub fn sidestep(&mut self, at: Vec2, remaining: f64, cell: f64) -> Option<f64> {
         if self.setbacks == 0 || remaining < self.remaining - HEADWAY * cell {
-            (self.setbacks, self.remaining) = (0, remaining);
+            (self.setbacks, self.remaining, self.blocked_at) = (0, remaining, Some(at));
         }
         self.setbacks += 1;
         let side = if self.setbacks.is_multiple_of(2) {

@@ -41,6 +41,7 @@ pub struct Agent {
     link_kind: Option<LinkKind>,
     still_time: f64,
     setbacks: u32,
+    dead_end: Option<Vec2>,
     turn: Turn,
     pub(super) events: VecDeque<Event>,
 }
@@ -59,6 +60,7 @@ impl Default for Agent {
             link_kind: None,
             still_time: LINGER,
             setbacks: 0,
+            dead_end: None,
             turn: Turn::default(),
             events: VecDeque::new(),
         }
@@ -160,6 +162,21 @@ impl Agent {
         self.pilot.release(velocity);
         self.suspension.knock_back(seconds);
         self.show_suspension();
+    }
+
+    /// For a tick in which it does not move the body. A suspension runs out all the same.
+    pub fn sit_out(&mut self, dt: f64) {
+        self.suspension.pass(dt);
+        self.show_suspension();
+    }
+
+    pub fn suspension_left(&self) -> f64 {
+        self.suspension.seconds_left()
+    }
+
+    /// Where something unbaked has left it no way on, if that has happened since the last call.
+    pub fn take_dead_end(&mut self) -> Option<Vec2> {
+        self.dead_end.take()
     }
 
     pub fn has_order(&self) -> bool {
@@ -299,7 +316,7 @@ impl Agent {
             air_state.unwrap_or(on_ground)
         });
         if let Some(outcome) = outcome {
-            self.end_order(outcome);
+            self.end_order(outcome, body);
         }
     }
 
@@ -324,7 +341,7 @@ impl Agent {
         let graph = match tick.map {
             Map::Ready(graph) => graph,
             Map::Baking => return None,
-            Map::Missing => return self.give_up(Outcome::Unreachable),
+            Map::Missing => return self.give_up(Outcome::Unreachable, body),
         };
         if !self.pilot.is_grounded(body) {
             let is_under_the_level =
@@ -335,7 +352,7 @@ impl Agent {
                 Outcome::Unreachable
             };
             return if is_under_the_level {
-                self.give_up(failure)
+                self.give_up(failure, body)
             } else {
                 None
             };
@@ -359,8 +376,13 @@ impl Agent {
                     Origin::At(from) => {
                         order.stray_time = 0.0;
                         match order.plan(graph, from) {
-                            Ok(route) => self.pilot.set_route(route, from),
-                            Err(outcome) => return self.give_up(outcome),
+                            Ok(route) => {
+                                if !route.is_complete && order.recovery.setbacks() > 0 {
+                                    self.dead_end = Some(body.feet);
+                                }
+                                self.pilot.set_route(route, from);
+                            }
+                            Err(outcome) => return self.give_up(outcome, body),
                         }
                     }
                     Origin::Later if self.pilot.route().is_none() => {
@@ -406,7 +428,7 @@ impl Agent {
             return None;
         }
         let Some(below) = footing(graph, body.feet) else {
-            return self.give_up(Outcome::Unreachable);
+            return self.give_up(Outcome::Unreachable, body);
         };
         let direction = match order.stray_direction {
             Some(direction) if order.stray_time >= STRAY_DELAY + tick.dt => direction,
@@ -425,7 +447,7 @@ impl Agent {
                     };
                     (next - body.feet.x).signum() * turns
                 }
-                Err(outcome) => return self.give_up(outcome),
+                Err(outcome) => return self.give_up(outcome, body),
             },
         };
         order.stray_direction = Some(direction);
@@ -435,7 +457,7 @@ impl Agent {
         if order.stray_time > STRAY_TIME || (end - body.feet.x) * direction <= 0.0 {
             order.stray_time = 0.0;
             let outcome = self.set_back()?;
-            return self.give_up(outcome);
+            return self.give_up(outcome, body);
         }
         Some(self.pilot.stray(direction, tick))
     }
@@ -505,12 +527,15 @@ impl Agent {
         recovery.is_exhausted().then_some(Outcome::Stuck)
     }
 
-    fn give_up(&mut self, outcome: Outcome) -> Option<Motion> {
-        self.end_order(outcome);
+    fn give_up(&mut self, outcome: Outcome, body: &Body) -> Option<Motion> {
+        self.end_order(outcome, body);
         None
     }
 
-    fn end_order(&mut self, outcome: Outcome) {
+    fn end_order(&mut self, outcome: Outcome, body: &Body) {
+        if outcome == Outcome::Stuck {
+            self.dead_end = Some(body.feet);
+        }
         match &mut self.order {
             Some(order) if order.is_following() => {
                 order.rest();

@@ -29,6 +29,11 @@ impl Suspension {
         self.left > 1e-6
     }
 
+    /// Infinite if it lasts until [`Self::end`].
+    pub fn seconds_left(self) -> f64 {
+        self.left
+    }
+
     /// The share of its speed that a knocked body keeps over `dt`, so that it stops as the time is up.
     pub fn knockback_fade(self, dt: f64) -> Option<f64> {
         (self.knockback_left > 0.0).then(|| self.knockback_left / (self.knockback_left + dt))

@@ -18,8 +18,12 @@ const MAX_STEPS: usize = 32;
 impl NavAgent2D {
     pub(super) fn tick(&mut self) {
         let delta = self.base().get_physics_process_delta_time();
-        if !self.enabled || !delta.is_normal() || delta < 0.0 {
+        if !delta.is_normal() || delta < 0.0 {
             return;
+        }
+        if !self.enabled {
+            self.core.sit_out(delta);
+            return self.emit_events();
         }
         let stopwatch = monitors::begin_agent_tick();
         if self.core.is_following() && self.quarry.node.get().is_none() {
@@ -37,8 +41,11 @@ impl NavAgent2D {
         }
         if self.controls.is_some() {
             self.drive(map, delta);
-        } else if !self.core.is_following() {
-            self.core.finish(Outcome::Unreachable);
+        } else {
+            self.core.sit_out(delta);
+            if !self.core.is_following() {
+                self.core.finish(Outcome::Unreachable);
+            }
         }
         self.redraw(map.graph());
         drop(stopwatch);
@@ -106,6 +113,7 @@ impl NavAgent2D {
         let mut body = controls.read(feet);
         if !body.feet.is_finite() || !body.velocity.is_finite() {
             controls.halt();
+            self.core.sit_out(delta);
             let message = "its body's position or velocity is not finite. Look for a division by zero in the script that sets it";
             return self.complaints.once(&self.node(), "body", message);
         }

@@ -13,6 +13,7 @@ use surefoot_platformer::geometry::Vec2;
 use super::custom::CustomBehaviour2D;
 use super::flying_chaser::FlyingChaser;
 use super::ground_chaser::GroundChaser;
+use super::handover::{Handover, Stun};
 use super::mover::Mover;
 use super::ranged_shooter::RangedShooter;
 use super::settings::DetectionSettings;
@@ -34,6 +35,9 @@ pub struct Shared<T> {
     pub complaints: Complaints,
     /// The agent that it drives.
     mover: Option<Mover>,
+    stun: Option<Stun>,
+    /// Whether `target_detected` has been emitted, and `target_lost` not yet.
+    has_told_of_target: bool,
     time_without_graph: f64,
 }
 
@@ -87,18 +91,40 @@ pub trait Behaviour: HasParts {
         }
     }
 
-    /// Lets go of the agent, and ends the order that it gave it.
+    /// Lets go of the agent, and leaves what it knows for the next behaviour on its body.
     fn release(&mut self) {
-        let id = self.base().instance_id();
+        let (from, body) = (self.base().instance_id(), self.base().get_parent());
+        let stun = self.note_stun();
         let shared = self.parts().shared;
         let memory = shared.mind.release();
-        if let Some(mut mover) = shared.mover.take().filter(Mover::is_alive) {
+        if let Some(mover) = shared.mover.take() {
+            if let Some(body) = body {
+                Handover { from, memory, stun }.leave_on(body.instance_id());
+            }
+            self.vacate(mover);
+        }
+    }
+
+    /// Ends the order that it gave an agent that it no longer drives.
+    fn vacate(&mut self, mut mover: Mover) {
+        let id = self.base().instance_id();
+        if mover.is_alive() {
             mover.set_pace(1.0);
-            if mover.with_tenancy(|it| it.leave(id, memory)) {
+            if mover.with_tenancy(|it| it.leave(id)) {
                 let _reentrant = self.base_mut();
                 mover.obey(Command::Stop);
             }
         }
+    }
+
+    fn note_stun(&mut self) -> Option<Stun> {
+        let shared = self.parts().shared;
+        if shared.mind.state() != State::Stunned {
+            shared.stun = None;
+        } else if let Some(mover) = shared.mover.as_mut().filter(|it| it.is_alive()) {
+            shared.stun = Some(mover.stun());
+        }
+        shared.stun
     }
 
     fn stun_for(&mut self, seconds: f64) {
@@ -107,6 +133,7 @@ pub trait Behaviour: HasParts {
         } else if self.parts().enabled && self.claim().is_some() {
             self.parts().shared.mind.stun(seconds);
             self.deliver();
+            self.note_stun();
         }
     }
 
@@ -139,7 +166,9 @@ pub trait Behaviour: HasParts {
                 return targets::node_with(id).map_or((), |target| self.fire(target, shot));
             }
         };
-        if argument.is_some() || event == Event::Lost {
+        let has_told = &mut self.parts().shared.has_told_of_target;
+        *has_told |= matches!(event, Event::Detected(_)) && argument.is_some();
+        if argument.is_some() || (event == Event::Lost && std::mem::take(has_told)) {
             self.base_mut().emit_signal(signal, argument.as_slice());
         }
     }
@@ -163,28 +192,45 @@ pub trait Behaviour: HasParts {
         if held.as_ref().is_some_and(is_usable) {
             return held;
         }
-        let found = Mover::beside(&node, Self::MUST_FLY);
-        if held.is_some() && held != found {
+        let Some(mut mover) = Mover::beside(&node, Self::MUST_FLY) else {
             self.release();
-        }
-        let Some(mut mover) = found else {
             self.complain("agent", &format!("it {}", no_agent(Self::MUST_FLY)));
             return None;
         };
         match mover.with_tenancy(|it| it.claim(node.instance_id())) {
             Claim::Held => {}
-            Claim::New(memory) => {
-                let mut seed = DefaultHasher::new();
-                crate::support::complaints::label(&node).hash(&mut seed);
-                self.parts().shared.mind.start(seed.finish(), memory);
-                self.parts().shared.mover = Some(mover.clone());
-            }
+            Claim::New => self.move_in(mover),
             Claim::TakenBy(other) => {
+                self.release();
                 self.complain("rival", &rival(&other));
-                return None;
             }
         }
-        Some(mover)
+        self.parts().shared.mover.clone().filter(Mover::is_alive)
+    }
+
+    /// Starts to drive `mover`, carrying on from its own last agent or from the body's last behaviour.
+    fn move_in(&mut self, mut mover: Mover) {
+        let (node, mut stun) = (self.node(), self.note_stun());
+        let shared = self.parts().shared;
+        let last = shared.mover.replace(mover.clone());
+        if last.is_some() {
+            shared.mind.change_agent();
+        } else {
+            let handover = (node.get_parent())
+                .and_then(|body| Handover::take(body.instance_id(), node.instance_id()));
+            let memory;
+            (memory, stun) = handover.map(|it| (it.memory, it.stun)).unwrap_or_default();
+            let mut seed = DefaultHasher::new();
+            crate::support::complaints::label(&node).hash(&mut seed);
+            shared.mind.start(seed.finish(), memory);
+        }
+        if let Some(stun) = stun {
+            let _reentrant = self.base_mut();
+            mover.take_over(stun);
+        }
+        if let Some(last) = last {
+            self.vacate(last);
+        }
     }
 
     fn tick(&mut self) {
@@ -197,9 +243,11 @@ pub trait Behaviour: HasParts {
             .as_mut()
             .is_some_and(|mover| self.think(mover, delta).is_some());
         if !has_thought {
-            self.parts().shared.mind.stand_by();
+            let is_suspended = mover.as_mut().is_some_and(Mover::is_suspended);
+            self.parts().shared.mind.stand_by(is_suspended);
         }
         self.deliver();
+        self.note_stun();
         if let Some(mut mover) = mover.filter(|it| has_thought && it.is_alive()) {
             self.act(&mut mover, delta);
         }

@@ -75,7 +75,8 @@ macro_rules! behaviour_class {
             /// It has noticed `target`, and is going for it.
             #[signal]
             fn target_detected(target: Gd<Node2D>);
-            /// It has given up its target, or the target is gone.
+            /// It has given up its target, the target is gone, or it was disabled while it had one. One comes
+            /// between any two [signal target_detected].
             #[signal]
             fn target_lost();
             /// An attack's wind-up has begun: the time to warn the player.

@@ -6,6 +6,7 @@ mod behaviour_class;
 mod custom;
 mod flying_chaser;
 mod ground_chaser;
+mod handover;
 mod mover;
 mod projectile;
 mod ranged_shooter;

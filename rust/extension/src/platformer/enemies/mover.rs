@@ -5,6 +5,7 @@ use godot::prelude::*;
 use surefoot_platformer::enemy::{Actor, Command, Footing, Status, Ways};
 use surefoot_platformer::follow::State;
 
+use super::handover::Stun;
 use crate::platformer::agent::NavAgent2D;
 use crate::platformer::flying::FlyingAgent2D;
 use crate::platformer::graph::registry;
@@ -98,9 +99,35 @@ impl Mover {
                 is_suspended: agent.core.is_suspended(),
                 footing,
                 is_route_complete: agent.core.is_route_complete(),
+                dead_end: agent.core.take_dead_end(),
             };
             (Actor { feet, size: ways.body_size(), ..Actor::default() }, status)
         })
+    }
+
+    pub fn is_suspended(&mut self) -> bool {
+        either!(self, agent => agent.core.is_suspended())
+    }
+
+    /// Its suspension, taken as a stun.
+    pub fn stun(&mut self) -> Stun {
+        Stun {
+            agent: self.node().instance_id(),
+            seconds_left: either!(self, agent => agent.core.suspension_left()),
+        }
+    }
+
+    /// Takes what is left of `stun` off the agent that has it. Both may emit signals.
+    pub fn take_over(&mut self, stun: Stun) {
+        let mut other = Gd::try_from_instance_id(stun.agent).ok().and_then(Self::of);
+        if other.as_ref() == Some(self) {
+            return;
+        }
+        let left = other.as_mut().map_or(stun, Self::stun);
+        self.obey(Command::Suspend(left.seconds_left));
+        if let Some(other) = other.as_mut().filter(|it| it.is_alive()) {
+            either!(other, agent => agent.resume());
+        }
     }
 
     pub fn set_pace(&mut self, pace: f64) {

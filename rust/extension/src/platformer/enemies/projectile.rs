@@ -1,5 +1,5 @@
 use godot::classes::notify::CanvasItemNotification;
-use godot::classes::{CollisionObject2D, Engine, INode2D};
+use godot::classes::{Engine, INode2D};
 use godot::prelude::*;
 use surefoot_platformer::ballistics::Projectile;
 use surefoot_platformer::enemy::Ammunition;
@@ -45,7 +45,7 @@ pub struct EnemyProjectile2D {
     #[var(get = is_rotating_to_velocity)]
     #[init(val = true)]
     rotate_to_velocity: bool,
-    /// The body that it flies through without hitting. A [RangedShooter] sets it to its own.
+    /// It flies through this node and every body under it. A [RangedShooter] sets it to its own body.
     #[var(get, set)]
     shooter: PhantomVar<Option<Gd<Node2D>>>,
 
@@ -182,16 +182,13 @@ impl EnemyProjectile2D {
         let delta = self.base().get_physics_process_delta_time();
         let tick = 1.0 / f64::from(tick_rate::get());
         let mut at = to_core(self.base().get_global_position());
-        let shooter = self
-            .shooter_node
-            .get()
-            .and_then(|node| node.try_cast::<CollisionObject2D>().ok());
+        let shooter = self.shooter_node.get();
         let sweep = self.sweep.get_or_insert_default();
         sweep.set_up(
             self.radius as f32,
             self.hit_layers,
             self.pass_through_one_way,
-            shooter.map(|it| it.get_rid()),
+            shooter.as_ref(),
         );
         let (mut seconds, mut impact, mut left) = (delta.min(lifetime), None, lifetime - delta);
         for step in std::iter::from_fn(|| flight.advance(&mut seconds, tick)).take(MAX_STEPS) {

@@ -4,6 +4,7 @@ use godot::classes::{CircleShape2D, PhysicsDirectSpaceState2D, PhysicsShapeQuery
 use godot::prelude::*;
 
 use crate::platformer::one_way::is_one_way;
+use crate::support::node_ref::NodeRef;
 
 /// Pixels to which the first touch is found, and the most halvings that that may take.
 const PRECISION: f32 = 0.05;
@@ -17,6 +18,8 @@ pub struct Sweep {
     query: Gd<PhysicsShapeQueryParameters2D>,
     circle: Gd<CircleShape2D>,
     passes_one_way: bool,
+    /// It passes through this node and all that is under it.
+    ignored: NodeRef<Node2D>,
 }
 
 pub struct Impact {
@@ -45,17 +48,25 @@ impl Default for Sweep {
             query,
             circle,
             passes_one_way: true,
+            ignored: NodeRef::default(),
         }
     }
 }
 
 impl Sweep {
-    pub fn set_up(&mut self, radius: f32, mask: u32, passes_one_way: bool, ignored: Option<Rid>) {
+    pub fn set_up(
+        &mut self,
+        radius: f32,
+        mask: u32,
+        passes_one_way: bool,
+        ignored: Option<&Gd<Node2D>>,
+    ) {
         if self.circle.get_radius() != radius {
             self.circle.set_radius(radius);
         }
         self.query.set_collision_mask(mask);
-        self.query.set_exclude(&ignored.into_iter().collect());
+        self.query.set_exclude(&Array::new());
+        self.ignored = NodeRef::new(ignored);
         self.passes_one_way = passes_one_way;
     }
 
@@ -101,6 +112,13 @@ impl Sweep {
         })
     }
 
+    fn ignores(&self, collider: &Gd<Object>) -> bool {
+        let node = collider.clone().try_cast::<Node>().ok();
+        (self.ignored.get().zip(node)).is_some_and(|(ignored, node)| {
+            ignored.instance_id() == node.instance_id() || ignored.is_ancestor_of(&node)
+        })
+    }
+
     fn along(
         &mut self,
         space: &mut Gd<PhysicsDirectSpaceState2D>,
@@ -127,6 +145,7 @@ impl Sweep {
             };
             met.all.push(body);
             if met.stopper.is_none()
+                && !self.ignores(&collider)
                 && !(self.passes_one_way && is_one_way(collider.clone(), body, shape))
             {
                 met.stopper = Some((collider, body));

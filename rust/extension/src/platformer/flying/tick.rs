@@ -13,8 +13,12 @@ use crate::support::overlay::Overlay;
 impl FlyingAgent2D {
     pub(super) fn tick(&mut self) {
         let delta = self.base().get_physics_process_delta_time();
-        if !self.enabled || !delta.is_normal() || delta < 0.0 {
+        if !delta.is_normal() || delta < 0.0 {
             return;
+        }
+        if !self.enabled {
+            self.core.sit_out(delta);
+            return self.emit_events();
         }
         let stopwatch = monitors::begin_agent_tick();
         if self.core.is_following() && self.quarry.node.get().is_none() {
@@ -27,8 +31,11 @@ impl FlyingAgent2D {
         }
         if self.controls.is_some() {
             self.drive(delta);
-        } else if !self.core.is_following() {
-            self.core.finish(Outcome::Unreachable);
+        } else {
+            self.core.sit_out(delta);
+            if !self.core.is_following() {
+                self.core.finish(Outcome::Unreachable);
+            }
         }
         self.redraw();
         drop(stopwatch);
@@ -65,6 +72,7 @@ impl FlyingAgent2D {
         };
         let feet = controls.origin() + offset;
         if !feet.is_finite() {
+            self.core.sit_out(delta);
             let message = "its body's position is not finite. Look for a division by zero in the script that sets it";
             return self.complaints.once(&self.node(), "body", message);
         }
