@@ -34,7 +34,7 @@ macro_rules! agent_class {
             /// Takes the outline and the feet from the body's collision shapes. Off takes the profile's box,
             /// with the feet at the body's origin, and then it is up to you that the two agree.
             #[export]
-            #[var(get = is_fit_to_body, set)]
+            #[var(get = is_fit_to_body_enabled, set)]
             #[init(val = true)]
             fit_to_body: bool,
             /// Scales the speed of walking, climbing and flying. Jumps and dashes stay as they are.
@@ -44,7 +44,7 @@ macro_rules! agent_class {
             speed_multiplier: f64,
             /// Draws the current path.
             #[export]
-            #[var(get = is_debug_draw)]
+            #[var(get = is_debug_draw_enabled)]
             debug_draw: bool,
 
             /// The share of its speed that an enemy's behaviour asks for.
@@ -287,7 +287,7 @@ macro_rules! agent_class {
             }
 
             #[func]
-            pub fn is_fit_to_body(&self) -> bool {
+            pub fn is_fit_to_body_enabled(&self) -> bool {
                 self.fit_to_body
             }
 
@@ -315,7 +315,7 @@ macro_rules! agent_class {
             }
 
             #[func]
-            pub fn is_debug_draw(&self) -> bool {
+            pub fn is_debug_draw_enabled(&self) -> bool {
                 self.debug_draw
             }
         }

@@ -50,6 +50,8 @@ pub struct MovingPlatform2D {
     progress: Progress,
     /// Once it has ticked.
     course: Option<Course>,
+    /// The game has set its position, which is not to be overwritten before it reads back.
+    was_placed: bool,
     /// Its shapes, about its origin.
     bounds: Option<Aabb>,
     complaints: Complaints,
@@ -74,6 +76,7 @@ impl IAnimatableBody2D for MovingPlatform2D {
                     .set_physics_process_internal(!Engine::singleton().is_editor_hint());
             }
             CanvasItemNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
+            CanvasItemNotification::LOCAL_TRANSFORM_CHANGED => self.was_placed = true,
             _ => {}
         }
     }
@@ -263,6 +266,9 @@ impl MovingPlatform2D {
         if !self.is_running() || !delta.is_normal() {
             return;
         }
+        if std::mem::take(&mut self.was_placed) {
+            return;
+        }
         let (origin, now) = (self.origin(), to_core(self.base().get_position()));
         let mut calls = Vec::new();
         self.shuttle.advance(&mut self.progress, delta, &mut calls);
@@ -277,6 +283,7 @@ impl MovingPlatform2D {
         });
         if position != before || position.distance(now) > ROUNDING {
             self.base_mut().set_position(to_engine(position));
+            self.was_placed = false;
         }
         for call in calls {
             match call {

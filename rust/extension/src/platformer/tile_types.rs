@@ -1,8 +1,10 @@
 //! `NavTileTypes` and its entries.
 
+use godot::classes::TileSet;
 use godot::prelude::*;
 use surefoot_platformer::geometry::Vec2;
 
+use crate::support::lenient::List;
 use crate::support::settings::settings_resource;
 
 /// The numbers are the `KIND_` constants.
@@ -77,10 +79,14 @@ settings_resource! {
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub struct NavTileTypes {
+    /// The [TileSet] that the overrides are for. Empty means the same tiles of every set in the level.
+    #[export]
+    #[var(set)]
+    pub(super) tile_set: Option<Gd<TileSet>>,
     /// One for each tile. One that names an alternative beats one for all of them.
     #[export]
     #[var(set)]
-    overrides: Array<Option<Gd<NavTileOverride>>>,
+    overrides: List<Option<Gd<NavTileOverride>>>,
     /// The entries whose `changed` is passed on.
     connected: Vec<Gd<NavTileOverride>>,
     base: Base<Resource>,
@@ -102,25 +108,32 @@ impl NavTileTypes {
             (old.source_id, old.atlas_coords, old.alternative)
                 == (source_id, atlas_coords, new.alternative)
         };
-        if let Some(mut entry) = self
+        // New ones, since a duplicate of this resource shares the array's entries.
+        let old = self
             .overrides
             .iter_shared()
             .flatten()
             .filter(is_same_tile)
-            .last()
-        {
-            let _reentrant = self.base_mut();
-            entry.bind_mut().set_kind(kind);
-        } else {
-            let mut entry = NavTileOverride::new_gd();
-            entry.bind_mut().values = new;
-            // A copy, since a duplicate of this resource may share the array.
-            self.set_overrides(self.overrides.iter_shared().chain([Some(entry)]).collect());
-        }
+            .last();
+        let mirrored = old.as_ref().is_some_and(|old| old.bind().values.mirrored);
+        let mut entry = NavTileOverride::new_gd();
+        entry.bind_mut().values = Override { mirrored, ..new };
+        let others = self
+            .overrides
+            .iter_shared()
+            .filter(|it| old.is_none() || *it != old);
+        self.set_overrides(others.chain([Some(entry)]).collect::<Array<_>>().into());
     }
 
     #[func]
-    fn set_overrides(&mut self, overrides: Array<Option<Gd<NavTileOverride>>>) {
+    fn set_tile_set(&mut self, tile_set: Option<Gd<TileSet>>) {
+        self.tile_set = tile_set;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_overrides(&mut self, overrides: List<Option<Gd<NavTileOverride>>>) {
+        let overrides = overrides.checked(self.to_gd(), "overrides", "a NavTileOverride");
         let pass_on = self.base().callable("emit_changed");
         for mut entry in self.connected.drain(..) {
             entry.disconnect("changed", &pass_on);

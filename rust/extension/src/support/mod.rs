@@ -4,6 +4,7 @@ pub mod complaints;
 pub mod convert;
 pub mod export_notice;
 pub mod findings;
+pub mod lenient;
 pub mod mended;
 pub mod monitors;
 pub mod node_ref;

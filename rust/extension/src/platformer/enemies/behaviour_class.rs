@@ -42,7 +42,8 @@ macro_rules! behaviour_class {
             /// Nodes to visit in turn, round and round. Keep them out of the body, or they move with it.
             /// With none it wanders near its home, and never to a spot that it cannot come back from.
             #[export]
-            patrol_points: Array<Option<Gd<Node2D>>>,
+            #[var(set)]
+            patrol_points: $crate::support::lenient::List<Option<Gd<Node2D>>>,
 
             shared: Shared<$tactic>,
             base: Base<Node>,
@@ -135,6 +136,11 @@ macro_rules! behaviour_class {
             #[func]
             fn get_target(&self) -> Option<Gd<Node2D>> {
                 self.shared.targets.assigned.get()
+            }
+
+            #[func]
+            fn set_patrol_points(&mut self, points: $crate::support::lenient::List<Option<Gd<Node2D>>>) {
+                self.patrol_points = points.checked(self.to_gd(), "patrol_points", "a Node2D");
             }
 
             #[func]

@@ -8,6 +8,7 @@ use surefoot_platformer::limits;
 use super::sweep::{Impact, Sweep};
 use crate::support::complaints::Complaints;
 use crate::support::convert::{to_core, to_engine};
+use crate::support::lenient::Layers;
 use crate::support::node_ref::NodeRef;
 use crate::support::tick_rate;
 
@@ -33,16 +34,16 @@ pub struct EnemyProjectile2D {
     radius: f64,
     /// The physics layers that stop it. Leave out the enemies' own, to shoot through them.
     #[export(flags_2d_physics)]
-    #[init(val = u32::MAX)]
-    hit_layers: u32,
+    #[init(val = Layers::ALL)]
+    hit_layers: Layers,
     /// Whether it flies through one-way floors. Off, they stop it from every side.
     #[export]
-    #[var(get = is_passing_through_one_way)]
+    #[var(get = is_pass_through_one_way_enabled)]
     #[init(val = true)]
     pass_through_one_way: bool,
     /// Turns the node's x axis along its way.
     #[export]
-    #[var(get = is_rotating_to_velocity)]
+    #[var(get = is_rotate_to_velocity_enabled)]
     #[init(val = true)]
     rotate_to_velocity: bool,
     /// It flies through this node and every body under it. A [RangedShooter] sets it to its own body.
@@ -77,7 +78,7 @@ impl INode2D for EnemyProjectile2D {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let warning =
             "It hits nothing. Add the layers of the terrain and the player to hit_layers.";
-        (self.hit_layers == 0)
+        (self.hit_layers.0 == 0)
             .then(|| GString::from(warning))
             .into_iter()
             .collect()
@@ -134,12 +135,12 @@ impl EnemyProjectile2D {
     }
 
     #[func]
-    fn is_passing_through_one_way(&self) -> bool {
+    fn is_pass_through_one_way_enabled(&self) -> bool {
         self.pass_through_one_way
     }
 
     #[func]
-    fn is_rotating_to_velocity(&self) -> bool {
+    fn is_rotate_to_velocity_enabled(&self) -> bool {
         self.rotate_to_velocity
     }
 
@@ -158,7 +159,7 @@ impl EnemyProjectile2D {
     pub fn ammunition(&self) -> Ammunition {
         Ammunition {
             radius: self.radius,
-            mask: self.hit_layers,
+            mask: self.hit_layers.0,
             passes_one_way: self.pass_through_one_way,
         }
     }
@@ -186,7 +187,7 @@ impl EnemyProjectile2D {
         let sweep = self.sweep.get_or_insert_default();
         sweep.set_up(
             self.radius as f32,
-            self.hit_layers,
+            self.hit_layers.0,
             self.pass_through_one_way,
             shooter.as_ref(),
         );

@@ -19,7 +19,7 @@ settings_resource! {
     give_up_range: f64, get_give_up_range, set_give_up_range, [range = (0.0, 60.0, 0.01, or_greater, suffix = "cells")];
     /// Whether walls hide a target. One-way floors never do. Turn it off for an enemy that should keep
     /// lobbing shots over cover, or take long ways round.
-    require_line_of_sight: bool, is_requiring_line_of_sight, set_require_line_of_sight, [];
+    require_line_of_sight: bool, is_require_line_of_sight_enabled, set_require_line_of_sight, [];
     /// It gives up and goes home when the target has been out of range, unseen or unreachable for this long.
     memory_time: f64, get_memory_time, set_memory_time, [range = (0.0, 30.0, 0.01, or_greater, suffix = "s")];
 
@@ -115,7 +115,7 @@ settings_resource! {
     /// From one shot to the start of the next attack.
     fire_cooldown: f64, get_fire_cooldown, set_fire_cooldown, [range = (0.0, 10.0, 0.01, or_greater, suffix = "s")];
     /// Aims at where the target's velocity will take it, rather than at where it is.
-    lead_target: bool, is_leading_target, set_lead_target, [];
+    lead_target: bool, is_lead_target_enabled, set_lead_target, [];
 
     group "Projectile"
     /// How shots fly: one of the `TRAJECTORY_` constants.
@@ -125,7 +125,7 @@ settings_resource! {
     /// The pull on an arc. Its reach on level ground is about the speed squared over this.
     projectile_gravity: f64, get_projectile_gravity, set_projectile_gravity, [range = (0.0, 100.0, 0.01, or_greater, suffix = "cells/s²")];
     /// Takes the high arc when both are clear. Either way, it takes the other if one is blocked.
-    prefer_high_arc: bool, is_preferring_high_arc, set_prefer_high_arc, [];
+    prefer_high_arc: bool, is_prefer_high_arc_enabled, set_prefer_high_arc, [];
     /// A projectile is freed after this long. No shot is fired that would take longer.
     projectile_lifetime: f64, get_projectile_lifetime, set_projectile_lifetime, [range = (0.1, 20.0, 0.01, or_greater, suffix = "s")];
 

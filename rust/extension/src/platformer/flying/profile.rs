@@ -18,7 +18,7 @@ settings_resource! {
     /// terrain, it turns sharply anyway.
     acceleration: f64, get_acceleration, set_acceleration, [range = (0.0, 200.0, 0.1, or_greater, suffix = "cells/s²")];
     /// Whether it flies through one-way floors, from above too. Off goes round them.
-    pass_through_one_way: bool, is_passing_through_one_way, set_pass_through_one_way, [];
+    pass_through_one_way: bool, is_pass_through_one_way_enabled, set_pass_through_one_way, [];
 
     group "Body"
     /// The body's width, with [member FlyingAgent2D.fit_to_body] off.

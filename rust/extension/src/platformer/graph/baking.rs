@@ -1,4 +1,4 @@
-//! When `NavGraph2D` bakes, and whom it tells.
+//! When `NavGraph2D` bakes.
 
 use std::sync::Arc;
 
@@ -13,23 +13,11 @@ use super::{NavGraph2D, Slot, SlotState, registry};
 use crate::platformer::movement_profile::MovementProfile;
 use crate::support::findings;
 use crate::support::monitors::Stopwatch;
-use crate::support::node_ref::NodeRef;
-use crate::support::wiring;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pace {
     AtOnce,
     InBackground,
-}
-
-/// Who is waiting to hear of a bake.
-#[derive(Default)]
-pub struct News {
-    pub callbacks: Vec<Callable>,
-    is_due: bool,
-    is_being_told: bool,
-    awaits_frame: bool,
-    awaits_end_of_frame: bool,
 }
 
 impl NavGraph2D {
@@ -100,11 +88,11 @@ impl NavGraph2D {
 
     /// So that terrain that scripts build in `_ready` is included.
     pub(super) fn bake_at_end_of_frame(&mut self) {
-        if std::mem::replace(&mut self.news.awaits_end_of_frame, true) {
+        if std::mem::replace(&mut self.awaits_end_of_frame, true) {
             return;
         }
         let bake = self.callable(|graph| {
-            graph.news.awaits_end_of_frame = false;
+            graph.awaits_end_of_frame = false;
             if graph.base().is_inside_tree() {
                 graph.bake_unasked();
             }
@@ -153,15 +141,23 @@ impl NavGraph2D {
     pub(super) fn rebake(&mut self, pace: Pace) {
         self.update(pace, !self.is_baked);
         self.news.is_due = true;
-        self.tell();
+        self.await_frame();
     }
 
-    /// For a change that a script has told of, perhaps from a handler that must not be called back into.
+    pub(super) fn bake_as_asked(&mut self, method: &str, pace: Pace) {
+        self.was_asked = true;
+        if self.is_usable(method) {
+            self.movers.pardon(self.auto_rebake);
+            self.rebake(pace);
+        }
+    }
+
+    /// For a change that a script has told of.
     pub(super) fn take_in_change(&mut self) {
         if self.is_baked {
-            self.update(self.pace(), false);
-            self.news.is_due = true;
-            self.await_frame();
+            self.rebake(self.pace());
+        } else if self.library.is_baking() {
+            self.rebake(Pace::InBackground);
         }
     }
 
@@ -212,54 +208,5 @@ impl NavGraph2D {
         } else if !self.is_baked && self.library.terrain().is_none() && self.library.is_baking() {
             self.update(Pace::AtOnce, false);
         }
-    }
-
-    /// Emits `baked` and calls the callbacks, if the newest bake has ended.
-    fn tell(&mut self) {
-        // A handler that bakes again hears of that on the next frame, and so cannot recurse.
-        if self.library.is_baking() || self.news.is_being_told {
-            return self.await_frame();
-        }
-        if std::mem::take(&mut self.news.is_due) {
-            self.is_baked = true;
-            self.redraw();
-            let callbacks = std::mem::take(&mut self.news.callbacks);
-            self.news.is_being_told = true;
-            self.signals().baked().emit();
-            for callback in callbacks.iter().filter(|it| it.is_valid()) {
-                let _reentrant = self.base_mut();
-                callback.call(&[]);
-            }
-            self.news.is_being_told = false;
-        }
-    }
-
-    /// By the tree's signal, which goes on while a loading screen has the game paused.
-    fn await_frame(&mut self) {
-        let Some(tree) = self
-            .base()
-            .get_tree_or_null()
-            .filter(|_| !self.news.awaits_frame)
-        else {
-            return;
-        };
-        self.news.awaits_frame = true;
-        let resume = self.callable(|graph| {
-            graph.news.awaits_frame = false;
-            graph.library.poll();
-            graph.report();
-            graph.tell();
-        });
-        wiring::connect_once(&tree, "process_frame", &resume);
-    }
-
-    /// Does nothing once the graph has been freed.
-    fn callable(&self, work: fn(&mut Self)) -> Callable {
-        let graph = NodeRef::new(Some(&self.to_gd()));
-        Callable::from_fn("NavGraph2D bake", move |_| {
-            if let Some(mut graph) = graph.get() {
-                work(&mut graph.bind_mut());
-            }
-        })
     }
 }

@@ -4,6 +4,7 @@ mod baking;
 mod checks;
 mod decks;
 mod library;
+mod news;
 mod reading;
 pub mod registry;
 mod review;
@@ -31,11 +32,13 @@ use super::scene::{Movers, Role, Watch, platforms};
 use super::tile_types::NavTileTypes;
 use crate::support::complaints::{self, Complaints};
 use crate::support::convert::{to_core, to_engine};
+use crate::support::lenient::{Layers, List};
 use crate::support::node_ref::NodeRef;
 use crate::support::optional::{NoCallable, OrNull};
 use crate::support::overlay::Overlay;
-use baking::{News, Pace};
+use baking::Pace;
 use library::Library;
+use news::News;
 use review::Review;
 
 /// Works out where agents can walk, jump, drop, climb and ride in a 2D level.
@@ -58,11 +61,12 @@ pub struct NavGraph2D {
     /// The physics layers that are terrain for [method find_path] and for [member profiles]. An
     /// agent uses its own body's mask.
     #[export(flags_2d_physics)]
-    #[init(val = u32::MAX)]
-    collision_mask: u32,
+    #[init(val = Layers::ALL)]
+    collision_mask: Layers,
     /// Nodes that are not terrain, along with all under them. The group `nav_ignore` does the same.
     #[export]
-    ignored: Array<NodePath>,
+    #[var(set)]
+    ignored: List<NodePath>,
 
     /// Marks single tiles as ladders or hazards, or overrules their colliders.
     #[export]
@@ -71,21 +75,24 @@ pub struct NavGraph2D {
     #[export_group(name = "Ladders, Hazards and Platforms")]
     /// Tile layers and areas that are ladders. The group `nav_ladder` does the same.
     #[export]
-    ladders: Array<NodePath>,
+    #[var(set)]
+    ladders: List<NodePath>,
     /// Takes a tile layer or an area with "ladder" in its name, in any case, for a ladder.
     #[export]
-    #[var(get = is_auto_find_ladders)]
+    #[var(get = is_auto_find_ladders_enabled)]
     #[init(val = true)]
     auto_find_ladders: bool,
     /// Tile layers and areas that no path touches. The group `nav_hazard` does the same.
     #[export]
-    hazards: Array<NodePath>,
+    #[var(set)]
+    hazards: List<NodePath>,
     /// Platforms to ride: any nodes that have the methods of [MovingPlatform2D].
     #[export]
-    moving_platforms: Array<NodePath>,
+    #[var(set)]
+    moving_platforms: List<NodePath>,
     /// Finds every enabled [MovingPlatform2D] under the source root.
     #[export]
-    #[var(get = is_auto_find_moving_platforms)]
+    #[var(get = is_auto_find_moving_platforms_enabled)]
     #[init(val = true)]
     auto_find_moving_platforms: bool,
 
@@ -97,7 +104,7 @@ pub struct NavGraph2D {
     /// After the first bake, notices edited tiles, toggled layers and shapes, and new or changed
     /// platforms within half a second, and bakes what they affect.
     #[export]
-    #[var(get = is_auto_rebake)]
+    #[var(get = is_auto_rebake_enabled)]
     #[init(val = true)]
     auto_rebake: bool,
     /// Graphs to load in place of the first bake, in any mode. If they no longer match the level,
@@ -108,18 +115,20 @@ pub struct NavGraph2D {
     /// Profiles to bake ahead, each for a box of its own width and height. Agents that are in the
     /// scene need no listing.
     #[export]
-    profiles: Array<Option<Gd<MovementProfile>>>,
+    #[var(set)]
+    profiles: List<Option<Gd<MovementProfile>>>,
     /// Scenes with a [NavAgent2D] that are spawned later, to bake ahead by their real shapes. An
     /// agent that is not listed is baked for when it arrives.
     #[export]
-    agent_scenes: Array<Option<Gd<PackedScene>>>,
+    #[var(set)]
+    agent_scenes: List<Option<Gd<PackedScene>>>,
 
     #[export_group(name = "Debug")]
     /// Draws the surfaces in green, and the jumps in yellow, falls in blue and drops in pink with
     /// their real arcs, ladders in orange, rides in violet and hazards in red. It shows
     /// the first of [member profiles], or else the first agent's graph.
     #[export]
-    #[var(get = is_debug_draw, set)]
+    #[var(get = is_debug_draw_enabled, set)]
     debug_draw: bool,
 
     root: NodeRef<Node>,
@@ -141,6 +150,7 @@ pub struct NavGraph2D {
     /// A script has asked for a bake, so even a manual graph bakes when it is put back in the tree.
     was_asked: bool,
     is_data_pending: bool,
+    awaits_end_of_frame: bool,
     news: News,
     review: Review,
     overlay: Option<Overlay>,
@@ -184,27 +194,21 @@ impl NavGraph2D {
 
     /// Reads the level and bakes it now. Only the parts that have changed are worked out again.
     /// Agents find new paths on their next tick.
-    #[func]
-    fn bake(&mut self) {
-        if self.is_usable("bake") {
-            self.was_asked = true;
-            self.movers.pardon();
-            self.rebake(Pace::AtOnce);
-        }
+    #[func(gd_self)]
+    fn bake(this: Gd<Self>) {
+        Self::tell_after(this, |graph| graph.bake_as_asked("bake", Pace::AtOnce));
     }
 
     /// Reads the level now and bakes it in the background. The old graph serves until then.
     ///
     /// The newest request wins: [signal baked] is emitted, and each request's `on_complete` is called
     /// once, when that has ended.
-    #[func]
-    fn bake_async(&mut self, #[opt(default = NoCallable::none())] on_complete: NoCallable) {
-        self.news.callbacks.extend(on_complete.given());
-        self.was_asked = true;
-        if self.is_usable("bake_async") {
-            self.movers.pardon();
-            self.rebake(Pace::InBackground);
-        }
+    #[func(gd_self)]
+    fn bake_async(this: Gd<Self>, #[opt(default = NoCallable::none())] on_complete: NoCallable) {
+        Self::tell_after(this, |graph| {
+            graph.news.callbacks.extend(on_complete.given());
+            graph.bake_as_asked("bake_async", Pace::InBackground);
+        });
     }
 
     /// Whether a bake is going on in the background.
@@ -215,11 +219,13 @@ impl NavGraph2D {
 
     /// Bakes now, and returns the graphs to save and assign to [member baked_data]. They are for
     /// [member profiles], [member agent_scenes] and the agents in the level.
-    #[func]
-    pub fn bake_to_data(&mut self) -> Option<Gd<NavGraphData>> {
-        let data = self.is_usable("bake_to_data").then(|| self.make_data())?;
-        self.rebake(Pace::AtOnce);
-        data
+    #[func(gd_self)]
+    fn bake_to_data(this: Gd<Self>) -> Option<Gd<NavGraphData>> {
+        Self::tell_after(this, |graph| {
+            let data = graph.is_usable("bake_to_data").then(|| graph.make_data())?;
+            graph.news.is_due = true;
+            data
+        })
     }
 
     /// Whether there is [member baked_data] that could not be loaded for the level as it is now.
@@ -316,7 +322,7 @@ impl NavGraph2D {
             return Error::ERR_UNCONFIGURED;
         }
         if !self.is_baked {
-            self.bake();
+            self.rebake(Pace::AtOnce);
         }
         let walkers = self.library.slots().map(|slot| slot.spec.clone());
         let Some(Ok(text)) = self
@@ -358,6 +364,36 @@ impl NavGraph2D {
     }
 
     #[func]
+    fn set_ignored(&mut self, paths: List<NodePath>) {
+        self.ignored = paths.checked(self.to_gd(), "ignored", "a NodePath");
+    }
+
+    #[func]
+    fn set_ladders(&mut self, paths: List<NodePath>) {
+        self.ladders = paths.checked(self.to_gd(), "ladders", "a NodePath");
+    }
+
+    #[func]
+    fn set_hazards(&mut self, paths: List<NodePath>) {
+        self.hazards = paths.checked(self.to_gd(), "hazards", "a NodePath");
+    }
+
+    #[func]
+    fn set_moving_platforms(&mut self, paths: List<NodePath>) {
+        self.moving_platforms = paths.checked(self.to_gd(), "moving_platforms", "a NodePath");
+    }
+
+    #[func]
+    fn set_profiles(&mut self, profiles: List<Option<Gd<MovementProfile>>>) {
+        self.profiles = profiles.checked(self.to_gd(), "profiles", "a MovementProfile");
+    }
+
+    #[func]
+    fn set_agent_scenes(&mut self, scenes: List<Option<Gd<PackedScene>>>) {
+        self.agent_scenes = scenes.checked(self.to_gd(), "agent_scenes", "a PackedScene");
+    }
+
+    #[func]
     fn set_bake_mode(&mut self, mode: i32) {
         if (Self::BAKE_ON_READY..=Self::BAKE_MANUAL).contains(&mode) {
             self.bake_mode = mode;
@@ -380,22 +416,22 @@ impl NavGraph2D {
     }
 
     #[func]
-    fn is_auto_find_ladders(&self) -> bool {
+    fn is_auto_find_ladders_enabled(&self) -> bool {
         self.auto_find_ladders
     }
 
     #[func]
-    fn is_auto_find_moving_platforms(&self) -> bool {
+    fn is_auto_find_moving_platforms_enabled(&self) -> bool {
         self.auto_find_moving_platforms
     }
 
     #[func]
-    fn is_auto_rebake(&self) -> bool {
+    fn is_auto_rebake_enabled(&self) -> bool {
         self.auto_rebake
     }
 
     #[func]
-    fn is_debug_draw(&self) -> bool {
+    fn is_debug_draw_enabled(&self) -> bool {
         self.debug_draw
     }
 

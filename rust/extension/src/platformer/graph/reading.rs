@@ -111,7 +111,7 @@ impl NavGraph2D {
         Some(WalkerSpec {
             profile: MovementProfile::checked(profile, &self.node())?,
             outline: None,
-            mask: self.collision_mask & !self.ladder_layers,
+            mask: self.collision_mask.0 & !self.ladder_layers,
             tick_rate: tick_rate::get(),
         })
     }
@@ -144,6 +144,10 @@ impl NavGraph2D {
                 .as_ref()
                 .map(|it| it.bind().checked(&node))
                 .unwrap_or_default(),
+            overridden: self
+                .tile_types
+                .as_ref()
+                .and_then(|it| it.bind().tile_set.clone()),
             finds_ladders: self.auto_find_ladders,
             finds_platforms: self.auto_find_moving_platforms,
             cell_size: self.cell_size,

@@ -107,7 +107,7 @@ impl NavGraph2D {
         if let Some(terrain) = &self.review.terrain
             && !may_be_built_by_script(&reading, has_script)
         {
-            let mask = self.collision_mask & !self.ladder_layers;
+            let mask = self.collision_mask.0 & !self.ladder_layers;
             checks::note_terrain(&node, terrain, mask, &scene);
             checks::note_platforms(terrain, &self.review.walkers);
         }

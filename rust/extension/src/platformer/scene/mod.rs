@@ -1,5 +1,6 @@
 //! Reads a scene's colliders, ladders, hazards and platforms into plain data for the core.
 
+mod movers;
 mod part;
 pub mod platforms;
 mod source;
@@ -7,9 +8,10 @@ mod tile;
 mod tiles;
 mod watch;
 
+pub use movers::Movers;
 pub use part::Part;
 pub use source::{Role, Source};
-pub use watch::{Movers, Watch};
+pub use watch::Watch;
 
 use godot::classes::CharacterBody2D;
 use godot::prelude::*;

@@ -65,7 +65,8 @@ impl Part {
         };
         let is_sound = match_class! { node.clone(),
             layer @ TileMapLayer => {
-                tiles::add(&layer, role, &source.overrides, self);
+                let is_overridden = source.overridden.is_none() || source.overridden == layer.get_tile_set();
+                tiles::add(&layer, role, if is_overridden { &source.overrides } else { &[] }, self);
                 transform.is_finite()
             },
             body @ StaticBody2D => !is_in_physics(body.get_rid()) || self.add_shapes(&body.upcast(), transform, role, true),

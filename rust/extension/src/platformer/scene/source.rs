@@ -1,7 +1,7 @@
 //! Which nodes of a scene matter to a graph, and as what.
 
 use godot::classes::{
-    Area2D, CharacterBody2D, RigidBody2D, StaticBody2D, TileMapLayer, Viewport, World2D,
+    Area2D, CharacterBody2D, RigidBody2D, StaticBody2D, TileMapLayer, TileSet, Viewport, World2D,
 };
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -18,6 +18,8 @@ pub struct Source {
     /// A role holds for all under the node too, and makes a node count outside the root.
     pub roles: FxHashMap<InstanceId, Role>,
     pub overrides: Vec<Override>,
+    /// The one set that they are for, if not for all.
+    pub overridden: Option<Gd<TileSet>>,
     pub finds_ladders: bool,
     pub finds_platforms: bool,
     /// Zero takes it from the tiles.

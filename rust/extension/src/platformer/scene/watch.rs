@@ -5,19 +5,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use godot::classes::SceneTree;
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use surefoot_platformer::geometry::Transform;
+use rustc_hash::FxHashSet;
 
-use super::{Part, Reading, Source};
+use super::{Movers, Part, Reading, Source};
 use crate::support::node_ref::NodeRef;
 use crate::support::wiring;
 
 /// Seconds in which every node is looked at once. A change of settings can take two rounds to show.
 const ROUND_TIME: f64 = 0.2;
-/// A node that has been put somewhere else once is still terrain.
-const MAX_MOVES: u32 = 1;
-/// Looks after which a body that has moved counts as having come to rest.
-const REST_LOOKS: u32 = 5;
+/// Rounds for which it rests after a reading, so that no level can cause a bake on every tick.
+const REST: f64 = 0.4;
 /// New nodes that are remembered between two rounds. After more, the tree is searched instead.
 const MAX_ARRIVALS: usize = 4096;
 
@@ -28,19 +25,9 @@ pub struct Watch {
     /// The share of this round that is over, and the parts that it has looked at.
     round: f64,
     looked_at: usize,
+    /// The parts at the front that this round has added, and looks at first.
+    new: usize,
     arrivals: Arrivals,
-}
-
-/// Nodes that have been seen to move. It outlasts any one reading.
-#[derive(Default)]
-pub struct Movers {
-    records: FxHashMap<InstanceId, Record>,
-}
-
-struct Record {
-    place: Option<Transform>,
-    moves: u32,
-    still_looks: u32,
 }
 
 /// Nodes that have entered the tree.
@@ -57,8 +44,9 @@ impl Watch {
             source,
             parts: reading.parts,
             known,
-            round: 0.0,
+            round: -REST,
             looked_at: 0,
+            new: 0,
             arrivals: Arrivals::new(tree),
         }
     }
@@ -89,7 +77,9 @@ impl Watch {
             .iter()
             .map(Gd::instance_id)
             .filter(|id| self.known.insert(*id));
+        let before = self.parts.len();
         self.parts.splice(0..0, new.map(|id| (id, Part::default())));
+        self.new = self.parts.len() - before;
         (self.round, self.looked_at) = (0.0, 0);
         old.cell_size.to_bits() != source.cell_size.to_bits()
     }
@@ -97,7 +87,9 @@ impl Watch {
     /// Lets `seconds` pass, and says whether it has found a change. A platform's script runs in here.
     pub fn look(&mut self, seconds: f64, movers: &mut Movers) -> bool {
         self.round = (self.round + seconds / ROUND_TIME).min(1.0);
-        let due = (self.round * self.parts.len() as f64).ceil() as usize;
+        let due = self
+            .new
+            .max((self.round * self.parts.len() as f64).ceil() as usize);
         let first = std::mem::replace(&mut self.looked_at, due);
         let mut has_changed = false;
         for (id, old) in self.parts.iter().take(due).skip(first) {
@@ -105,62 +97,10 @@ impl Watch {
             let part = node
                 .map(|node| Part::read(&node, &self.source))
                 .unwrap_or_default();
-            movers.notice(*id, old.place, part.place);
+            movers.notice(*id, old, &part);
             has_changed |= movers.sift(*id, part) != *old;
         }
         has_changed
-    }
-}
-
-impl Movers {
-    /// Takes back those that have come to rest.
-    pub fn pardon(&mut self) {
-        self.records
-            .retain(|_, record| record.moves > MAX_MOVES && record.still_looks < REST_LOOKS);
-    }
-
-    /// The part as it is, or its problem if the node moves.
-    pub(super) fn sift(&self, node: InstanceId, part: Part) -> Part {
-        if part.place.is_none()
-            || self
-                .records
-                .get(&node)
-                .is_none_or(|record| record.moves <= MAX_MOVES)
-        {
-            return part;
-        }
-        let fix = "It moves. Make it a moving platform, add it to the group nav_ignore, or call bake() once it has come to rest";
-        Part {
-            problem: Some(fix.into()),
-            ..Part::default()
-        }
-    }
-
-    fn notice(&mut self, node: InstanceId, before: Option<Transform>, now: Option<Transform>) {
-        let before = self
-            .records
-            .get(&node)
-            .map_or(before, |record| record.place);
-        let has_moved = before.zip(now).is_some_and(|(before, now)| before != now);
-        if has_moved {
-            self.records.retain(|id, _| id.lookup_validity());
-            let moves = self
-                .records
-                .get(&node)
-                .map_or(0, |record| record.moves)
-                .saturating_add(1);
-            self.records.insert(
-                node,
-                Record {
-                    place: now,
-                    moves,
-                    still_looks: 0,
-                },
-            );
-        } else if let Some(record) = self.records.get_mut(&node) {
-            record.place = now;
-            record.still_looks = record.still_looks.saturating_add(1);
-        }
     }
 }
 

@@ -86,7 +86,7 @@ impl ClickInput {
             from,
             to: target.get_global_position(),
         }
-        .cast(body, self.click_mask, Some(&is_target));
+        .cast(body, self.click_mask.0, Some(&is_target));
         hit.is_some_and(|hit| {
             hit.node.as_ref().is_some_and(is_target) && is_within(from, hit.position, range)
         })

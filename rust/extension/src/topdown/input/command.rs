@@ -62,7 +62,7 @@ impl ClickInput {
         if let Some(ray) = press.filter(|_| !self.is_blocked(true)) {
             match self.target_on(ray, &body) {
                 Some((target, intent)) => approach = Some(Approach::new(&target, intent, &mover)),
-                None => match ray.cast(&body, self.ground_mask, None) {
+                None => match ray.cast(&body, self.ground_mask.0, None) {
                     Some(hit) => return self.move_on_ground(&mut mover, hit.position, true),
                     None => {
                         self.log(|| "did nothing, since the ray met no body on ground_mask".into())
@@ -102,7 +102,7 @@ impl ClickInput {
     fn target_on(&mut self, ray: Ray, body: &Gd<CharacterBody3D>) -> Option<(Gd<Node3D>, Intent)> {
         let hit = ray.cast(
             body,
-            self.click_mask,
+            self.click_mask.0,
             Some(&|area| pick::subject(area, body).is_some()),
         );
         let Some(collider) = hit.and_then(|it| it.node) else {
@@ -143,7 +143,7 @@ impl ClickInput {
         }
         let hit = self
             .ray()
-            .and_then(|ray| ray.cast(body, self.ground_mask, None));
+            .and_then(|ray| ray.cast(body, self.ground_mask.0, None));
         let is_new = |position: &Vector3| {
             self.steered_to
                 .is_some_and(|it| it.distance_to(*position) > REORDER_DISTANCE)

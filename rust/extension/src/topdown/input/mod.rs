@@ -13,6 +13,7 @@ use super::checks::{Checks, impl_checks};
 use super::mover::ClickToMove;
 use super::unit;
 use crate::support::complaints::Complaints;
+use crate::support::lenient::Layers;
 use approach::Approach;
 use pick::Ray;
 
@@ -38,16 +39,16 @@ pub struct ClickInput {
     command_action: StringName,
     /// Keeps steering toward the pointer while the button is held after a click on the ground.
     #[export]
-    #[var(get = is_hold_to_move)]
+    #[var(get = is_hold_to_move_enabled)]
     hold_to_move: bool,
     /// Shows a [MoveMarker3D] for each click on the ground.
     #[export]
-    #[var(get = is_spawning_move_marker)]
+    #[var(get = is_spawn_move_marker_enabled)]
     #[init(val = true)]
     spawn_move_marker: bool,
     /// Prints, for each press, what was hit, whether it is hostile or interactable, and what was done.
     #[export]
-    #[var(get = has_debug_logs)]
+    #[var(get = is_debug_logs_enabled)]
     debug_logs: bool,
 
     #[export_group(name = "Ranges")]
@@ -65,12 +66,12 @@ pub struct ClickInput {
     #[export_group(name = "Picking")]
     /// The layers of the bodies and areas that can be clicked. The unit itself never is.
     #[export(flags_3d_physics)]
-    #[init(val = u32::MAX)]
-    click_mask: u32,
+    #[init(val = Layers::ALL)]
+    click_mask: Layers,
     /// The layers of the bodies on which a move order can land.
     #[export(flags_3d_physics)]
-    #[init(val = u32::MAX)]
-    ground_mask: u32,
+    #[init(val = Layers::ALL)]
+    ground_mask: Layers,
     /// How far from the camera a click reaches.
     #[export(range = (1.0, 2000.0, 1.0, or_greater, suffix = "m"))]
     #[var(set)]
@@ -137,17 +138,17 @@ impl ClickInput {
     fn move_ordered(position: Vector3);
 
     #[func]
-    fn is_hold_to_move(&self) -> bool {
+    fn is_hold_to_move_enabled(&self) -> bool {
         self.hold_to_move
     }
 
     #[func]
-    fn is_spawning_move_marker(&self) -> bool {
+    fn is_spawn_move_marker_enabled(&self) -> bool {
         self.spawn_move_marker
     }
 
     #[func]
-    fn has_debug_logs(&self) -> bool {
+    fn is_debug_logs_enabled(&self) -> bool {
         self.debug_logs
     }
 

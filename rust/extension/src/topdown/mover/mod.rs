@@ -53,7 +53,7 @@ pub struct ClickToMove {
     path_provider: PhantomVar<Option<Gd<Object>>>,
     /// Draws the current path.
     #[export]
-    #[var(get = is_debug_draw)]
+    #[var(get = is_debug_draw_enabled)]
     debug_draw: bool,
 
     core: Mover,
@@ -311,7 +311,7 @@ impl ClickToMove {
     }
 
     #[func]
-    fn is_debug_draw(&self) -> bool {
+    fn is_debug_draw_enabled(&self) -> bool {
         self.debug_draw
     }
 }

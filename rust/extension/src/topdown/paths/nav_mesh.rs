@@ -10,6 +10,7 @@ use super::readiness::{self, Readiness};
 use super::search::{Found, Search};
 use super::stitcher::MAX_QUERIES;
 use crate::support::complaints::Complaints;
+use crate::support::lenient::Layers;
 use crate::topdown::checks::{Checks, impl_checks};
 use crate::topdown::convert::points_to_engine;
 
@@ -35,11 +36,11 @@ pub struct NavMeshPathProvider {
     /// Only regions and links on these layers are used.
     #[export(flags_3d_navigation)]
     #[var(set)]
-    #[init(val = u32::MAX)]
-    navigation_layers: u32,
+    #[init(val = Layers::ALL)]
+    navigation_layers: Layers,
     /// A unit that is on no navmesh walks in a straight line, with one warning. Off gives it no path.
     #[export]
-    #[var(get = is_fallback_to_straight_line)]
+    #[var(get = is_fallback_to_straight_line_enabled)]
     #[init(val = true)]
     fallback_to_straight_line: bool,
     /// The most searches for one request. A search that has looked at 4096 polygons stops, and is
@@ -83,7 +84,7 @@ impl INode for NavMeshPathProvider {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let mut warnings = PackedStringArray::new();
-        if self.navigation_layers == 0 {
+        if self.navigation_layers.0 == 0 {
             warnings.push("No navmesh can be used. Turn on at least one of the Navigation Layers.");
         }
         warnings
@@ -113,13 +114,13 @@ impl NavMeshPathProvider {
     }
 
     #[func]
-    fn set_navigation_layers(&mut self, layers: u32) {
+    fn set_navigation_layers(&mut self, layers: Layers) {
         self.navigation_layers = layers;
         self.base_mut().update_configuration_warnings();
     }
 
     #[func]
-    fn is_fallback_to_straight_line(&self) -> bool {
+    fn is_fallback_to_straight_line_enabled(&self) -> bool {
         self.fallback_to_straight_line
     }
 
@@ -139,7 +140,7 @@ impl NavMeshPathProvider {
             .find_world_3d()?
             .get_navigation_map();
         let search = self.search.get_or_insert_with(Search::new);
-        search.aim(map, self.navigation_layers);
+        search.aim(map, self.navigation_layers.0);
         let found = search.run(from, to, self.sample_radius, self.max_path_queries as usize);
         let is_new = Engine::singleton().get_physics_frames() <= self.entered_at + FIRST_TICKS;
         let readiness = match &found {
@@ -148,7 +149,7 @@ impl NavMeshPathProvider {
             Found::NoMesh | Found::OffMesh if is_new => Readiness::Syncing,
             Found::OffMesh if may_land => return None,
             _ => {
-                let readiness = readiness::of_map(map, self.navigation_layers, search);
+                let readiness = readiness::of_map(map, self.navigation_layers.0, search);
                 self.is_settled = readiness == Readiness::Ready && !is_new;
                 readiness
             }

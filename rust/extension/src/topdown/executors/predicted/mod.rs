@@ -49,12 +49,12 @@ pub struct PredictedMovementExecutor {
     /// Sends the owner's orders up and the server's poses down, over the node's [MultiplayerAPI].
     /// Off leaves both to your game, which then calls [method apply_authoritative_pose].
     #[export]
-    #[var(get = is_replicating)]
+    #[var(get = is_replicate_enabled)]
     #[init(val = true)]
     replicate: bool,
     /// Calls [method tick] on every physics tick.
     #[export]
-    #[var(get = is_auto_tick)]
+    #[var(get = is_auto_tick_enabled)]
     #[init(val = true)]
     auto_tick: bool,
 
@@ -189,12 +189,12 @@ impl PredictedMovementExecutor {
     }
 
     #[func]
-    fn is_replicating(&self) -> bool {
+    fn is_replicate_enabled(&self) -> bool {
         self.replicate
     }
 
     #[func]
-    fn is_auto_tick(&self) -> bool {
+    fn is_auto_tick_enabled(&self) -> bool {
         self.auto_tick
     }
 }
