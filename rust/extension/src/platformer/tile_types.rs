@@ -85,7 +85,7 @@ pub struct NavTileTypes {
     pub(super) tile_set: Option<Gd<TileSet>>,
     /// One for each tile. One that names an alternative beats one for all of them.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     overrides: List<Option<Gd<NavTileOverride>>>,
     /// The entries whose `changed` is passed on.
     connected: Vec<Gd<NavTileOverride>>,
@@ -129,6 +129,11 @@ impl NavTileTypes {
     fn set_tile_set(&mut self, tile_set: Option<Gd<TileSet>>) {
         self.tile_set = tile_set;
         self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn get_overrides(&self) -> List<Option<Gd<NavTileOverride>>> {
+        self.overrides.clone()
     }
 
     #[func]

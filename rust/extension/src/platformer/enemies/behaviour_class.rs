@@ -42,7 +42,7 @@ macro_rules! behaviour_class {
             /// Nodes to visit in turn, round and round. Keep them out of the body, or they move with it.
             /// With none it wanders near its home, and never to a spot that it cannot come back from.
             #[export]
-            #[var(set)]
+            #[var(get, set)]
             patrol_points: $crate::support::lenient::List<Option<Gd<Node2D>>>,
 
             shared: Shared<$tactic>,
@@ -136,6 +136,11 @@ macro_rules! behaviour_class {
             #[func]
             fn get_target(&self) -> Option<Gd<Node2D>> {
                 self.shared.targets.assigned.get()
+            }
+
+            #[func]
+            fn get_patrol_points(&self) -> $crate::support::lenient::List<Option<Gd<Node2D>>> {
+                self.patrol_points.clone()
             }
 
             #[func]

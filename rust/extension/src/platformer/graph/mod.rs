@@ -65,7 +65,7 @@ pub struct NavGraph2D {
     collision_mask: Layers,
     /// Nodes that are not terrain, along with all under them. The group `nav_ignore` does the same.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     ignored: List<NodePath>,
 
     /// Marks single tiles as ladders or hazards, or overrules their colliders.
@@ -75,7 +75,7 @@ pub struct NavGraph2D {
     #[export_group(name = "Ladders, Hazards and Platforms")]
     /// Tile layers and areas that are ladders. The group `nav_ladder` does the same.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     ladders: List<NodePath>,
     /// Takes a tile layer or an area with "ladder" in its name, in any case, for a ladder.
     #[export]
@@ -84,11 +84,11 @@ pub struct NavGraph2D {
     auto_find_ladders: bool,
     /// Tile layers and areas that no path touches. The group `nav_hazard` does the same.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     hazards: List<NodePath>,
     /// Platforms to ride: any nodes that have the methods of [MovingPlatform2D].
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     moving_platforms: List<NodePath>,
     /// Finds every enabled [MovingPlatform2D] under the source root.
     #[export]
@@ -115,12 +115,12 @@ pub struct NavGraph2D {
     /// Profiles to bake ahead, each for a box of its own width and height. Agents that are in the
     /// scene need no listing.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     profiles: List<Option<Gd<MovementProfile>>>,
     /// Scenes with a [NavAgent2D] that are spawned later, to bake ahead by their real shapes. An
     /// agent that is not listed is baked for when it arrives.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     agent_scenes: List<Option<Gd<PackedScene>>>,
 
     #[export_group(name = "Debug")]
@@ -364,8 +364,18 @@ impl NavGraph2D {
     }
 
     #[func]
+    fn get_ignored(&self) -> List<NodePath> {
+        self.ignored.clone()
+    }
+
+    #[func]
     fn set_ignored(&mut self, paths: List<NodePath>) {
         self.ignored = paths.checked(self.to_gd(), "ignored", "a NodePath");
+    }
+
+    #[func]
+    fn get_ladders(&self) -> List<NodePath> {
+        self.ladders.clone()
     }
 
     #[func]
@@ -374,8 +384,18 @@ impl NavGraph2D {
     }
 
     #[func]
+    fn get_hazards(&self) -> List<NodePath> {
+        self.hazards.clone()
+    }
+
+    #[func]
     fn set_hazards(&mut self, paths: List<NodePath>) {
         self.hazards = paths.checked(self.to_gd(), "hazards", "a NodePath");
+    }
+
+    #[func]
+    fn get_moving_platforms(&self) -> List<NodePath> {
+        self.moving_platforms.clone()
     }
 
     #[func]
@@ -384,8 +404,18 @@ impl NavGraph2D {
     }
 
     #[func]
+    fn get_profiles(&self) -> List<Option<Gd<MovementProfile>>> {
+        self.profiles.clone()
+    }
+
+    #[func]
     fn set_profiles(&mut self, profiles: List<Option<Gd<MovementProfile>>>) {
         self.profiles = profiles.checked(self.to_gd(), "profiles", "a MovementProfile");
+    }
+
+    #[func]
+    fn get_agent_scenes(&self) -> List<Option<Gd<PackedScene>>> {
+        self.agent_scenes.clone()
     }
 
     #[func]
