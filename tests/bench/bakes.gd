@@ -29,7 +29,7 @@ func _measure(layer: TileMapLayer, times: Dictionary) -> void:
 	var cells := layer.get_used_cells()
 	layer.erase_cell(cells[random.randi() % cells.size()])
 	times.edit.append(time(graph.bake))
-	ResourceSaver.save(graph.bake_to_data(), "user://bench.res", ResourceSaver.FLAG_COMPRESS)
+	ResourceSaver.save(graph.bake_to_data(), "user://bench.res")
 	graph.free()
 
 	graph = add_graph()

@@ -39,4 +39,5 @@ func run() -> void:
 		if not agent.find_path(feet[1]).is_complete():
 			push_error("No flying path between %s." % [ends])
 	report("Flying path, 512x512", median(times), median(baseline), 0.5)
-	note("the first took %.1f ms, the slowest other %.1f" % [times[0], times.slice(1).max()])
+	# The grid is made as searches come to it, and the baseline's is made beforehand.
+	report("The first 40 of those", median(times.slice(0, 40)), median(baseline.slice(0, 40)), 0.5)

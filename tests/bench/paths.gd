@@ -40,6 +40,9 @@ func run() -> void:
 		1,
 		"us"
 	)
+	var nearest := func(it): return [it[0], graph.find_path(it[0], it[1]).get_points()[-1]]
+	var same_ends := _time_paths(graph, ends.map(nearest), true)
+	note("asking for the places where those paths end takes %.0f us" % (median(same_ends) * 1000))
 
 
 func _time_paths(graph: NavGraph2D, ends: Array, is_complete: bool) -> Array:

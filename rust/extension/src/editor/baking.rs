@@ -1,6 +1,5 @@
 //! What the inspector's Bake, Bake To Asset and Clear do.
 
-use godot::classes::resource_saver::SaverFlags;
 use godot::classes::{EditorInterface, FileAccess, ResourceSaver};
 use godot::global::Error;
 use godot::prelude::*;
@@ -68,11 +67,7 @@ fn save(graph: &mut Gd<NavGraph2D>) -> Result<Gd<NavGraphData>, String> {
 
     std::mem::swap(&mut *data.bind_mut(), &mut *baked.clone().bind_mut());
     let mut saver = ResourceSaver::singleton();
-    let error = saver
-        .save_ex(&data)
-        .path(&path)
-        .flags(SaverFlags::COMPRESS)
-        .done();
+    let error = saver.save_ex(&data).path(&path).done();
     if error != Error::OK {
         std::mem::swap(&mut *data.bind_mut(), &mut *baked.clone().bind_mut());
         return Err(format!(

@@ -1,6 +1,8 @@
 use godot::prelude::*;
 use surefoot_platformer::{Asset, AssetError};
 
+use crate::support::workers;
+
 /// A level's baked graphs, so that a [NavGraph2D] can load them instead of baking.
 ///
 /// Make one with Bake To Asset in the graph's inspector, or with [method NavGraph2D.bake_to_data].
@@ -26,6 +28,6 @@ impl NavGraphData {
 
     pub fn decode(&self) -> Result<Asset, AssetError> {
         let version = self.format_version.clamp(0, u32::MAX.into());
-        Asset::decode(version as u32, self.data.as_slice())
+        Asset::decode(version as u32, self.data.as_slice(), &workers::get())
     }
 }

@@ -1,4 +1,4 @@
-//! Baked graphs as bytes: an XXH3 checksum of the rest, little-endian, and then [`Asset`] in
+//! Baked graphs as bytes: an XXH3 checksum of the rest, little-endian, and then [`Stored`] in
 //! postcard's encoding. The version is kept beside the bytes.
 //!
 //! Every type that is serialised with [`Chunk`] is part of the format. To change one, raise
@@ -19,7 +19,18 @@ use crate::terrain::Terrain;
 use crate::walker::{Walker, WalkerSpec};
 use crate::workers::Workers;
 
-#[derive(Debug, Serialize, Deserialize)]
+/// LZ4 packs no better than this, so a chunk that claims to is damaged, and gets no memory.
+const MAX_PACKING: usize = 256;
+
+#[derive(Serialize, Deserialize)]
+struct Stored<Bytes> {
+    fingerprint: u64,
+    /// Each chunk is in postcard's encoding and then an LZ4 block, after its size in four
+    /// little-endian bytes. Apart, they can be read on several threads.
+    graphs: Vec<(WalkerSpec, Vec<Bytes>)>,
+}
+
+#[derive(Debug)]
 pub struct Asset {
     /// Of the terrain.
     fingerprint: u64,
@@ -59,15 +70,26 @@ impl Asset {
     }
 
     pub fn encode(&self) -> Vec<u8> {
-        // It fails only for a sequence of unknown length, and there is none.
-        let mut bytes = postcard::to_extend(self, vec![0; size_of::<u64>()]).unwrap_or_default();
+        // Postcard fails only for a sequence of unknown length, and there is none.
+        let pack = |chunk: &Chunk| {
+            lz4_flex::compress_prepend_size(&postcard::to_allocvec(chunk).unwrap_or_default())
+        };
+        let graphs = self
+            .graphs
+            .iter()
+            .map(|(spec, chunks)| (spec.clone(), chunks.iter().map(pack).collect()));
+        let stored = Stored {
+            fingerprint: self.fingerprint,
+            graphs: graphs.collect(),
+        };
+        let mut bytes = postcard::to_extend(&stored, vec![0; size_of::<u64>()]).unwrap_or_default();
         if let Some((checksum, rest)) = bytes.split_first_chunk_mut() {
             *checksum = xxh3_64(rest).to_le_bytes();
         }
         bytes
     }
 
-    pub fn decode(version: u32, bytes: &[u8]) -> Result<Self, AssetError> {
+    pub fn decode(version: u32, bytes: &[u8], workers: &Workers) -> Result<Self, AssetError> {
         if version > Self::VERSION {
             return Err(AssetError::Newer(version));
         }
@@ -75,15 +97,18 @@ impl Asset {
         if version == 0 || u64::from_le_bytes(*checksum) != xxh3_64(rest) {
             return Err(AssetError::Damaged);
         }
-        let asset = postcard::from_bytes::<Self>(rest).ok();
-        asset
-            .filter(|asset| {
-                asset
-                    .graphs
-                    .iter()
-                    .all(|(_, chunks)| soundness::is_sound(chunks))
-            })
-            .ok_or(AssetError::Damaged)
+        let stored: Stored<&[u8]> = postcard::from_bytes(rest).or(Err(AssetError::Damaged))?;
+        let graphs = stored.graphs.into_iter().map(|(spec, packed)| {
+            let chunks: Vec<Chunk> = workers
+                .map(&packed, |bytes| unpack(bytes))
+                .into_iter()
+                .collect::<Option<_>>()?;
+            soundness::are_joined(&chunks, workers).then_some((spec, chunks))
+        });
+        Ok(Self {
+            fingerprint: stored.fingerprint,
+            graphs: graphs.collect::<Option<_>>().ok_or(AssetError::Damaged)?,
+        })
     }
 
     /// Whether it was baked from this terrain, and for all of these walkers.
@@ -128,4 +153,13 @@ impl Asset {
             .collect::<Option<_>>()
             .ok_or(AssetError::Damaged)
     }
+}
+
+fn unpack(bytes: &[u8]) -> Option<Chunk> {
+    let (size, block) = lz4_flex::block::uncompressed_size(bytes).ok()?;
+    let plain =
+        (size / MAX_PACKING <= block.len()).then(|| lz4_flex::decompress(block, size).ok())??;
+    postcard::from_bytes(&plain)
+        .ok()
+        .filter(soundness::is_sound)
 }

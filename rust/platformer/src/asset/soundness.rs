@@ -4,26 +4,40 @@
 use crate::geometry::{Aabb, Span, Vec2};
 use crate::graph::{Chunk, Course, Floors, Link, LinkKind};
 use crate::limits;
+use crate::workers::Workers;
 
-pub fn is_sound(chunks: &[Chunk]) -> bool {
-    let surface_count = |link: &Link| {
-        let found = chunks.binary_search_by_key(&link.to.chunk, |chunk| chunk.key);
-        found.map_or(0, |index| chunks[index].floors.surfaces.len())
+pub fn is_sound(chunk: &Chunk) -> bool {
+    let (links, area) = (&chunk.links.links, chunk.links.depends_on);
+    let is_own = |link: &Link| (link.from as usize) < chunk.floors.surfaces.len();
+    are_floors_sound(&chunk.floors)
+        && links.is_sorted_by_key(|link| link.from)
+        && (area == Aabb::EMPTY || (is_near(area.min) && is_near(area.max)))
+        && links.iter().all(|link| is_own(link) && is_link_sound(link))
+}
+
+/// Whether they are in order, and every link leads to a surface.
+pub fn are_joined(chunks: &[Chunk], workers: &Workers) -> bool {
+    let leads_somewhere = |home: &Chunk, link: &Link| {
+        let other = || {
+            Some(
+                &chunks[chunks
+                    .binary_search_by_key(&link.to.chunk, |it| it.key)
+                    .ok()?],
+            )
+        };
+        let target = Some(home)
+            .filter(|home| home.key == link.to.chunk)
+            .or_else(other);
+        target.is_some_and(|chunk| (link.to.index as usize) < chunk.floors.surfaces.len())
     };
-    chunks.is_sorted_by(|a, b| a.key < b.key)
-        && chunks.iter().all(|chunk| {
-            let (links, area) = (&chunk.links.links, chunk.links.depends_on);
-            let is_joined = |link: &Link| {
-                (link.from as usize) < chunk.floors.surfaces.len()
-                    && (link.to.index as usize) < surface_count(link)
-            };
-            are_floors_sound(&chunk.floors)
-                && links.is_sorted_by_key(|link| link.from)
-                && (area == Aabb::EMPTY || (is_near(area.min) && is_near(area.max)))
-                && links
-                    .iter()
-                    .all(|link| is_joined(link) && is_link_sound(link))
-        })
+    let is_joined = |chunk: &Chunk| {
+        chunk
+            .links
+            .links
+            .iter()
+            .all(|link| leads_somewhere(chunk, link))
+    };
+    chunks.is_sorted_by(|a, b| a.key < b.key) && !workers.map(chunks, is_joined).contains(&false)
 }
 
 fn are_floors_sound(floors: &Floors) -> bool {

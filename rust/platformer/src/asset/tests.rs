@@ -21,14 +21,18 @@ fn asset_of(graph: &Arc<Graph>) -> Asset {
     .unwrap()
 }
 
+fn decode(version: u32, bytes: &[u8]) -> Result<Asset, AssetError> {
+    Asset::decode(version, bytes, &Workers::default())
+}
+
 fn load(bytes: &[u8], terrain: &Arc<Terrain>) -> Result<Vec<Graph>, AssetError> {
-    Asset::decode(Asset::VERSION, bytes)?.graphs(terrain, &Workers::default())
+    decode(Asset::VERSION, bytes)?.graphs(terrain, &Workers::default())
 }
 
 #[test]
 fn loading_bakes_nothing_and_gives_the_graph_that_was_saved() {
     let graph = testing::bake(&drawn(ROWS), spec(Profile::DEFAULT));
-    let asset = Asset::decode(Asset::VERSION, &asset_of(&graph).encode()).unwrap();
+    let asset = decode(Asset::VERSION, &asset_of(&graph).encode()).unwrap();
     assert_eq!(
         asset.check(graph.terrain(), [graph.walker().spec()]),
         Ok(())
@@ -83,10 +87,10 @@ fn every_cut_and_every_flipped_bit_is_damage() {
         let mut flipped = bytes.clone();
         flipped[index] ^= 1 << (index % 8);
         for damaged in [&bytes[..index], &flipped] {
-            assert_eq!(Asset::decode(1, damaged).unwrap_err(), AssetError::Damaged);
+            assert_eq!(decode(1, damaged).unwrap_err(), AssetError::Damaged);
         }
     }
-    assert_eq!(Asset::decode(2, &bytes).unwrap_err(), AssetError::Newer(2));
+    assert_eq!(decode(2, &bytes).unwrap_err(), AssetError::Newer(2));
 }
 
 proptest! {

@@ -81,7 +81,9 @@ struct Draft {
     depth: f64,
     is_free: bool,
     is_shifted: bool,
-    /// A bit for each of the first four steps that terrain cuts.
+    /// A bit for each of the first four steps that has free nodes at its ends and sides.
+    open: u8,
+    /// Those of them that terrain cuts.
     cut: u8,
 }
 
@@ -172,22 +174,13 @@ impl Grid {
         let draft = |place: IVec2| &drafts[frame_index(place + 1)];
         for place in cells(IVec2::ZERO, IVec2::splat(SIDE - 1)) {
             let here = draft(place);
-            let is_free = |step: usize| draft(place + STEPS[step % 8]).is_free;
-            let can_take = |step: &usize| {
-                let owner = if *step < 4 {
-                    here
-                } else {
-                    draft(place + STEPS[*step])
-                };
-                let sides_are_free =
-                    step.is_multiple_of(2) || (is_free(step - 1) && is_free(step + 1));
-                here.is_free && is_free(*step) && sides_are_free && owner.cut & 1 << (step % 4) == 0
-            };
+            let flown = |draft: &Draft| draft.open & !draft.cut;
+            let back = |step: usize| (flown(draft(place - STEPS[step])) & 1 << step) << 4;
             if here.is_shifted {
                 self.shifted.insert(id_in(block, place), here.at);
             }
             self.nodes.push(Node {
-                steps: (0..8).filter(can_take).map(|step| 1 << step).sum(),
+                steps: flown(here) | back(0) | back(1) | back(2) | back(3),
                 is_free: here.is_free,
                 is_shifted: here.is_shifted,
                 ..Node::default()
@@ -205,16 +198,19 @@ impl Grid {
             ..Draft::default()
         };
         let mut drafts: Vec<Draft> = cells(IVec2::ZERO, last).map(free).collect();
-        let places_in = |area: Aabb| {
+        let corners_in = |area: Aabb| {
             let [min, max] =
                 [area.min, area.max].map(|it| (it - self.place_of(corner)) / self.cell);
-            cells(
-                min.ceil().as_ivec2().max(IVec2::ZERO),
-                max.floor().as_ivec2().min(last),
-            )
+            // Casts round toward zero, and are much quicker than `ceil` and `floor`.
+            let outside = f64::from(FRAME);
+            [
+                (FRAME - (outside - min).as_ivec2()).max(IVec2::ZERO),
+                ((max + 1.0).as_ivec2() - 1).min(last),
+            ]
         };
         for piece in pieces {
-            for place in places_in(body.shadow(piece)) {
+            let [first, end] = corners_in(body.shadow(piece));
+            for place in cells(first, end) {
                 let draft = &mut drafts[frame_index(place)];
                 if let Some(push) = body.way_out(piece, draft.at) {
                     draft.depth = draft.depth.max(push.abs().max_element());
@@ -237,17 +233,43 @@ impl Grid {
             let inside = others.filter(move |(_, it)| it.x >= 0 && it.cmple(last).all());
             inside.map(move |(step, other)| (1u8 << step, frame_index(place), frame_index(other)))
         };
+        for y in 0..FRAME {
+            for x in 0..FRAME {
+                let from = frame_index(IVec2::new(x, y));
+                let is_free = |step: usize, is_inside: bool| {
+                    is_inside && drafts[from + frame_index(STEPS[step])].is_free
+                };
+                let (right, down) = (is_free(0, x < last.x), is_free(2, y < last.y));
+                let left = x > 0 && drafts[from - 1].is_free;
+                let open = u8::from(right)
+                    | u8::from(is_free(1, right & down)) << 1
+                    | u8::from(down) << 2
+                    | u8::from(is_free(3, left & down)) << 3;
+                drafts[from].open = if drafts[from].is_free { open } else { 0 };
+            }
+        }
         let has_shifted = drafts.iter().any(|it| it.is_shifted);
         let step_reach = self.cell + if has_shifted { max_shift } else { 0.0 };
         for piece in pieces {
             let shadow = body.shadow(piece);
-            let near = places_in(shadow.grown(Vec2::splat(step_reach)));
-            for (bit, from, to) in near.flat_map(pairs) {
-                let (a, b) = (drafts[from], drafts[to]);
-                if (a.is_free & b.is_free & shadow.overlaps(Aabb::at(a.at).union(Aabb::at(b.at))))
-                    && body.touches(piece, a.at, b.at)
-                {
-                    drafts[from].cut |= bit;
+            // No step of the first four goes up.
+            let mut near = shadow.grown(Vec2::splat(step_reach));
+            near.max.y -= self.cell - 1e-6;
+            let [first, end] = corners_in(near);
+            for y in first.y..end.y + 1 {
+                for x in first.x..end.x + 1 {
+                    let from = frame_index(IVec2::new(x, y));
+                    let (a, mut steps) = (drafts[from].at, drafts[from].open & !drafts[from].cut);
+                    while steps != 0 {
+                        let step = steps.trailing_zeros() as usize;
+                        steps &= steps - 1;
+                        let b = drafts[from + frame_index(STEPS[step])].at;
+                        if shadow.overlaps(Aabb::at(a).union(Aabb::at(b)))
+                            && body.touches(piece, a, b)
+                        {
+                            drafts[from].cut |= 1 << step;
+                        }
+                    }
                 }
             }
         }
