@@ -72,8 +72,9 @@ pub struct Graph {
     /// By surface, the index of its chunk, but for lanes.
     homes: Vec<u32>,
     network: Network,
-    /// Worked out when first needed, which for most rebakes is never.
+    /// Worked out when first needed, so that a rebake does not pay for them.
     regions: OnceLock<Regions>,
+    reversed: OnceLock<Network>,
 }
 
 /// The rest follows from these.
@@ -106,6 +107,7 @@ impl Graph {
             lanes,
             network: Network::default(),
             regions: OnceLock::new(),
+            reversed: OnceLock::new(),
         };
         Self {
             network: graph.join_up(),
@@ -214,6 +216,10 @@ impl Graph {
 
     pub(crate) fn network(&self) -> &Network {
         &self.network
+    }
+
+    pub(crate) fn reversed_network(&self) -> &Network {
+        self.reversed.get_or_init(|| self.network.reversed())
     }
 
     pub(crate) fn regions(&self) -> &Regions {

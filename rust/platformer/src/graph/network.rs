@@ -203,6 +203,41 @@ impl Network {
             .resize(self.heights.len() + 1, self.edges.len() as u32);
     }
 
+    /// The same with every edge turned round, whose `source` is then its index in this one.
+    pub(super) fn reversed(&self) -> Self {
+        let mut counts = vec![0; self.heights.len()];
+        self.edges
+            .iter()
+            .for_each(|edge| counts[edge.to.0 as usize] += 1);
+        let first_exit = super::offsets(counts.into_iter());
+        let (mut next, mut edges) = (first_exit.clone(), self.edges.clone());
+        for from in (0..self.heights.len() as u32).map(SurfaceId) {
+            for index in self.exits(from) {
+                let edge = self.edges[index];
+                let place = &mut next[edge.to.0 as usize];
+                edges[*place as usize] = Edge {
+                    takeoff: edge.landing,
+                    landing: edge.takeoff,
+                    to: from,
+                    source: index as u32,
+                    ..edge
+                };
+                *place += 1;
+            }
+        }
+        let pace = Pace {
+            up: self.pace.down,
+            down: self.pace.up,
+            ..self.pace
+        };
+        Self {
+            edges,
+            first_exit,
+            heights: self.heights.clone(),
+            pace,
+        }
+    }
+
     /// The indices of the edges that leave a surface.
     pub fn exits(&self, surface: SurfaceId) -> Range<usize> {
         let index = surface.0 as usize;

@@ -1,6 +1,6 @@
 //! The search's guess at the cost that is left.
 
-use crate::graph::{Graph, Spot, SurfaceId, Window};
+use crate::graph::{Graph, Network, Spot, SurfaceId, Window};
 
 /// The share of the lure that goes to getting nearer sideways, where there is also a height to gain.
 const SIDEWAYS_SHARE: f64 = 0.5;
@@ -9,6 +9,7 @@ const SIDEWAYS_SHARE: f64 = 0.5;
 /// good, one that heads for the goal. It is capped, and a path costs at most that much over the best.
 pub struct Estimate<'a> {
     graph: &'a Graph,
+    pub network: &'a Network,
     goal: Window,
     goal_height: f64,
     /// Zero for a goal on board, which is at no one place.
@@ -19,11 +20,12 @@ pub struct Estimate<'a> {
 }
 
 impl<'a> Estimate<'a> {
-    pub fn new(graph: &'a Graph, from: Spot, to: Spot, slack: f64) -> Self {
+    pub fn new(graph: &'a Graph, network: &'a Network, from: Spot, to: Spot, slack: f64) -> Self {
         let mut estimate = Self {
             graph,
+            network,
             goal: Window::at(graph.position(to).x),
-            goal_height: graph.network().heights[to.surface.0 as usize].into(),
+            goal_height: network.heights[to.surface.0 as usize].into(),
             weight: if graph.is_aboard(to.surface) {
                 0.0
             } else {
@@ -43,7 +45,7 @@ impl<'a> Estimate<'a> {
 
     #[inline]
     pub fn from(&self, surface: SurfaceId, window: Window) -> i64 {
-        let pace = self.graph.network().pace;
+        let pace = self.network.pace;
         let (across, rise) = self.way(surface, window);
         let least = (across * pace.sideways)
             .max(rise * pace.up)
@@ -62,7 +64,7 @@ impl<'a> Estimate<'a> {
         };
         (
             columns.gap(self.goal) as f64,
-            f64::from(self.graph.network().heights[surface.0 as usize]) - self.goal_height,
+            f64::from(self.network.heights[surface.0 as usize]) - self.goal_height,
         )
     }
 }

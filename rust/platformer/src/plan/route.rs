@@ -4,7 +4,7 @@ use std::sync::Arc;
 use crate::geometry::{Span, Vec2};
 use crate::graph::{Course, Deck, Graph, LinkId, LinkKind, Spot};
 
-use super::search::{self, Obstructions};
+use super::search::{self, Begin, Obstructions};
 
 /// How many later links have a say in where a flight lands.
 const FORESIGHT: usize = 4;
@@ -60,12 +60,23 @@ impl Route {
         to: Spot,
         avoid: &Obstructions,
     ) -> Option<Self> {
+        Self::search(graph, from, to, avoid, Begin::AtStart)
+    }
+
+    fn search(
+        graph: &Arc<Graph>,
+        from: Spot,
+        to: Spot,
+        avoid: &Obstructions,
+        begin: Begin,
+    ) -> Option<Self> {
         let slack = if graph.surfaces().len() > SMALL_GRAPH {
             SLACK
         } else {
             0.0
         };
-        search::cheapest(graph, from, to, avoid, slack).map(|(links, _)| Self::by(graph, links, to))
+        search::cheapest(graph, from, to, avoid, slack, begin)
+            .map(|(links, _)| Self::by(graph, links, to))
     }
 
     /// An incomplete route to the place nearest `point`. Only `avoid` can leave there being none.
@@ -75,12 +86,9 @@ impl Route {
         point: Vec2,
         avoid: &Obstructions,
     ) -> Option<Self> {
-        let route = Self::between(
-            graph,
-            from,
-            graph.closest_reachable(from.surface, point).unwrap_or(from),
-            avoid,
-        )?;
+        let end = graph.closest_reachable(from.surface, point).unwrap_or(from);
+        // It is hard by whatever is in the way.
+        let route = Self::search(graph, from, end, avoid, Begin::AtGoal)?;
         Some(Self {
             is_complete: false,
             ..route

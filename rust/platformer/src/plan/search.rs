@@ -33,6 +33,14 @@ pub(crate) struct Obstructions {
     pub walls: Vec<Spot>,
 }
 
+/// A search is quickest from the end that is the more awkward to get to or from: it learns of the
+/// detour at once, and not after it has tried every way that is too quick to be true.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Begin {
+    AtStart,
+    AtGoal,
+}
+
 #[derive(Clone, Copy)]
 struct State {
     cost: i64,
@@ -80,19 +88,24 @@ pub(super) fn cheapest(
     to: Spot,
     avoid: &Obstructions,
     slack: f64,
+    begin: Begin,
 ) -> Option<(Vec<LinkId>, i64)> {
     if from.surface != to.surface && !graph.regions().leads(from.surface, to.surface) {
         return None;
     }
+    let (network, from, to) = match begin {
+        Begin::AtStart => (graph.network(), from, to),
+        Begin::AtGoal => (graph.reversed_network(), to, from),
+    };
     SCRATCH.with_borrow_mut(|scratch| {
         let found = scratch.search(
-            graph,
+            begin,
             from,
             to,
             avoid,
-            &Estimate::new(graph, from, to, slack),
+            &Estimate::new(graph, network, from, to, slack),
         );
-        let way = found.map(|(last, cost)| (scratch.links_to(last), cost));
+        let way = found.map(|(last, cost)| (scratch.links_to(last, begin), cost));
         effort::count_search(std::mem::take(&mut scratch.effort));
         scratch.clear();
         way
@@ -102,13 +115,13 @@ pub(super) fn cheapest(
 impl Scratch {
     fn search(
         &mut self,
-        graph: &Graph,
+        begin: Begin,
         from: Spot,
         to: Spot,
         avoid: &Obstructions,
         estimate: &Estimate,
     ) -> Option<(u32, i64)> {
-        let network = graph.network();
+        let network = estimate.network;
         self.first
             .resize(self.first.len().max(network.heights.len()), NONE);
         let goal = Window::at(to.x);
@@ -142,10 +155,15 @@ impl Scratch {
             }
             let exits = network.exits(at.surface);
             self.effort += exits.len() as u64;
-            for (edge, link) in network.edges[exits.clone()]
+            for (edge, own) in network.edges[exits.clone()]
                 .iter()
                 .zip(exits.start as u32..)
             {
+                let link = if begin == Begin::AtStart {
+                    own
+                } else {
+                    edge.source
+                };
                 if avoid.links.contains(&LinkId(link))
                     || !avoid.allows_walk(at.surface, at.window, edge.takeoff)
                 {
@@ -210,7 +228,7 @@ impl Scratch {
             .push(Reverse(rank << INDEX_BITS | u64::from(!index & LAST_INDEX)));
     }
 
-    fn links_to(&self, last: u32) -> Vec<LinkId> {
+    fn links_to(&self, last: u32, begin: Begin) -> Vec<LinkId> {
         let back = std::iter::successors(self.states.get(last as usize), |state| {
             self.states.get(state.parent as usize)
         });
@@ -218,7 +236,9 @@ impl Scratch {
             .filter(|state| state.link != NONE)
             .map(|state| LinkId(state.link))
             .collect();
-        links.reverse();
+        if begin == Begin::AtStart {
+            links.reverse();
+        }
         links
     }
 
@@ -292,10 +312,21 @@ mod tests {
                     let point = line[0].lerp(polyline::end(line, 1.0), f64::from(share) / 255.0);
                     graph.spot_at(surface, point)
                 });
-                let [exact, hasty] = [0.0, SLACK].map(|slack| cheapest(&graph, from, to, &Obstructions::default(), slack).map(|it| it.1));
+                let [exact, hasty] = [0.0, SLACK].map(|slack| cheapest(&graph, from, to, &Obstructions::default(), slack, Begin::AtStart).map(|it| it.1));
                 prop_assert_eq!(exact, dijkstra_cost(&graph, from, to));
                 prop_assert_eq!(hasty.is_some(), exact.is_some());
                 prop_assert!(hasty <= exact.map(|cost| cost + cost / 50));
+                let backward = cheapest(&graph, from, to, &Obstructions::default(), 0.0, Begin::AtGoal);
+                prop_assert_eq!(backward.is_some(), exact.is_some());
+                if let Some(((links, cost), exact)) = backward.zip(exact).filter(|_| !graph.is_aboard(to.surface)) {
+                    prop_assert!(cost.abs_diff(exact) <= 2 * links.len() as u64, "{cost} for {exact}");
+                    let mut at = from.surface;
+                    for link in links {
+                        prop_assert!(graph.exits(at).any(|it| it == link));
+                        at = graph.edge(link).to;
+                    }
+                    prop_assert_eq!(at, to.surface);
+                }
             }
         }
     }
