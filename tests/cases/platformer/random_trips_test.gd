@@ -28,6 +28,10 @@ func test_the_same_holds_with_ladders() -> void:
 	await _play_levels(3000, true)
 
 
+func test_a_one_way_ball_inside_a_one_way_block_is_in_the_way() -> void:
+	await _play_level(1014, false)
+
+
 func _play_levels(first_seed: int, interrupts: bool) -> void:
 	var count := maxi(int(OS.get_environment("SUREFOOT_AUDIT_LEVELS")), KINDS.size() + 1)
 	var completed := 0

@@ -75,7 +75,7 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<O
         if let Kind::OneWay { margin, .. } = item.piece.kind {
             let around = surrounding(area, walker);
             edges = (edges.iter().filter_map(|edge| edge.within(around)))
-                .flat_map(|edge| without_seams(edge, owner, &grown))
+                .flat_map(|edge| without_seams(edge, owner, &grown, walker))
                 .collect();
             let depth = f64::from(margin).min(walker.size().y / 2.0).max(0.1);
             covers.extend(edges.iter().filter_map(|edge| edge.skin(owner, depth)));
@@ -133,17 +133,24 @@ fn surrounding(area: Aabb, walker: &Walker) -> Aabb {
 }
 
 /// Cuts out where a one-way piece's corner is buried in its neighbour. Godot merges such pieces or
-/// not depending on its quadrants, so there may be nothing to stand on.
-fn without_seams(edge: Edge, owner: usize, grown: &[Grown]) -> Vec<Edge> {
+/// not depending on its quadrants, so there may be nothing to stand on. Pieces that sink into each
+/// other are most likely separate bodies, whose steep sides stay in the way.
+fn without_seams(edge: Edge, owner: usize, grown: &[Grown], walker: &Walker) -> Vec<Edge> {
     if edge.face.is_some() {
         return vec![edge];
     }
     let own = grown[owner].piece.shape.bounds().grown(Vec2::splat(0.5));
+    let is_steep = !walker.can_stand_on(edge.line[0], edge.line[1]);
+    let sinks_into = |other: &Grown| {
+        let mut points = grown[owner].piece.shape.points().iter();
+        points.any(|point| other.piece.shape.contains(*point, -0.5))
+    };
     let holes = (grown.iter().enumerate())
         .filter(|(index, other)| *index != owner && other.bounds.overlaps(own))
         .filter(|(_, other)| {
             other.piece.kind.is_one_way() && other.piece.shape.bounds().overlaps(own)
         })
+        .filter(|(_, other)| !(is_steep && sinks_into(other)))
         .filter_map(|(_, other)| {
             other
                 .shape
