@@ -1,7 +1,8 @@
 extends SceneTree
 ## Runs each benchmark whose name contains the argument. See docs/performance.md.
 
-const NAMES := ["bakes", "paths", "flying", "crowd", "units", "memory"]
+## Memory comes first, since what the others have freed would hide any growth.
+const NAMES := ["memory", "bakes", "paths", "flying", "crowd", "units"]
 
 
 func _initialize() -> void:
