@@ -1,0 +1,178 @@
+//! What an order asks of a flyer in each tick, and what to try when the body fails at it.
+
+use crate::flight::course::Handling;
+use crate::flight::order::{Goal, Order, Plan};
+use crate::follow::Outcome;
+use crate::geometry::Vec2;
+
+use super::{Flyer, Tick};
+
+/// Seconds between two searches for a moving target, and for one that is out of reach.
+const REPATH_INTERVAL: f64 = 0.2;
+const RETRY_INTERVAL: f64 = 0.5;
+/// Seconds for which a follower that is stuck waits.
+const REST_TIME: f64 = 1.0;
+
+impl Flyer {
+    /// The move that the order calls for, if it calls for any.
+    pub(super) fn steer(&mut self, feet: Vec2, tick: &Tick) -> Option<Vec2> {
+        let order = self.order.as_mut()?;
+        order.rest_left -= tick.dt;
+        let (aim, accept_partial, mut stand_off) = match order.goal {
+            Goal::Dash { point, speed } => {
+                self.velocity = (point - feet).normalize_or_zero() * speed;
+                return Some((point - feet).clamp_length_max(speed * tick.dt));
+            }
+            Goal::Point {
+                point,
+                accept_partial,
+            } => (point, accept_partial, 0.0),
+            Goal::Follow { .. } if order.rest_left > 0.0 => return None,
+            Goal::Follow { distance } => (tick.target?.feet, true, distance.max(tick.elbow_room())),
+        };
+        let Some(air) = tick.air else {
+            if !tick.is_baking {
+                self.end_order(Outcome::Unreachable);
+            }
+            return None;
+        };
+        if let Some(plan) = order
+            .plan
+            .as_mut()
+            .filter(|plan| !plan.is_sidestep && plan.aim != aim)
+        {
+            let interval = if plan.is_complete {
+                REPATH_INTERVAL
+            } else {
+                RETRY_INTERVAL
+            };
+            let in_sight = air.eased(aim).filter(|aim| {
+                plan.is_complete && self.course.is_on_last_leg() && air.has_clear_line(feet, *aim)
+            });
+            if let Some(end) = in_sight {
+                self.course.straight(feet, end);
+                plan.aim = aim;
+            } else if plan.age >= interval && self.turn.has_come() {
+                order.plan = None;
+            }
+        }
+        if order.plan.is_none() {
+            let is_complete = air.find_path(feet, aim, accept_partial, &mut self.course.points);
+            if self.course.points.is_empty() {
+                let is_stuck = order.recovery.has_had_setbacks();
+                self.end_order(if is_stuck {
+                    Outcome::Stuck
+                } else {
+                    Outcome::Unreachable
+                });
+                return None;
+            }
+            self.course.begin();
+            order.plan = Some(Plan {
+                aim,
+                age: 0.0,
+                is_complete,
+                is_sidestep: false,
+            });
+        }
+        let plan = order.plan.as_mut()?;
+        plan.age += tick.dt;
+        if !plan.is_complete || plan.is_sidestep {
+            stand_off = 0.0;
+        } else if feet.distance(aim) <= stand_off && air.has_clear_line(feet, aim) {
+            return None;
+        }
+        let handling = Handling {
+            speed: tick.top_speed() * tick.speed_multiplier,
+            acceleration: tick.acceleration(),
+            dt: tick.dt,
+        };
+        Some((self.course).steer(feet, &mut self.velocity, stand_off, handling, &air.body))
+    }
+
+    /// One tick with no steering.
+    pub(super) fn coast(&mut self, feet: Vec2, tick: &Tick) -> Vec2 {
+        if let Some(share) = self.suspension.knockback_fade(tick.dt) {
+            let step = self.velocity * tick.dt;
+            self.velocity *= (1.0 - (1.0 - share) / share).max(0.0);
+            return step;
+        }
+        if self.velocity != Vec2::ZERO {
+            self.velocity = self
+                .velocity
+                .move_towards(Vec2::ZERO, tick.acceleration() * tick.dt);
+            if (tick.air)
+                .is_some_and(|air| !air.body.can_drift(feet, feet + self.velocity * tick.dt))
+            {
+                self.velocity = Vec2::ZERO;
+            }
+        }
+        self.velocity * tick.dt
+    }
+
+    /// How the order ends after a tick along its course, if it does.
+    pub(super) fn judge(
+        &mut self,
+        asked: Vec2,
+        moved: Vec2,
+        at: Vec2,
+        is_deflected: bool,
+        tick: &Tick,
+    ) -> Option<Outcome> {
+        let is_following = self.is_following();
+        let (order, air) = (self.order.as_mut()?, tick.air?);
+        let plan = order.plan?;
+        if self.course.is_over(at) {
+            order.plan.take_if(|plan| plan.is_sidestep);
+            let result = if plan.is_complete {
+                Outcome::Arrived
+            } else {
+                Outcome::Partial
+            };
+            return (!plan.is_sidestep && !is_following).then_some(result);
+        }
+        let is_against_target = is_following && at.distance(plan.aim) < 2.5 * tick.elbow_room();
+        let next = *self.course.ahead().first()?;
+        // Far from the origin, a move can be too small for the engine's positions to show.
+        let moved = if is_deflected && !is_against_target {
+            moved
+        } else {
+            asked
+        };
+        if order.recovery.is_blocked(asked, moved, tick.dt) {
+            let remaining = if plan.is_sidestep {
+                f64::MAX
+            } else {
+                self.course.remaining(at)
+            };
+            let Some(aside) = order.recovery.sidestep(at, remaining, tick.cell) else {
+                return Some(Outcome::Stuck);
+            };
+            let way = (next - at).normalize_or_zero();
+            self.velocity = Vec2::ZERO;
+            self.course
+                .straight(at, air.advance(at, at + (way.perp() * aside - way * 2.0)));
+            order.plan = Some(Plan {
+                is_sidestep: true,
+                ..plan
+            });
+        } else if is_deflected && plan.age > REPATH_INTERVAL && !air.has_clear_line(at, next) {
+            order.plan = None;
+        }
+        None
+    }
+
+    /// A follower never gives up: it rests, and then starts afresh.
+    pub(super) fn end_order(&mut self, outcome: Outcome) {
+        if outcome == Outcome::Stuck {
+            self.dead_end = self.order.as_ref().and_then(|it| it.recovery.blocked_at);
+        }
+        match &mut self.order {
+            Some(order) if matches!(order.goal, Goal::Follow { .. }) => {
+                *order = Order::new(order.goal);
+                order.rest_left = REST_TIME;
+            }
+            _ => self.finish(outcome),
+        }
+    }
+}
