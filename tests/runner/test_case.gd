@@ -109,3 +109,13 @@ static func _comparable(a: Variant, b: Variant) -> bool:
 
 static func _describe_value(value: Variant) -> String:
 	return str(value) if typeof(value) == TYPE_OBJECT else var_to_str(value)
+
+
+## Loads a resource on one of Godot's threads.
+func load_on_a_thread(path: String) -> Resource:
+	check_eq(ResourceLoader.load_threaded_request(path), OK)
+	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
+		await ticks(1)
+	# Godot leaks an object if the result is taken before its thread has let go of the request.
+	OS.delay_msec(200)
+	return ResourceLoader.load_threaded_get(path)

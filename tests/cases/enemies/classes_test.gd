@@ -204,8 +204,7 @@ func test_enemies_can_be_pooled_reparented_duplicated_and_loaded_on_a_thread() -
 		ResourceSaver.save(scene, path)
 		body.free()
 		enemy.free()
-		ResourceLoader.load_threaded_request(path)
-		var loaded: Node = ResourceLoader.load_threaded_get(path).instantiate()
+		var loaded: Node = (await load_on_a_thread(path)).instantiate()
 		DirAccess.remove_absolute(path)
 		var hits := []
 		world.add_child(loaded)

@@ -95,12 +95,7 @@ func test_a_scene_loaded_on_a_thread_runs() -> void:
 	for extension in ["tscn", "scn"]:
 		var file := folder.get_current_dir().path_join("level." + extension)
 		check_eq(ResourceSaver.save(Scenes.pack(_make_level()), file), OK)
-		check_eq(ResourceLoader.load_threaded_request(file, "", true), OK)
-		while (
-			ResourceLoader.load_threaded_get_status(file) == ResourceLoader.THREAD_LOAD_IN_PROGRESS
-		):
-			await ticks(1)
-		var level: Node = ResourceLoader.load_threaded_get(file).instantiate()
+		var level: Node = (await load_on_a_thread(file)).instantiate()
 		world.add_child(level)
 		await _check_level_runs(level)
 		empty_world()

@@ -291,9 +291,8 @@ func test_a_saved_unit_loads_on_a_thread_and_runs() -> void:
 	check(
 		'path_provider = NodePath("../NavMeshPathProvider")' in FileAccess.get_file_as_string(path)
 	)
-	ResourceLoader.load_threaded_request(path, "", true)
+	var scene: PackedScene = await load_on_a_thread(path)
 	var thread := Thread.new()
-	var scene: PackedScene = ResourceLoader.load_threaded_get(path)
 	thread.start(scene.instantiate)
 	var body: Node3D = thread.wait_to_finish()
 	world.add_child(body)
