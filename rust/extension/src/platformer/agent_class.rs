@@ -4,8 +4,8 @@
 /// agents have. `impl` holds its own constants, signals and methods.
 ///
 /// The class gets `core`, `fitting` and `controls` of the types given, and supplies the methods
-/// `current_path`, `path_to`, `let_go` and `emit_events`. The
-/// names in [`prelude`] must be in scope.
+/// `current_path`, `path_to`, `keep_fit`, `drive`, `redraw` and `emit_events`. What `keep_fit`
+/// returns is passed to the next two. The names in [`prelude`] must be in scope.
 macro_rules! agent_class {
     (
         $(#[doc = $class_doc:tt])*
@@ -324,6 +324,47 @@ macro_rules! agent_class {
             pub fn set_pace(&mut self, pace: f64) {
                 self.pace = pace;
                 self.speed_multiplier = self.own_multiplier * pace;
+            }
+
+            fn tick(&mut self) {
+                let delta = self.base().get_physics_process_delta_time();
+                if !delta.is_normal() || delta < 0.0 {
+                    return;
+                }
+                if !self.enabled {
+                    self.core.sit_out(delta);
+                    return self.emit_events();
+                }
+                let stopwatch = $crate::support::monitors::begin_agent_tick();
+                if self.core.is_following() && self.quarry.node.get().is_none() {
+                    self.core.finish(Outcome::Cancelled);
+                }
+                let fit = self.keep_fit(delta);
+                if self.controls.is_none() && self.figure.is_some() {
+                    self.warn_of_rival();
+                    self.controls = self.body().map($controls::take);
+                }
+                if self.controls.is_some() {
+                    self.drive(&fit, delta);
+                } else {
+                    self.core.sit_out(delta);
+                    if !self.core.is_following() {
+                        self.core.finish(Outcome::Unreachable);
+                    }
+                }
+                self.redraw(&fit);
+                drop(stopwatch);
+                self.emit_events();
+            }
+
+            /// Hands the body back to the game, until the next tick that the agent runs.
+            fn let_go(&mut self) {
+                if let Some(controls) = self.controls.take() {
+                    controls.give_back();
+                }
+                self.core.let_go();
+                self.fitting.expire();
+                self.overlay = None;
             }
 
             fn node(&self) -> Gd<Node> {

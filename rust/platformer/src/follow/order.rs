@@ -201,7 +201,7 @@ impl Order {
         let middle = |feet: Vec2| feet - Vec2::Y * walker.size().y / 2.0;
         pursuit.aim().is_some_and(|aim| {
             aim.point.distance(body.feet) <= pursuit.distance
-                && graph.terrain().is_line_clear(
+                && graph.terrain().has_sight(
                     middle(body.feet),
                     middle(aim.point),
                     walker.spec().mask,

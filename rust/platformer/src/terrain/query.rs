@@ -50,10 +50,4 @@ impl Terrain {
             .filter(|y| area.y().contains(*y))
             .min_by(f64::total_cmp)
     }
-
-    /// Whether no wall lies between two points.
-    pub fn is_line_clear(&self, from: Vec2, to: Vec2, mask: u32) -> bool {
-        self.pieces_in(Aabb::around([from, to]), mask)
-            .all(|piece| !piece.kind.is_wall() || piece.shape.clip(from, to, |_| 0.0).is_none())
-    }
 }

@@ -1,57 +1,19 @@
 //! One physics tick of `NavAgent2D`: read the engine, step the core, apply the result, emit signals.
 
 use godot::prelude::*;
-use surefoot_platformer::follow::{Event, Map, Outcome, Tick};
-use surefoot_platformer::{Graph, Walker};
+use surefoot_platformer::Walker;
+use surefoot_platformer::follow::{Event, Map, Tick};
 
 use super::NavAgent2D;
-use super::body::Controls;
 use crate::platformer::drawing;
 use crate::platformer::graph::SlotState;
 use crate::platformer::scene::DEFAULT_CELL_SIZE;
-use crate::support::monitors;
 use crate::support::overlay::Overlay;
 
 /// Planned ticks that one engine tick may fly, which bounds the work at a huge `time_scale`.
 const MAX_STEPS: usize = 32;
 
 impl NavAgent2D {
-    pub(super) fn tick(&mut self) {
-        let delta = self.base().get_physics_process_delta_time();
-        if !delta.is_normal() || delta < 0.0 {
-            return;
-        }
-        if !self.enabled {
-            self.core.sit_out(delta);
-            return self.emit_events();
-        }
-        let stopwatch = monitors::begin_agent_tick();
-        if self.core.is_following() && self.quarry.node.get().is_none() {
-            self.core.finish(Outcome::Cancelled);
-        }
-        let state = self.keep_fit(delta);
-        let map = match &state {
-            SlotState::Ready(graph) => Map::Ready(graph),
-            SlotState::Baking => Map::Baking,
-            SlotState::Failed | SlotState::Abandoned => Map::Missing,
-        };
-        if self.controls.is_none() && self.figure.is_some() {
-            self.warn_of_rival();
-            self.controls = self.body().map(Controls::take);
-        }
-        if self.controls.is_some() {
-            self.drive(map, delta);
-        } else {
-            self.core.sit_out(delta);
-            if !self.core.is_following() {
-                self.core.finish(Outcome::Unreachable);
-            }
-        }
-        self.redraw(map.graph());
-        drop(stopwatch);
-        self.emit_events();
-    }
-
     pub fn emit_events(&mut self) {
         while let Some(event) = self.core.next_event() {
             let mut signals = self.signals();
@@ -68,17 +30,8 @@ impl NavAgent2D {
         }
     }
 
-    /// Hands the body back to the game, until the next tick that the agent runs.
-    pub(super) fn let_go(&mut self) {
-        if let Some(controls) = self.controls.take() {
-            controls.give_back();
-        }
-        self.core.let_go();
-        self.fitting.expire();
-        self.overlay = None;
-    }
-
-    fn drive(&mut self, map: Map, delta: f64) {
+    pub(super) fn drive(&mut self, fit: &SlotState, delta: f64) {
+        let map = map_of(fit);
         let feet = self.feet_offset();
         let decks = map
             .graph()
@@ -129,12 +82,11 @@ impl NavAgent2D {
         }
     }
 
-    fn redraw(&mut self, graph: Option<&std::sync::Arc<Graph>>) {
-        let (true, Some(graph), Some(body)) = (
-            self.debug_draw,
-            graph,
-            self.debug_draw.then(|| self.body()).flatten(),
-        ) else {
+    pub(super) fn redraw(&mut self, fit: &SlotState) {
+        let shown = self
+            .debug_draw
+            .then(|| map_of(fit).graph().zip(self.body()));
+        let Some((graph, body)) = shown.flatten() else {
             self.overlay = None;
             return;
         };
@@ -144,5 +96,13 @@ impl NavAgent2D {
             .get_or_insert_with(|| Overlay::new(body.get_canvas()));
         overlay.clear();
         drawing::draw_path(&path, graph.terrain().cell_size(), overlay);
+    }
+}
+
+fn map_of(state: &SlotState) -> Map<'_> {
+    match state {
+        SlotState::Ready(graph) => Map::Ready(graph),
+        SlotState::Baking => Map::Baking,
+        SlotState::Failed | SlotState::Abandoned => Map::Missing,
     }
 }

@@ -2,46 +2,12 @@
 
 use godot::prelude::*;
 use surefoot_platformer::flight::Event;
-use surefoot_platformer::follow::Outcome;
 
 use super::FlyingAgent2D;
-use super::body::Controls;
 use crate::platformer::drawing;
-use crate::support::monitors;
 use crate::support::overlay::Overlay;
 
 impl FlyingAgent2D {
-    pub(super) fn tick(&mut self) {
-        let delta = self.base().get_physics_process_delta_time();
-        if !delta.is_normal() || delta < 0.0 {
-            return;
-        }
-        if !self.enabled {
-            self.core.sit_out(delta);
-            return self.emit_events();
-        }
-        let stopwatch = monitors::begin_agent_tick();
-        if self.core.is_following() && self.quarry.node.get().is_none() {
-            self.core.finish(Outcome::Cancelled);
-        }
-        self.keep_fit(delta);
-        if self.controls.is_none() && self.figure.is_some() {
-            self.warn_of_rival();
-            self.controls = self.body().map(Controls::take);
-        }
-        if self.controls.is_some() {
-            self.drive(delta);
-        } else {
-            self.core.sit_out(delta);
-            if !self.core.is_following() {
-                self.core.finish(Outcome::Unreachable);
-            }
-        }
-        self.redraw();
-        drop(stopwatch);
-        self.emit_events();
-    }
-
     pub fn emit_events(&mut self) {
         while let Some(event) = self.core.next_event() {
             let mut signals = self.signals();
@@ -55,17 +21,7 @@ impl FlyingAgent2D {
         }
     }
 
-    /// Hands the body back to the game, until the next tick that the agent runs.
-    pub(super) fn let_go(&mut self) {
-        if let Some(controls) = self.controls.take() {
-            controls.give_back();
-        }
-        self.core.let_go();
-        self.fitting.expire();
-        self.overlay = None;
-    }
-
-    fn drive(&mut self, delta: f64) {
+    pub(super) fn drive(&mut self, _fit: &(), delta: f64) {
         let offset = self.feet_offset();
         let Some(controls) = &mut self.controls else {
             return;
@@ -94,7 +50,7 @@ impl FlyingAgent2D {
         }
     }
 
-    fn redraw(&mut self) {
+    pub(super) fn redraw(&mut self, _fit: &()) {
         let Some((body, air)) = self
             .debug_draw
             .then(|| self.body().zip(self.air()))
