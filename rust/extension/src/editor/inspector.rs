@@ -15,7 +15,7 @@ use super::baking;
 use super::preview::Preview;
 use crate::platformer::graph::NavGraph2D;
 use crate::support::node_ref::NodeRef;
-use crate::support::wiring;
+use crate::support::signals;
 
 type Action = fn(&mut Gd<NavGraph2D>);
 
@@ -135,7 +135,7 @@ impl Panel {
         self.walkers.set_h_size_flags(SizeFlags::EXPAND_FILL);
         self.walkers.set_fit_to_longest_item(false);
         self.walkers.set_clip_text(true);
-        wiring::on(&self.walkers, "item_selected", move |index| {
+        signals::on(&self.walkers, "item_selected", move |index| {
             request.set(Some(Request::Walker(index[0].to())))
         });
 
@@ -150,7 +150,7 @@ impl Panel {
                 .and_then(|it| it.get_icon("CenterView", "EditorIcons"))
                 .as_ref(),
         );
-        wiring::on(&reset, "pressed", move |_| {
+        signals::on(&reset, "pressed", move |_| {
             request.set(Some(Request::ResetProbes))
         });
 
@@ -167,7 +167,7 @@ impl Panel {
             let (mut button, graph) = (button(name, tooltip), self.graph.clone());
             button.set_text(name);
             button.set_h_size_flags(SizeFlags::EXPAND_FILL);
-            wiring::on(&button, "pressed", move |_| {
+            signals::on(&button, "pressed", move |_| {
                 if let Some(mut graph) = graph.get().filter(|it| it.is_inside_tree()) {
                     action(&mut graph);
                 }

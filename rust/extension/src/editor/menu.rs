@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::setups::{SETUPS, Setup};
 use super::stage;
-use crate::support::wiring;
+use crate::support::signals;
 
 pub fn new() -> Gd<MenuButton> {
     let mut menu = MenuButton::new_alloc();
@@ -20,11 +20,11 @@ pub fn new() -> Gd<MenuButton> {
             popup.add_item(setup.name);
             popup.set_item_tooltip(-1, setup.about);
         }
-        wiring::on(&popup, "index_pressed", |index| {
+        signals::on(&popup, "index_pressed", |index| {
             add(&SETUPS[index[0].to::<u32>() as usize])
         });
         // On the first run, the icons have not been imported yet when the menu is made.
-        wiring::on(&menu, "about_to_popup", move |_| show_icons(&mut popup));
+        signals::on(&menu, "about_to_popup", move |_| show_icons(&mut popup));
     }
     menu
 }

@@ -9,7 +9,7 @@ use godot::classes::{ClassDb, EditorInterface, ProjectSettings, SceneTree};
 use godot::prelude::*;
 
 use super::stage;
-use crate::support::wiring;
+use crate::support::signals;
 
 /// Seconds between reviews during a drag, and how many times its own length a review waits at least.
 const MIN_PAUSE: f64 = 0.05;
@@ -81,7 +81,7 @@ impl Reviews {
                 is_due.store(true, Ordering::Relaxed);
             }
         });
-        wiring::connect(object, signal, &listener);
+        signals::connect(object, signal, &listener);
         self.connections
             .push((Signal::from_object_signal(object, signal), listener));
     }

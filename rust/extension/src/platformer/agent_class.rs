@@ -62,7 +62,7 @@ macro_rules! agent_class {
             controls: Option<$controls>,
             quarry: Quarry,
             overlay: Option<Overlay>,
-            complaints: Complaints,
+            warnings: WarnOnce,
             base: Base<Node>,
         }
 
@@ -116,7 +116,7 @@ macro_rules! agent_class {
             #[func]
             pub fn follow(&mut self, target: Option<Gd<Node2D>>, #[opt(default = 0.0)] distance: f64) {
                 if target.is_none() {
-                    self.complaints.once(
+                    self.warnings.once(
                         &self.node(),
                         "target",
                         "follow was given no target. Pass a Node2D",
@@ -309,7 +309,7 @@ macro_rules! agent_class {
                     self.set_pace(self.pace);
                 } else {
                     let message = format!("speed_multiplier cannot be {multiplier}. Set it to 0 or more");
-                    self.complaints
+                    self.warnings
                         .once(&self.node(), "speed_multiplier", message);
                 }
             }
@@ -379,7 +379,7 @@ macro_rules! agent_class {
                 let is_agent = |it: &Gd<Node>| it.is_class("NavAgent2D") || it.is_class("FlyingAgent2D");
                 if earlier.filter(is_agent).any(|it| it.get("enabled").booleanize()) {
                     let message = "another agent already moves its body. Remove one, or turn its enabled off";
-                    self.complaints.once(&node, "rival", message);
+                    self.warnings.once(&node, "rival", message);
                 }
             }
 
@@ -417,7 +417,7 @@ macro_rules! agent_class {
 
             fn is_finite(&mut self, method: &str, is_finite: bool, given: impl std::fmt::Display) -> bool {
                 if !is_finite {
-                    self.complaints.once(
+                    self.warnings.once(
                         &self.node(),
                         method,
                         format!("{method} was given {given}. Pass finite numbers"),
@@ -442,9 +442,9 @@ pub(super) mod prelude {
     pub use crate::platformer::nav_path::NavPath2D;
     pub use crate::platformer::quarry::Quarry;
     pub use crate::platformer::tenancy::Tenancy;
-    pub use crate::support::complaints::Complaints;
     pub use crate::support::convert::{to_core, to_engine};
     pub use crate::support::node_ref::NodeRef;
     pub use crate::support::overlay::Overlay;
+    pub use crate::support::warnings::WarnOnce;
     pub use godot::classes::CharacterBody2D;
 }

@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::figure::Figure;
 use super::graph::registry;
-use crate::support::findings;
+use crate::support::editor_warnings;
 
 pub const NO_BODY: &str =
     "its parent is not a CharacterBody2D. Make it a child of the body that it should move";
@@ -25,7 +25,8 @@ pub fn mistakes(agent: &Gd<Node>) -> Vec<String> {
     };
     let of_level = (registry::all().is_empty() && is_in_a_level(agent)).then_some(NO_GRAPH);
     let own = of_body.into_iter().chain(of_level).map(String::from);
-    own.chain(findings::about(agent.instance_id())).collect()
+    own.chain(editor_warnings::about(agent.instance_id()))
+        .collect()
 }
 
 /// An enemy's own scene has no graph, and needs none.

@@ -78,10 +78,7 @@ impl MovementProfile {
         let values = profile.bind().values;
         let result = values.check();
         if let Err(error) = &result {
-            profile
-                .bind_mut()
-                .complaints
-                .once(user, error.setting, error);
+            profile.bind_mut().warnings.once(user, error.setting, error);
         }
         result.ok().map(|()| values)
     }

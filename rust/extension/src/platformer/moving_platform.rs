@@ -6,11 +6,11 @@ use surefoot_platformer::limits;
 use surefoot_platformer::shuttle::{Call, Progress, Shuttle};
 
 use super::figure::Figure;
-use crate::support::complaints::{self, Complaints};
 use crate::support::convert::{
     points_to_core, points_to_engine, to_core, to_engine, transform_to_core,
 };
-use crate::support::findings;
+use crate::support::editor_warnings;
+use crate::support::warnings::{self, WarnOnce};
 
 /// Pixels by which the node may be off its course without anyone having put it elsewhere.
 const ROUNDING: f64 = 0.25;
@@ -54,7 +54,7 @@ pub struct MovingPlatform2D {
     was_placed: bool,
     /// Its shapes, about its origin.
     bounds: Option<Aabb>,
-    complaints: Complaints,
+    warnings: WarnOnce,
     base: Base<AnimatableBody2D>,
 }
 
@@ -89,8 +89,8 @@ impl IAnimatableBody2D for MovingPlatform2D {
         if self.enabled && !self.is_running() {
             messages.push("it has nowhere to go. Give it two stops or more".into());
         }
-        messages.extend(findings::about(self.base().instance_id()));
-        complaints::as_warnings(messages)
+        messages.extend(editor_warnings::about(self.base().instance_id()));
+        warnings::as_warnings(messages)
     }
 }
 
@@ -329,8 +329,7 @@ impl MovingPlatform2D {
             let message = format!(
                 "{method} was given stop {stop}. Pass one of its {count} stops, counting from 0"
             );
-            self.complaints
-                .once(&self.to_gd().upcast(), method, message);
+            self.warnings.once(&self.to_gd().upcast(), method, message);
         }
         index
     }
@@ -338,7 +337,7 @@ impl MovingPlatform2D {
     fn accepts(&mut self, property: &str, is_valid: bool, rule: &str) -> bool {
         if !is_valid {
             let message = format!("{property} keeps its old value. Set it to {rule}");
-            self.complaints
+            self.warnings
                 .once(&self.to_gd().upcast(), property, message);
         }
         is_valid

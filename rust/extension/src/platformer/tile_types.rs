@@ -164,7 +164,7 @@ impl NavTileTypes {
                     "tile {} has the kind {} in tile_types. Use a KIND_ constant of NavTileOverride",
                     values.atlas_coords, values.kind
                 );
-                entry.bind_mut().complaints.once(user, "kind", message);
+                entry.bind_mut().warnings.once(user, "kind", message);
             }
             values.kind().map(|_| values)
         };

@@ -10,7 +10,7 @@ use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use godot::register::property::SimpleVar;
 
-use super::complaints;
+use super::warnings;
 
 /// A mask of layers. Scripts also write negative ones, such as `~2`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -59,7 +59,7 @@ impl<T: Element> List<T> {
         if let Some(index) = self.misfit {
             let message = format!("entry {index} of {property} is left empty. Make it {be}");
             match owner.upcast::<Object>().try_cast::<Node>() {
-                Ok(node) => complaints::warn(&node, message),
+                Ok(node) => warnings::warn(&node, message),
                 Err(other) => godot::global::push_warning(vslice![format!(
                     "{}: {message}.",
                     other.get_class()

@@ -47,9 +47,9 @@ unsafe impl<T: GodotClass> GodotImmutable for OrNull<T> {}
 
 /// Its default is [`Self::none`].
 #[derive(Clone, Debug)]
-pub struct NoCallable(Callable);
+pub struct OptionalCallable(Callable);
 
-impl NoCallable {
+impl OptionalCallable {
     pub fn none() -> Self {
         Self(Callable::invalid())
     }
@@ -59,7 +59,7 @@ impl NoCallable {
     }
 }
 
-impl GodotConvert for NoCallable {
+impl GodotConvert for OptionalCallable {
     type Via = Callable;
 
     fn godot_shape() -> GodotShape {
@@ -67,7 +67,7 @@ impl GodotConvert for NoCallable {
     }
 }
 
-impl ToGodot for NoCallable {
+impl ToGodot for OptionalCallable {
     type Pass = ByValue;
 
     fn to_godot(&self) -> Self::Via {
@@ -75,11 +75,11 @@ impl ToGodot for NoCallable {
     }
 }
 
-impl FromGodot for NoCallable {
+impl FromGodot for OptionalCallable {
     fn try_from_godot(via: Self::Via) -> Result<Self, ConvertError> {
         Ok(Self(via))
     }
 }
 
 // SAFETY: as above, and the only default given is the empty callable.
-unsafe impl GodotImmutable for NoCallable {}
+unsafe impl GodotImmutable for OptionalCallable {}

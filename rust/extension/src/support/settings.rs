@@ -1,7 +1,7 @@
 /// Declares a resource whose properties are the fields of one of the core's plain structs, which
 /// also holds the defaults. Each needs the same setter, because Godot does not emit `changed` by itself.
 ///
-/// The class gets `values`, a `revision` that counts edits, and `complaints`.
+/// The class gets `values`, a `revision` that counts edits, and `warnings`.
 macro_rules! settings_resource {
     (
         $(#[doc = $class_doc:tt])*
@@ -26,7 +26,7 @@ macro_rules! settings_resource {
             )*
             values: $values,
             revision: u64,
-            complaints: $crate::support::complaints::Complaints,
+            warnings: $crate::support::warnings::WarnOnce,
             base: Base<Resource>,
         }
 

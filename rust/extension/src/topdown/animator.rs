@@ -6,8 +6,8 @@ use godot::signal::ConnectHandle;
 use super::checks::{Checks, impl_checks};
 use super::mover::ClickToMove;
 use super::unit;
-use crate::support::complaints::Complaints;
 use crate::support::node_ref::NodeRef;
+use crate::support::warnings::WarnOnce;
 
 const NO_TREE: &str = "Add an AnimationTree under the body, or assign animation_tree";
 
@@ -35,7 +35,7 @@ pub struct AnimatorBinding {
     is_checked: bool,
     mover: NodeRef<ClickToMove>,
     connection: Option<ConnectHandle>,
-    complaints: Complaints,
+    warnings: WarnOnce,
     base: Base<Node>,
 }
 

@@ -6,10 +6,10 @@ use surefoot_topdown::space::{Vec3, is_in_world};
 use surefoot_topdown::tuning::is_amount;
 
 use super::convert::to_core;
-use crate::support::complaints::Complaints;
+use crate::support::warnings::WarnOnce;
 
 pub trait Checks: WithBaseField<Base = Node> + Inherits<Node> {
-    fn complaints(&mut self) -> &mut Complaints;
+    fn warnings(&mut self) -> &mut WarnOnce;
 
     fn node(&self) -> Gd<Node> {
         self.to_gd().upcast()
@@ -17,7 +17,7 @@ pub trait Checks: WithBaseField<Base = Node> + Inherits<Node> {
 
     fn complain(&mut self, topic: &str, message: impl std::fmt::Display) {
         let node = self.node();
-        self.complaints().once(&node, topic, message);
+        self.warnings().once(&node, topic, message);
     }
 
     /// `value`, if it is finite and 0 or more.
@@ -46,12 +46,12 @@ pub trait Checks: WithBaseField<Base = Node> + Inherits<Node> {
     }
 }
 
-/// For a class with a field named `complaints`.
+/// For a class with a field named `warnings`.
 macro_rules! impl_checks {
     ($class:ty) => {
         impl $crate::topdown::checks::Checks for $class {
-            fn complaints(&mut self) -> &mut $crate::support::complaints::Complaints {
-                &mut self.complaints
+            fn warnings(&mut self) -> &mut $crate::support::warnings::WarnOnce {
+                &mut self.warnings
             }
         }
     };

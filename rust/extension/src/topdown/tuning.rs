@@ -37,7 +37,7 @@ impl MovementTuning {
         let values = tuning.bind().values;
         values.repaired(|name| {
             let message = format!("its tuning's {name} is negative or not finite, so the default is used. Set it to 0 or more");
-            tuning.clone().bind_mut().complaints.once(&user(), name, message);
+            tuning.clone().bind_mut().warnings.once(&user(), name, message);
         })
     }
 }

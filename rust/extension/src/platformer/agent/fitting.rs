@@ -103,13 +103,13 @@ impl NavAgent2D {
     fn find_slot(&mut self, is_urgent: bool) -> Option<Arc<Slot>> {
         let node = self.node();
         let Some(body) = self.body() else {
-            self.complaints.once(&node, "parent", NO_BODY);
+            self.warnings.once(&node, "parent", NO_BODY);
             return None;
         };
         self.measure(&body);
         self.quarry.measure(body.get_collision_mask());
         let Some(figure) = &self.figure else {
-            self.complaints.once(&node, "shape", NO_SHAPE);
+            self.warnings.once(&node, "shape", NO_SHAPE);
             return None;
         };
         let spec = self.spec_with(&body, figure)?;
@@ -119,7 +119,7 @@ impl NavAgent2D {
         let Some(mut graph) = self.find_graph(&body) else {
             // An agent may well be there before its level is, or outlive it, if it has nothing to do.
             if self.core.has_order() || is_urgent {
-                self.complaints.once(&node, "graph", NO_GRAPH);
+                self.warnings.once(&node, "graph", NO_GRAPH);
             }
             return None;
         };

@@ -15,7 +15,7 @@ use surefoot_platformer::{Deck, Graph, Path};
 use super::agent_class::prelude::*;
 use super::agent_warnings;
 use super::movement_profile::MovementProfile;
-use crate::support::complaints;
+use crate::support::warnings;
 use body::Controls;
 use fitting::Fitting;
 
@@ -85,9 +85,9 @@ impl INode for NavAgent2D {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let node = self.node();
         let (_, of_profile) =
-            complaints::gather(|| MovementProfile::checked(self.profile.as_ref(), &node));
+            warnings::collect(|| MovementProfile::checked(self.profile.as_ref(), &node));
         let of_profile = of_profile.into_iter().map(|it| it.message);
-        complaints::as_warnings(
+        warnings::as_warnings(
             agent_warnings::mistakes(&node)
                 .into_iter()
                 .chain(of_profile),

@@ -68,7 +68,7 @@ impl NavAgent2D {
             controls.halt();
             self.core.sit_out(delta);
             let message = "its body's position or velocity is not finite. Look for a division by zero in the script that sets it";
-            return self.complaints.once(&self.node(), "body", message);
+            return self.warnings.once(&self.node(), "body", message);
         }
         for _ in 0..MAX_STEPS {
             let motion = self.core.step(&body, &tick);

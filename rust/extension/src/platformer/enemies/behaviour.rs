@@ -19,9 +19,9 @@ use super::ranged_shooter::RangedShooter;
 use super::settings::DetectionSettings;
 use super::targets::{self, Search, Targets};
 use crate::platformer::tenancy::Claim;
-use crate::support::complaints::Complaints;
 use crate::support::convert::to_core;
-use crate::support::mended::Mended;
+use crate::support::sanitized::Sanitized;
+use crate::support::warnings::WarnOnce;
 
 const GROUP: &str = "enemy_behaviours";
 /// Seconds that it waits for a level before it says that there is none.
@@ -32,7 +32,7 @@ const GRAPH_PATIENCE: f64 = 1.0;
 pub struct Shared<T> {
     pub mind: Mind<T>,
     pub targets: Targets,
-    pub complaints: Complaints,
+    pub warnings: WarnOnce,
     /// The agent that it drives.
     mover: Option<Mover>,
     stun: Option<Stun>,
@@ -175,7 +175,7 @@ pub trait Behaviour: HasParts {
 
     fn complain(&mut self, topic: &str, message: &str) {
         let node = self.node();
-        self.parts().shared.complaints.once(&node, topic, message);
+        self.parts().shared.warnings.once(&node, topic, message);
     }
 
     fn current_target(&mut self) -> Option<Gd<Node2D>> {
@@ -221,7 +221,7 @@ pub trait Behaviour: HasParts {
             let memory;
             (memory, stun) = handover.map(|it| (it.memory, it.stun)).unwrap_or_default();
             let mut seed = DefaultHasher::new();
-            crate::support::complaints::label(&node).hash(&mut seed);
+            crate::support::warnings::label(&node).hash(&mut seed);
             shared.mind.start(seed.finish(), memory);
         }
         if let Some(stun) = stun {
@@ -282,7 +282,7 @@ pub trait Behaviour: HasParts {
             shared,
             ..
         } = self.parts();
-        let detection = DetectionSettings::mended(detection, &node);
+        let detection = DetectionSettings::sanitized(detection, &node);
         let mind = &mut shared.mind;
         shared.time_without_graph = 0.0;
         shared.targets.gather(Search {

@@ -2,7 +2,7 @@ use surefoot_platformer::enemy::{Actor, Swoop};
 
 use super::behaviour_class::prelude::*;
 use super::settings::FlyerSettings;
-use crate::support::mended::Mended;
+use crate::support::sanitized::Sanitized;
 
 behaviour_class! {
     /// An enemy that hovers over its target and dives through it.
@@ -33,7 +33,7 @@ impl Behaviour for FlyingChaser {
 
     fn prepare(&mut self, _: &Actor) {
         self.shared.mind.tactic.settings =
-            FlyerSettings::mended(self.settings.as_ref(), &self.node());
+            FlyerSettings::sanitized(self.settings.as_ref(), &self.node());
     }
 
     fn fault(&self) -> Option<String> {

@@ -2,7 +2,7 @@ use surefoot_platformer::enemy::{Actor, Melee};
 
 use super::behaviour_class::prelude::*;
 use super::settings::ChaserSettings;
-use crate::support::mended::Mended;
+use crate::support::sanitized::Sanitized;
 
 behaviour_class! {
     /// An enemy that runs its target down and strikes at close range.
@@ -24,7 +24,7 @@ behaviour_class! {
 impl Behaviour for GroundChaser {
     fn prepare(&mut self, _: &Actor) {
         self.shared.mind.tactic.settings =
-            ChaserSettings::mended(self.settings.as_ref(), &self.node());
+            ChaserSettings::sanitized(self.settings.as_ref(), &self.node());
     }
 
     fn fault(&self) -> Option<String> {

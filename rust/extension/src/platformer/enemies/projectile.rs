@@ -6,11 +6,11 @@ use surefoot_platformer::enemy::Ammunition;
 use surefoot_platformer::limits;
 
 use super::sweep::{Impact, Sweep};
-use crate::support::complaints::Complaints;
 use crate::support::convert::{to_core, to_engine};
 use crate::support::lenient::Layers;
 use crate::support::node_ref::NodeRef;
 use crate::support::tick_rate;
+use crate::support::warnings::WarnOnce;
 
 /// Pixels.
 const DEFAULT_RADIUS: f64 = 3.0;
@@ -57,7 +57,7 @@ pub struct EnemyProjectile2D {
     /// With the seconds that it has left.
     flight: Option<(Projectile, f64)>,
     sweep: Option<Sweep>,
-    complaints: Complaints,
+    warnings: WarnOnce,
     base: Base<Node2D>,
 }
 
@@ -108,7 +108,7 @@ impl EnemyProjectile2D {
                 let message = format!(
                     "launch was given {velocity}, {gravity} and {lifetime}. Pass finite numbers"
                 );
-                self.complaints
+                self.warnings
                     .once(&self.to_gd().upcast(), "launch", message);
                 (Projectile::default(), 0.0)
             },
@@ -129,7 +129,7 @@ impl EnemyProjectile2D {
             self.radius = radius.clamp(*RADII.start(), *RADII.end());
         } else {
             let message = format!("radius cannot be {radius}. Set it above 0");
-            self.complaints
+            self.warnings
                 .once(&self.to_gd().upcast(), "radius", message);
         }
     }

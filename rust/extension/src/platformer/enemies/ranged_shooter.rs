@@ -6,7 +6,7 @@ use super::behaviour_class::prelude::*;
 use super::projectile::EnemyProjectile2D;
 use super::settings::ShooterSettings;
 use crate::support::convert::{to_core, to_engine};
-use crate::support::mended::Mended;
+use crate::support::sanitized::Sanitized;
 use crate::support::tick_rate;
 
 const DEFAULT_SCENE: &str = "res://addons/surefoot/presets/enemy_projectile.tscn";
@@ -67,7 +67,7 @@ impl Behaviour for RangedShooter {
         if self.loaded.is_none() {
             self.load();
         }
-        let settings = ShooterSettings::mended(self.settings.as_ref(), &self.node());
+        let settings = ShooterSettings::sanitized(self.settings.as_ref(), &self.node());
         let muzzle = self.muzzle_node.get().filter(|node| node.is_inside_tree());
         let tactic = &mut self.shared.mind.tactic;
         tactic.settings = settings;

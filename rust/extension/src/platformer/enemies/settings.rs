@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use surefoot_platformer::enemy::{Detection, MeleeSettings, RangedSettings, SwoopSettings};
 
-use crate::support::mended::impl_mended;
+use crate::support::sanitized::impl_sanitized;
 use crate::support::settings::settings_resource;
 
 settings_resource! {
@@ -139,7 +139,7 @@ settings_resource! {
     }
 }
 
-impl_mended!(DetectionSettings(Detection));
-impl_mended!(ChaserSettings(MeleeSettings));
-impl_mended!(FlyerSettings(SwoopSettings));
-impl_mended!(ShooterSettings(RangedSettings));
+impl_sanitized!(DetectionSettings(Detection));
+impl_sanitized!(ChaserSettings(MeleeSettings));
+impl_sanitized!(FlyerSettings(SwoopSettings));
+impl_sanitized!(ShooterSettings(RangedSettings));

@@ -13,8 +13,8 @@ use super::{FlyingAgent2D, FlyingProfile};
 use crate::platformer::agent_warnings::{NO_BODY, NO_GRAPH, NO_SHAPE};
 use crate::platformer::graph::NavGraph2D;
 use crate::platformer::scene::DEFAULT_CELL_SIZE;
-use crate::support::mended::Mended;
 use crate::support::node_ref::NodeRef;
+use crate::support::sanitized::Sanitized;
 
 /// Those in use, so that flyers of one kind share what their searches have found.
 static AIRSPACES: Mutex<Vec<Weak<Airspace>>> = Mutex::new(Vec::new());
@@ -75,7 +75,7 @@ impl FlyingAgent2D {
 
     pub(super) fn keep_fit(&mut self, delta: f64) {
         self.fitting.due_in -= delta;
-        let profile = FlyingProfile::mended(self.profile.as_ref(), &self.node());
+        let profile = FlyingProfile::sanitized(self.profile.as_ref(), &self.node());
         if self.fitting.due_in <= 0.0 || profile != self.fitting.profile || self.fitting.is_stale()
         {
             self.refit(false);
@@ -84,10 +84,10 @@ impl FlyingAgent2D {
 
     fn refit(&mut self, is_urgent: bool) {
         self.fitting.due_in = self.check_interval();
-        self.fitting.profile = FlyingProfile::mended(self.profile.as_ref(), &self.node());
+        self.fitting.profile = FlyingProfile::sanitized(self.profile.as_ref(), &self.node());
         self.fitting.is_baking = false;
         self.fitting.air = self.find_air(is_urgent).unwrap_or_else(|message| {
-            self.complaints.once(&self.node(), &message, &message);
+            self.warnings.once(&self.node(), &message, &message);
             None
         });
     }

@@ -13,8 +13,8 @@ use surefoot_platformer::flight::{Flyer, State};
 
 use super::agent_class::prelude::*;
 use super::agent_warnings;
-use crate::support::complaints;
-use crate::support::mended::Mended;
+use crate::support::sanitized::Sanitized;
+use crate::support::warnings;
 use body::Controls;
 use fitting::Fitting;
 use profile::FlyingProfile;
@@ -52,7 +52,7 @@ agent_class! {
                 self.core.dash(to_core(target), speed);
             } else {
                 let message = format!("dash was given {target} and {speed}. Pass a finite position, and a speed above 0");
-                self.complaints.once(&self.node(), "dash", message);
+                self.warnings.once(&self.node(), "dash", message);
                 // So that it ends as unreachable on the next tick, for whoever awaits it.
                 self.core.move_to(Vec2::NAN, false);
             }
@@ -92,7 +92,7 @@ impl INode for FlyingAgent2D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let mut warnings = complaints::as_warnings(agent_warnings::mistakes(&self.node()));
+        let mut warnings = warnings::as_warnings(agent_warnings::mistakes(&self.node()));
         warnings.extend(
             FlyingProfile::fault(self.profile.as_ref())
                 .iter()

@@ -1,7 +1,7 @@
 use godot::prelude::*;
 use surefoot_platformer::flight::FlightProfile;
 
-use crate::support::mended::impl_mended;
+use crate::support::sanitized::impl_sanitized;
 use crate::support::settings::settings_resource;
 
 settings_resource! {
@@ -29,4 +29,4 @@ settings_resource! {
     impl {}
 }
 
-impl_mended!(FlyingProfile(FlightProfile));
+impl_sanitized!(FlyingProfile(FlightProfile));

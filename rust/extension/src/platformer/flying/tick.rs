@@ -30,7 +30,7 @@ impl FlyingAgent2D {
         if !feet.is_finite() {
             self.core.sit_out(delta);
             let message = "its body's position is not finite. Look for a division by zero in the script that sets it";
-            return self.complaints.once(&self.node(), "body", message);
+            return self.warnings.once(&self.node(), "body", message);
         }
         if let Some(velocity) = controls.push() {
             self.core.set_velocity(velocity);

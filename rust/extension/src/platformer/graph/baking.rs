@@ -11,7 +11,7 @@ use super::library::Library;
 use super::review::Review;
 use super::{NavGraph2D, Slot, SlotState, registry};
 use crate::platformer::movement_profile::MovementProfile;
-use crate::support::findings;
+use crate::support::editor_warnings;
 use crate::support::monitors::Stopwatch;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +75,7 @@ impl NavGraph2D {
     pub(super) fn leave(&mut self) {
         registry::remove(self.base().instance_id());
         self.review = Review::default();
-        findings::post(self.base().instance_id(), Vec::new());
+        editor_warnings::post(self.base().instance_id(), Vec::new());
         self.forget_graphs();
     }
 

@@ -4,10 +4,10 @@ use godot::prelude::*;
 use surefoot_platformer::terrain::{Platform, Terrain};
 use surefoot_platformer::{Walker, WalkerSpec};
 
+use super::bake_warnings::lack_of_terrain;
 use super::reading::Scene;
-use super::warnings::lack_of_terrain;
 use crate::platformer::scene::{Reading, platforms};
-use crate::support::complaints::{label, warn};
+use crate::support::warnings::{label, warn};
 
 pub fn note_parts(graph: &Gd<Node>, reading: &Reading) {
     for (node, part) in reading.nodes() {

@@ -1,5 +1,6 @@
 //! `NavGraph2D`, as scripts and the inspector see it.
 
+mod bake_warnings;
 mod baking;
 mod checks;
 mod decks;
@@ -9,7 +10,6 @@ mod reading;
 pub mod registry;
 mod review;
 mod stored;
-mod warnings;
 
 pub use library::{Slot, SlotState};
 pub use reading::GraphUser;
@@ -30,12 +30,12 @@ use super::movement_profile::MovementProfile;
 use super::nav_path::NavPath2D;
 use super::scene::{Movers, Role, Watch, platforms};
 use super::tile_types::NavTileTypes;
-use crate::support::complaints::{self, Complaints};
 use crate::support::convert::{to_core, to_engine};
 use crate::support::lenient::{Layers, List};
 use crate::support::node_ref::NodeRef;
-use crate::support::optional::{NoCallable, OrNull};
+use crate::support::optional::{OptionalCallable, OrNull};
 use crate::support::overlay::Overlay;
+use crate::support::warnings::{self, WarnOnce};
 use baking::Pace;
 use library::Library;
 use news::News;
@@ -154,7 +154,7 @@ pub struct NavGraph2D {
     news: News,
     review: Review,
     overlay: Option<Overlay>,
-    complaints: Complaints,
+    warnings: WarnOnce,
     base: Base<Node2D>,
 }
 
@@ -171,7 +171,9 @@ impl INode2D for NavGraph2D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        complaints::as_warnings(crate::support::findings::about(self.base().instance_id()))
+        warnings::as_warnings(crate::support::editor_warnings::about(
+            self.base().instance_id(),
+        ))
     }
 }
 
@@ -204,7 +206,10 @@ impl NavGraph2D {
     /// The newest request wins: [signal baked] is emitted, and each request's `on_complete` is called
     /// once, when that has ended.
     #[func(gd_self)]
-    fn bake_async(this: Gd<Self>, #[opt(default = NoCallable::none())] on_complete: NoCallable) {
+    fn bake_async(
+        this: Gd<Self>,
+        #[opt(default = OptionalCallable::none())] on_complete: OptionalCallable,
+    ) {
         Self::tell_after(this, |graph| {
             graph.news.callbacks.extend(on_complete.given());
             graph.bake_as_asked("bake_async", Pace::InBackground);
@@ -239,11 +244,11 @@ impl NavGraph2D {
     fn add_moving_platform(&mut self, node: Option<Gd<Node>>) {
         let fix = match &node {
             Some(node) => platforms::missing_method(node)
-                .map(|fix| format!("\"{}\" is left out. {fix}", complaints::label(node))),
+                .map(|fix| format!("\"{}\" is left out. {fix}", warnings::label(node))),
             None => Some("add_moving_platform was given no node. Pass the platform".into()),
         };
         match fix {
-            Some(fix) => self.complaints.once(&self.node(), &fix, &fix),
+            Some(fix) => self.warnings.once(&self.node(), &fix, &fix),
             None => self.choose_platform(node, Role::Platform),
         }
     }
@@ -343,7 +348,7 @@ impl NavGraph2D {
             None => FileAccess::get_open_error(),
         };
         if error != Error::OK {
-            complaints::warn(
+            warnings::warn(
                 &self.node(),
                 format!(
                     "cannot write \"{path}\". Give a file in a folder that exists, such as user://"
@@ -429,7 +434,7 @@ impl NavGraph2D {
             self.bake_mode = mode;
         } else {
             let message = format!("bake_mode cannot be {mode}. Set it to a BAKE_ constant");
-            self.complaints.once(&self.node(), "bake_mode", message);
+            self.warnings.once(&self.node(), "bake_mode", message);
         }
     }
 
@@ -504,7 +509,7 @@ impl NavGraph2D {
             let message = format!(
                 "{method} was called outside the scene tree. Add the graph to the level first"
             );
-            self.complaints.once(&self.node(), "tree", message);
+            self.warnings.once(&self.node(), "tree", message);
         }
         is_inside
     }
@@ -512,7 +517,7 @@ impl NavGraph2D {
     fn are_finite(&mut self, method: &str, points: &[Vector2]) -> bool {
         let bad = points.iter().find(|point| !point.is_finite());
         if let Some(point) = bad {
-            self.complaints.once(
+            self.warnings.once(
                 &self.node(),
                 method,
                 format!("{method} was given {point}. Pass finite positions"),

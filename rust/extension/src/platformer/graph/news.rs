@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::NavGraph2D;
 use crate::support::node_ref::NodeRef;
-use crate::support::wiring;
+use crate::support::signals;
 
 #[derive(Default)]
 pub struct News {
@@ -47,7 +47,7 @@ impl NavGraph2D {
             graph.library.poll();
             graph.report();
         });
-        wiring::connect_once(&tree, "process_frame", &resume);
+        signals::connect_once(&tree, "process_frame", &resume);
     }
 
     /// Does nothing once the graph has been freed.

@@ -9,7 +9,7 @@ use super::NavGraph2D;
 use crate::platformer::movement_profile::MovementProfile;
 use crate::platformer::scene::{Movers, Reading, Role, Source, Watch};
 use crate::support::node_ref::NodeRef;
-use crate::support::{complaints, tick_rate};
+use crate::support::{tick_rate, warnings};
 
 /// A node that walks on a graph, which the graph looks for before it first bakes.
 pub trait GraphUser {
@@ -35,8 +35,8 @@ impl NavGraph2D {
         let (source, reading) = self.read();
         let node = self.node();
         for (left_out, fix) in reading.problems() {
-            let message = format!("\"{}\" is left out. {fix}", complaints::label(&left_out));
-            self.complaints.once(&node, &message, &message);
+            let message = format!("\"{}\" is left out. {fix}", warnings::label(&left_out));
+            self.warnings.once(&node, &message, &message);
         }
         let scene = self.scene_of(&reading, with_agents);
         self.watch = node
@@ -191,7 +191,7 @@ impl NavGraph2D {
                         let message = format!(
                             "there is no node at \"{path}\" in {property}. Assign the entry again, or remove it"
                         );
-                        self.complaints.once(&node, &message, &message);
+                        self.warnings.once(&node, &message, &message);
                     }
                     None => {}
                 }
@@ -226,7 +226,7 @@ impl NavGraph2D {
                 "\"{}\" in agent_scenes has no usable agent. Give it a NavAgent2D under a CharacterBody2D with a shape",
                 scene.get_path()
             );
-            self.complaints.once(&self.node(), &message, &message);
+            self.warnings.once(&self.node(), &message, &message);
         }
         specs
     }

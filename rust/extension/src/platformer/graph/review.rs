@@ -13,7 +13,7 @@ use super::reading::Scene;
 use super::{NavGraph2D, checks};
 use crate::platformer::graph_data::NavGraphData;
 use crate::platformer::scene::{Reading, Watch};
-use crate::support::{complaints, findings};
+use crate::support::{editor_warnings, warnings};
 
 #[derive(Default)]
 pub struct Review {
@@ -44,15 +44,15 @@ impl NavGraph2D {
         let Some(mut watch) = self.review.watch.take() else {
             return true;
         };
-        let (has_changed, _) = complaints::gather(|| self.has_changed_under(&mut watch, seconds));
+        let (has_changed, _) = warnings::collect(|| self.has_changed_under(&mut watch, seconds));
         self.review.watch = Some(watch);
         has_changed
     }
 
     /// Reads the level, and notes what is wrong with it and with those in it.
     pub fn review_level(&mut self) {
-        let ((), found) = complaints::gather(|| self.look_over());
-        findings::post(self.base().instance_id(), found);
+        let ((), found) = warnings::collect(|| self.look_over());
+        editor_warnings::post(self.base().instance_id(), found);
     }
 
     /// Bakes from nothing all that the game would, and times it.
@@ -74,7 +74,7 @@ impl NavGraph2D {
         self.is_data_pending = false;
         let start = Instant::now();
         // The configuration warnings say it all already.
-        let (result, _) = complaints::gather(|| bake(self));
+        let (result, _) = warnings::collect(|| bake(self));
         let time = start.elapsed();
         let graphs: Vec<Arc<Graph>> = self.library.slots().filter_map(|it| it.graph()).collect();
         self.review.last_bake = Some(Baked {
@@ -96,11 +96,11 @@ impl NavGraph2D {
 
         let problem = self.data_problem_in(&scene);
         self.review.is_data_stale = problem.is_some();
-        problem.inspect(|it| complaints::warn(&node, it));
+        problem.inspect(|it| warnings::warn(&node, it));
 
         if self.review.terrain.is_none() || self.review.level != scene.level {
             let terrain = Terrain::new(&scene.level);
-            let terrain = terrain.inspect_err(|error| complaints::warn(&node, error));
+            let terrain = terrain.inspect_err(|error| warnings::warn(&node, error));
             self.review.terrain = terrain.ok().map(Arc::new);
         }
         let has_script = source.root.get().and_then(|it| it.get_script()).is_some();

@@ -11,7 +11,7 @@ use super::NavGraph2D;
 use super::baking::Pace;
 use super::reading::Scene;
 use crate::platformer::graph_data::NavGraphData;
-use crate::support::{complaints, workers};
+use crate::support::{warnings, workers};
 
 impl NavGraph2D {
     /// Takes the graphs from `baked_data` if it is fit for `scene`, and warns if it is not.
@@ -19,7 +19,7 @@ impl NavGraph2D {
         let outcome = self.adopt_data(scene);
         if let Some(Err(error)) = &outcome {
             let message = format!("it bakes at run time, because {}", advice(error));
-            complaints::warn(&self.node(), message);
+            warnings::warn(&self.node(), message);
         }
         outcome == Some(Ok(()))
     }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Movers, Part, Reading, Source};
 use crate::support::node_ref::NodeRef;
-use crate::support::wiring;
+use crate::support::signals;
 
 /// Seconds in which every node is looked at once. A change of settings can take two rounds to show.
 const ROUND_TIME: f64 = 0.2;
@@ -114,7 +114,7 @@ impl Arrivals {
                 nodes.extend(arguments.first().and_then(|node| node.object_id()));
             }
         });
-        wiring::connect(&tree, "node_added", &listener);
+        signals::connect(&tree, "node_added", &listener);
         Self {
             nodes,
             tree: NodeRef::new(Some(&tree)),

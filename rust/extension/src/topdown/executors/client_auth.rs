@@ -2,7 +2,7 @@ use godot::classes::INode;
 use godot::prelude::*;
 
 use super::{Peer, local};
-use crate::support::complaints::Complaints;
+use crate::support::warnings::WarnOnce;
 use crate::topdown::checks::{Checks, impl_checks};
 use crate::topdown::unit;
 
@@ -15,7 +15,7 @@ use crate::topdown::unit;
 #[class(init, tool, base = Node)]
 pub struct ClientAuthMovementExecutor {
     peer: Peer,
-    complaints: Complaints,
+    warnings: WarnOnce,
     base: Base<Node>,
 }
 

@@ -2,7 +2,7 @@ use godot::classes::{CharacterBody3D, INode};
 use godot::prelude::*;
 
 use super::slide;
-use crate::support::complaints::Complaints;
+use crate::support::warnings::WarnOnce;
 use crate::topdown::checks::{Checks, impl_checks};
 use crate::topdown::unit;
 
@@ -12,7 +12,7 @@ use crate::topdown::unit;
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct LocalMovementExecutor {
-    complaints: Complaints,
+    warnings: WarnOnce,
     base: Base<Node>,
 }
 

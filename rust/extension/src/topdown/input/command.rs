@@ -10,8 +10,8 @@ use super::approach::Approach;
 use super::blockers::PointerBlockers;
 use super::pick::{self, Intent, Ray};
 use super::{ClickInput, REORDER_DISTANCE, REORDER_TIME};
-use crate::support::complaints::label;
-use crate::support::optional::NoCallable;
+use crate::support::optional::OptionalCallable;
+use crate::support::warnings::label;
 use crate::topdown::checks::Checks;
 use crate::topdown::marker::MoveMarker3D;
 use crate::topdown::mover::ClickToMove;
@@ -80,7 +80,9 @@ impl ClickInput {
     pub(super) fn order(&mut self, mover: &mut Gd<ClickToMove>, position: Vector3) {
         self.since_order = 0.0;
         let _reentrant = self.base_mut();
-        mover.bind_mut().move_to(position, NoCallable::none(), true);
+        mover
+            .bind_mut()
+            .move_to(position, OptionalCallable::none(), true);
     }
 
     pub(super) fn log(&self, text: impl FnOnce() -> String) {

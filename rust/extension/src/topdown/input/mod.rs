@@ -12,8 +12,8 @@ use godot::prelude::*;
 use super::checks::{Checks, impl_checks};
 use super::mover::ClickToMove;
 use super::unit;
-use crate::support::complaints::Complaints;
 use crate::support::lenient::Layers;
+use crate::support::warnings::WarnOnce;
 use approach::Approach;
 use pick::Ray;
 
@@ -84,7 +84,7 @@ pub struct ClickInput {
     steered_to: Option<Vector3>,
     approach: Option<Approach>,
     since_order: f64,
-    complaints: Complaints,
+    warnings: WarnOnce,
     base: Base<Node>,
 }
 

@@ -17,8 +17,8 @@ use super::convert::{points_to_engine, to_core};
 use super::executors::{Executor, Peer, Rest, slide};
 use super::tuning::MovementTuning;
 use super::unit;
-use crate::support::complaints::Complaints;
-use crate::support::optional::NoCallable;
+use crate::support::optional::OptionalCallable;
+use crate::support::warnings::WarnOnce;
 use overlay::PathOverlay;
 use parts::{Parts, Spare};
 use requests::{Assigned, Landing, Pending};
@@ -74,7 +74,7 @@ pub struct ClickToMove {
     overlay: Option<PathOverlay>,
     #[init(val = "measured_speed_changed".into())]
     speed_signal: StringName,
-    complaints: Complaints,
+    warnings: WarnOnce,
     base: Base<Node>,
 }
 
@@ -152,7 +152,7 @@ impl ClickToMove {
     pub fn move_to(
         &mut self,
         destination: Vector3,
-        #[opt(default = NoCallable::none())] on_arrived: NoCallable,
+        #[opt(default = OptionalCallable::none())] on_arrived: OptionalCallable,
         #[opt(default = false)] accept_partial: bool,
     ) {
         if !unit::is_game() {

@@ -1,4 +1,4 @@
-//! Finding the body and the executor. They are looked for again only when the body's children change.
+//! Warning the body and the executor. They are looked for again only when the body's children change.
 
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;

@@ -9,8 +9,8 @@ use super::Path;
 use super::readiness::{self, Readiness};
 use super::search::{Found, Search};
 use super::stitcher::MAX_QUERIES;
-use crate::support::complaints::Complaints;
 use crate::support::lenient::Layers;
+use crate::support::warnings::WarnOnce;
 use crate::topdown::checks::{Checks, impl_checks};
 use crate::topdown::convert::points_to_engine;
 
@@ -58,7 +58,7 @@ pub struct NavMeshPathProvider {
     is_settled: bool,
     /// And how long after that the map is next prodded.
     waiting_since: Option<(Instant, Duration)>,
-    complaints: Complaints,
+    warnings: WarnOnce,
     base: Base<Node>,
 }
 

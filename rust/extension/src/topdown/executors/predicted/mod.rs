@@ -11,7 +11,7 @@ use surefoot_topdown::space::{Quat, Vec3};
 
 use super::peer::SERVER;
 use super::{Peer, local, slide};
-use crate::support::complaints::Complaints;
+use crate::support::warnings::WarnOnce;
 use crate::topdown::checks::{Checks, impl_checks};
 use crate::topdown::convert::{rotation_of, rotation_to_core, to_core, to_engine, with_rotation};
 use crate::topdown::unit;
@@ -67,7 +67,7 @@ pub struct PredictedMovementExecutor {
     /// Where it has been teleported to, until the mover has seen that.
     jump: Option<Vec3>,
     transport: Transport,
-    complaints: Complaints,
+    warnings: WarnOnce,
     base: Base<Node>,
 }
 

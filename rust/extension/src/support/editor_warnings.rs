@@ -4,13 +4,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
 
-use super::complaints::Finding;
+use super::warnings::Warning;
 
 /// Each with the node whose review it is from.
-static FINDINGS: Mutex<Vec<(InstanceId, Finding)>> = Mutex::new(Vec::new());
+static FINDINGS: Mutex<Vec<(InstanceId, Warning)>> = Mutex::new(Vec::new());
 
 /// Replaces all that `reviewer` has found before.
-pub fn post(reviewer: InstanceId, findings: Vec<Finding>) {
+pub fn post(reviewer: InstanceId, findings: Vec<Warning>) {
     let mut all = lock();
     all.retain(|(from, _)| *from != reviewer);
     all.extend(findings.into_iter().map(|finding| (reviewer, finding)));
@@ -22,6 +22,6 @@ pub fn about(node: InstanceId) -> Vec<String> {
     own.map(|(_, finding)| finding.message.clone()).collect()
 }
 
-fn lock() -> MutexGuard<'static, Vec<(InstanceId, Finding)>> {
+fn lock() -> MutexGuard<'static, Vec<(InstanceId, Warning)>> {
     FINDINGS.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,24 +5,24 @@ use godot::obj::bounds::DeclUser;
 use godot::prelude::*;
 use surefoot_platformer::settings::Settings;
 
-use super::complaints::Complaints;
+use super::warnings::WarnOnce;
 
-pub trait Mended: GodotClass + Bounds<Declarer = DeclUser> {
+pub trait Sanitized: GodotClass + Bounds<Declarer = DeclUser> {
     type Values: Settings;
 
-    fn parts(&mut self) -> (Self::Values, &mut Complaints);
+    fn parts(&mut self) -> (Self::Values, &mut WarnOnce);
 
     /// The values of `resource`, or the defaults without one. A bad one gets a warning in the name of
     /// the first `user` to meet it, however many share the resource.
-    fn mended(resource: Option<&Gd<Self>>, user: &Gd<Node>) -> Self::Values {
+    fn sanitized(resource: Option<&Gd<Self>>, user: &Gd<Node>) -> Self::Values {
         let Some(mut resource) = resource.cloned() else {
             return Self::Values::default();
         };
         let mut resource = resource.bind_mut();
-        let (values, complaints) = resource.parts();
+        let (values, warnings) = resource.parts();
         let (values, fault) = values.mended();
         if let Some(fault) = fault {
-            complaints.once(user, fault.setting(), &fault);
+            warnings.once(user, fault.setting(), &fault);
         }
         values
     }
@@ -35,16 +35,16 @@ pub trait Mended: GodotClass + Bounds<Declarer = DeclUser> {
 }
 
 /// For a class from `settings_resource!`.
-macro_rules! impl_mended {
+macro_rules! impl_sanitized {
     ($class:ident($values:ident)) => {
-        impl $crate::support::mended::Mended for $class {
+        impl $crate::support::sanitized::Sanitized for $class {
             type Values = $values;
 
-            fn parts(&mut self) -> ($values, &mut $crate::support::complaints::Complaints) {
-                (self.values, &mut self.complaints)
+            fn parts(&mut self) -> ($values, &mut $crate::support::warnings::WarnOnce) {
+                (self.values, &mut self.warnings)
             }
         }
     };
 }
 
-pub(crate) use impl_mended;
+pub(crate) use impl_sanitized;

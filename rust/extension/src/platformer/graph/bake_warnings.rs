@@ -17,10 +17,8 @@ impl NavGraph2D {
         for report in self.library.take_reports() {
             let user = report.user.get().unwrap_or_else(|| self.node());
             match report.outcome {
-                Err(JobError::Terrain(error)) => {
-                    self.complaints.once(&self.node(), "terrain", error)
-                }
-                Err(error) => self.complaints.once(&user, &error.to_string(), &error),
+                Err(JobError::Terrain(error)) => self.warnings.once(&self.node(), "terrain", error),
+                Err(error) => self.warnings.once(&user, &error.to_string(), &error),
                 Ok(graph) => self.review(&graph, &user),
             }
         }
@@ -34,7 +32,7 @@ impl NavGraph2D {
             } else {
                 user.clone()
             };
-            return self.complaints.once(&node, message, message);
+            return self.warnings.once(&node, message, message);
         }
         for platform in terrain.platforms() {
             let has_dock = platform
@@ -43,7 +41,7 @@ impl NavGraph2D {
                 .any(|stop| terrain.is_dock(*stop, platform.width, u32::MAX));
             if let Some(node) = platforms::node_of(platform).filter(|_| !has_dock) {
                 let message = "none of its stops is a dock, so agents cannot step onto it. Put a stop where the deck is level with a ledge, and beside it";
-                self.complaints
+                self.warnings
                     .once(&node, &format!("dock {}", platform.id), message);
             }
         }

@@ -7,23 +7,23 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 thread_local! {
-    static GATHERED: RefCell<Option<Vec<Finding>>> = const { RefCell::new(None) };
+    static COLLECTED: RefCell<Option<Vec<Warning>>> = const { RefCell::new(None) };
 }
 
-pub struct Finding {
+pub struct Warning {
     pub node: InstanceId,
     pub message: String,
 }
 
 #[derive(Default)]
-pub struct Complaints {
+pub struct WarnOnce {
     topics: Vec<String>,
 }
 
-impl Complaints {
+impl WarnOnce {
     /// Warns in the name of `node`, unless there has been a warning on this topic.
     pub fn once(&mut self, node: &Gd<Node>, topic: &str, message: impl Display) {
-        if GATHERED.with_borrow(Option::is_some) {
+        if COLLECTED.with_borrow(Option::is_some) {
             warn(node, message);
         } else if !self.topics.iter().any(|it| it == topic) {
             self.topics.push(topic.to_owned());
@@ -34,10 +34,10 @@ impl Complaints {
 
 /// Runs `work`, and returns the warnings that it gives instead of logging them, even those that have
 /// been given before. So a configuration warning says what the game would.
-pub fn gather<R>(work: impl FnOnce() -> R) -> (R, Vec<Finding>) {
-    let outer = GATHERED.replace(Some(Vec::new()));
+pub fn collect<R>(work: impl FnOnce() -> R) -> (R, Vec<Warning>) {
+    let outer = COLLECTED.replace(Some(Vec::new()));
     let result = work();
-    (result, GATHERED.replace(outer).unwrap_or_default())
+    (result, COLLECTED.replace(outer).unwrap_or_default())
 }
 
 /// Messages as the sentences of `get_configuration_warnings`, each once.
@@ -58,9 +58,9 @@ pub fn as_warnings(messages: impl IntoIterator<Item = String>) -> PackedStringAr
 
 pub fn warn(node: &Gd<Node>, message: impl Display) {
     let (id, message) = (node.instance_id(), message.to_string());
-    if GATHERED.with_borrow(Option::is_some) {
-        let finding = Finding { node: id, message };
-        return GATHERED.with_borrow_mut(|all| all.get_or_insert_default().push(finding));
+    if COLLECTED.with_borrow(Option::is_some) {
+        let warning = Warning { node: id, message };
+        return COLLECTED.with_borrow_mut(|all| all.get_or_insert_default().push(warning));
     }
     let text = format!("{} \"{}\": {message}.", node.get_class(), label(node));
     godot::global::push_warning(&[text.to_variant()]);
