@@ -163,10 +163,11 @@ macro_rules! agent_class {
                     self.measure(&body);
                     let origin = to_engine(to_core(position) - self.feet_offset());
                     // The body passes this on to its children, and so back to this node.
-                    let _reentrant = self.base_mut();
-                    body.set_global_position(origin);
-                    body.set_velocity(Vector2::ZERO);
-                    body.reset_physics_interpolation();
+                    self.call_out(|| {
+                        body.set_global_position(origin);
+                        body.set_velocity(Vector2::ZERO);
+                        body.reset_physics_interpolation();
+                    });
                 }
                 self.core.let_go();
                 self.fitting.expire();
@@ -445,6 +446,7 @@ pub(super) mod prelude {
     pub use crate::support::convert::{to_core, to_engine};
     pub use crate::support::node_ref::NodeRef;
     pub use crate::support::overlay::Overlay;
+    pub use crate::support::reentry::Reentrant;
     pub use crate::support::warnings::WarnOnce;
     pub use godot::classes::CharacterBody2D;
 }

@@ -10,6 +10,7 @@ use crate::support::convert::{
     points_to_core, points_to_engine, to_core, to_engine, transform_to_core,
 };
 use crate::support::editor_warnings;
+use crate::support::reentry::Reentrant;
 use crate::support::warnings::{self, WarnOnce};
 
 /// Pixels by which the node may be off its course without anyone having put it elsewhere.
@@ -70,6 +71,7 @@ struct Course {
 impl IAnimatableBody2D for MovingPlatform2D {
     // Notifications rather than virtual methods, which an attached script would replace.
     fn on_notification(&mut self, what: CanvasItemNotification) {
+        let _alive = self.begin_notification(what);
         match what {
             CanvasItemNotification::READY => {
                 self.base_mut()

@@ -8,6 +8,7 @@ pub mod monitors;
 pub mod node_ref;
 pub mod optional;
 pub mod overlay;
+pub mod reentry;
 pub mod sanitized;
 pub mod settings;
 pub mod signals;

@@ -6,6 +6,8 @@ use std::fmt::Display;
 use godot::classes::Engine;
 use godot::prelude::*;
 
+use super::reentry;
+
 thread_local! {
     static COLLECTED: RefCell<Option<Vec<Warning>>> = const { RefCell::new(None) };
 }
@@ -56,8 +58,12 @@ pub fn as_warnings(messages: impl IntoIterator<Item = String>) -> PackedStringAr
     warnings
 }
 
+/// Logs a warning that names `node`, unless the game has just freed it.
 pub fn warn(node: &Gd<Node>, message: impl Display) {
-    let (id, message) = (node.instance_id(), message.to_string());
+    let (id, message) = (node.instance_id_unchecked(), message.to_string());
+    if !node.is_instance_valid() || reentry::is_freed(id) {
+        return;
+    }
     if COLLECTED.with_borrow(Option::is_some) {
         let warning = Warning { node: id, message };
         return COLLECTED.with_borrow_mut(|all| all.get_or_insert_default().push(warning));

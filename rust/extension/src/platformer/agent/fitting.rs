@@ -11,6 +11,7 @@ use crate::platformer::agent_warnings::{NO_BODY, NO_GRAPH, NO_SHAPE};
 use crate::platformer::figure::Figure;
 use crate::platformer::graph::{GraphUser, NavGraph2D, Slot, SlotState};
 use crate::platformer::movement_profile::MovementProfile;
+use crate::support::reentry::Reentrant;
 use crate::support::tick_rate;
 
 /// Seconds without an edit after which a profile is baked for, and the longest that it can wait.
@@ -123,9 +124,7 @@ impl NavAgent2D {
             }
             return None;
         };
-        let _reentrant = self.base_mut();
-        let slot = graph.bind_mut().slot_for(spec, &node, is_urgent);
-        Some(slot)
+        Some(self.call_out(|| graph.bind_mut().slot_for(spec, &node, is_urgent)))
     }
 
     fn spec_with(&self, body: &Gd<CharacterBody2D>, figure: &Figure) -> Option<WalkerSpec> {

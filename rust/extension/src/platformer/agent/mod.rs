@@ -70,6 +70,7 @@ agent_class! {
 impl INode for NavAgent2D {
     // Notifications rather than virtual methods, which an attached script would replace.
     fn on_notification(&mut self, what: NodeNotification) {
+        let _alive = self.begin_notification(what);
         match what {
             NodeNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
             NodeNotification::READY => {
@@ -137,7 +138,6 @@ impl NavAgent2D {
         };
         let delta = self.base().get_physics_process_delta_time();
         // A platform's script may run.
-        let _reentrant = self.base_mut();
-        decks.now(graph.terrain(), delta)
+        self.call_out(|| decks.now(graph.terrain(), delta))
     }
 }

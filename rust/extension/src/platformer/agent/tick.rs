@@ -9,12 +9,14 @@ use crate::platformer::drawing;
 use crate::platformer::graph::SlotState;
 use crate::platformer::scene::DEFAULT_CELL_SIZE;
 use crate::support::overlay::Overlay;
+use crate::support::reentry::Reentrant;
 
 /// Planned ticks that one engine tick may fly, which bounds the work at a huge `time_scale`.
 const MAX_STEPS: usize = 32;
 
 impl NavAgent2D {
     pub fn emit_events(&mut self) {
+        let _alive = self.keep_alive();
         while let Some(event) = self.core.next_event() {
             let mut signals = self.signals();
             match event {

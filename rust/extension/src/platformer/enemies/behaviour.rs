@@ -20,6 +20,7 @@ use super::settings::DetectionSettings;
 use super::targets::{self, Search, Targets};
 use crate::platformer::tenancy::Claim;
 use crate::support::convert::to_core;
+use crate::support::reentry::Reentrant;
 use crate::support::sanitized::Sanitized;
 use crate::support::warnings::WarnOnce;
 
@@ -111,8 +112,7 @@ pub trait Behaviour: HasParts {
         if mover.is_alive() {
             mover.set_pace(1.0);
             if mover.with_tenancy(|it| it.leave(id)) {
-                let _reentrant = self.base_mut();
-                mover.obey(Command::Stop);
+                self.call_out(|| mover.obey(Command::Stop));
             }
         }
     }
@@ -145,8 +145,7 @@ pub trait Behaviour: HasParts {
                     if let Some(mut mover) =
                         self.parts().shared.mover.clone().filter(Mover::is_alive)
                     {
-                        let _reentrant = self.base_mut();
-                        mover.obey(command);
+                        self.call_out(|| mover.obey(command));
                     }
                 }
                 Output::Event(event) => self.announce(event),
@@ -169,7 +168,8 @@ pub trait Behaviour: HasParts {
         let has_told = &mut self.parts().shared.has_told_of_target;
         *has_told |= matches!(event, Event::Detected(_)) && argument.is_some();
         if argument.is_some() || (event == Event::Lost && std::mem::take(has_told)) {
-            self.base_mut().emit_signal(signal, argument.as_slice());
+            let mut node = self.node();
+            self.call_out(|| node.emit_signal(signal, argument.as_slice()));
         }
     }
 
@@ -201,8 +201,8 @@ pub trait Behaviour: HasParts {
             Claim::Held => {}
             Claim::New => self.move_in(mover),
             Claim::TakenBy(other) => {
-                self.release();
                 self.complain("rival", &rival(&other));
+                self.release();
             }
         }
         self.parts().shared.mover.clone().filter(Mover::is_alive)
@@ -225,8 +225,7 @@ pub trait Behaviour: HasParts {
             shared.mind.start(seed.finish(), memory);
         }
         if let Some(stun) = stun {
-            let _reentrant = self.base_mut();
-            mover.take_over(stun);
+            self.call_out(|| mover.take_over(stun));
         }
         if let Some(last) = last {
             self.vacate(last);
@@ -243,7 +242,9 @@ pub trait Behaviour: HasParts {
             .as_mut()
             .is_some_and(|mover| self.think(mover, delta).is_some());
         if !has_thought {
-            let is_suspended = mover.as_mut().is_some_and(Mover::is_suspended);
+            let is_suspended = mover
+                .as_mut()
+                .is_some_and(|it| it.is_alive() && it.is_suspended());
             self.parts().shared.mind.stand_by(is_suspended);
         }
         self.deliver();
@@ -274,6 +275,8 @@ pub trait Behaviour: HasParts {
         };
         let (me, agent) = Some(mover.read(&ways)).filter(|it| it.0.feet.is_finite())?;
         self.prepare(&me);
+        // Preparing can instantiate a scene, whose script may have freed the body.
+        mover.is_alive().then_some(())?;
         let current = self.current_target();
         let Parts {
             target_group,

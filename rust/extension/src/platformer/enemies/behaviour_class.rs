@@ -158,6 +158,7 @@ macro_rules! behaviour_class {
         impl INode for $class {
             // Notifications rather than virtual methods, which an attached script would replace.
             fn on_notification(&mut self, what: NodeNotification) {
+                let _alive = self.begin_notification(what);
                 self.notice(what);
             }
 
@@ -195,4 +196,5 @@ pub(super) mod prelude {
     pub use crate::platformer::enemies::mover::Mover;
     pub use crate::platformer::enemies::settings::DetectionSettings;
     pub use crate::support::node_ref::NodeRef;
+    pub use crate::support::reentry::Reentrant;
 }

@@ -58,8 +58,7 @@ impl Behaviour for CustomBehaviour2D {
     fn act(&mut self, agent: &mut Mover, delta: f64) {
         if let Some(target) = self.current_target().filter(|_| !self.is_stunned()) {
             let this = self.to_gd();
-            let _reentrant = self.base_mut();
-            agent.order(|_| Self::engage(this, target, delta));
+            self.call_out(|| agent.order(|_| Self::engage(this, target, delta)));
         }
     }
 }

@@ -9,6 +9,7 @@ use super::sweep::{Impact, Sweep};
 use crate::support::convert::{to_core, to_engine};
 use crate::support::lenient::Layers;
 use crate::support::node_ref::NodeRef;
+use crate::support::reentry::{KeepAlive, Reentrant};
 use crate::support::tick_rate;
 use crate::support::warnings::WarnOnce;
 
@@ -65,6 +66,7 @@ pub struct EnemyProjectile2D {
 impl INode2D for EnemyProjectile2D {
     // Notifications rather than virtual methods, which an attached script would replace.
     fn on_notification(&mut self, what: CanvasItemNotification) {
+        let _alive = self.begin_notification(what);
         match what {
             CanvasItemNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
             CanvasItemNotification::READY => {
@@ -244,8 +246,8 @@ impl EnemyProjectile2D {
         if let (true, Some(mut reporter), Some(target)) =
             (has_hit, self.reporter.get(), self.target.get())
         {
-            let _reentrant = self.base_mut();
-            reporter.emit_signal("attack_hit", &[target.to_variant()]);
+            let _alive = KeepAlive::new(reporter.instance_id());
+            self.call_out(|| reporter.emit_signal("attack_hit", &[target.to_variant()]));
         }
     }
 }

@@ -89,9 +89,11 @@ impl Behaviour for RangedShooter {
         let mut projectile = self
             .instantiate(scene)
             .unwrap_or_else(EnemyProjectile2D::new_alloc);
+        if !self.base().is_inside_tree() || !target.is_instance_valid() {
+            return projectile.free();
+        }
         let (node, from) = (self.node(), to_engine(shot.from));
-        {
-            let _reentrant = self.base_mut();
+        self.call_out(|| {
             // Before it enters the tree, so that its script finds it in place and on its way.
             let parent = level.clone().try_cast::<Node2D>();
             projectile.set_position(parent.map_or(from, |level| level.to_local(from)));
@@ -101,9 +103,12 @@ impl Behaviour for RangedShooter {
                 .bind_mut()
                 .launch(to_engine(shot.velocity), shot.gravity, shot.lifetime);
             level.add_child(&projectile);
-            projectile.set_global_position(from);
+        });
+        if projectile.is_instance_valid() {
+            self.call_out(|| projectile.set_global_position(from));
+            let _alive = self.keep_alive();
+            self.signals().fired().emit(&projectile);
         }
-        self.signals().fired().emit(&projectile);
     }
 
     fn fault(&self) -> Option<String> {
@@ -143,15 +148,12 @@ impl RangedShooter {
         self.loaded = Some(scene.filter(|_| sample.is_some()));
         let sample = sample.unwrap_or_else(EnemyProjectile2D::new_alloc);
         self.shared.mind.tactic.ammunition = sample.bind().ammunition();
-        sample.free();
+        self.call_out(|| sample.free());
     }
 
     fn instantiate(&mut self, scene: Option<Gd<PackedScene>>) -> Option<Gd<EnemyProjectile2D>> {
         // The scene's scripts run their `_init`.
-        let _reentrant = self.base_mut();
-        let root = scene
-            .filter(|scene| scene.can_instantiate())?
-            .instantiate()?;
-        root.try_cast().map_err(Gd::free).ok()
+        let scene = scene.filter(|scene| scene.can_instantiate())?;
+        self.call_out(|| scene.instantiate()?.try_cast().map_err(Gd::free).ok())
     }
 }

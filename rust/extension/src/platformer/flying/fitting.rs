@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use godot::prelude::*;
 use surefoot_platformer::WalkerError;
 use surefoot_platformer::flight::{AirSpec, Airspace, FlightProfile, Tick};
 use surefoot_platformer::follow::Target;
@@ -14,6 +13,7 @@ use crate::platformer::agent_warnings::{NO_BODY, NO_GRAPH, NO_SHAPE};
 use crate::platformer::graph::NavGraph2D;
 use crate::platformer::scene::DEFAULT_CELL_SIZE;
 use crate::support::node_ref::NodeRef;
+use crate::support::reentry::Reentrant;
 use crate::support::sanitized::Sanitized;
 
 /// Those in use, so that flyers of one kind share what their searches have found.
@@ -111,8 +111,7 @@ impl FlyingAgent2D {
             };
         };
         if is_urgent {
-            let _reentrant = self.base_mut();
-            graph.bind_mut().need_terrain();
+            self.call_out(|| graph.bind_mut().need_terrain());
         }
         let Some(terrain) = graph.bind().terrain().cloned() else {
             self.fitting.is_baking = !graph.bind().is_baked();

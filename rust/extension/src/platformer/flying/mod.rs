@@ -79,6 +79,7 @@ agent_class! {
 impl INode for FlyingAgent2D {
     // Notifications rather than virtual methods, which an attached script would replace.
     fn on_notification(&mut self, what: NodeNotification) {
+        let _alive = self.begin_notification(what);
         match what {
             NodeNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
             NodeNotification::READY => {

@@ -6,9 +6,11 @@ use surefoot_platformer::flight::Event;
 use super::FlyingAgent2D;
 use crate::platformer::drawing;
 use crate::support::overlay::Overlay;
+use crate::support::reentry::Reentrant;
 
 impl FlyingAgent2D {
     pub fn emit_events(&mut self) {
+        let _alive = self.keep_alive();
         while let Some(event) = self.core.next_event() {
             let mut signals = self.signals();
             match event {

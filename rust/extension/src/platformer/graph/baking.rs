@@ -13,6 +13,7 @@ use super::{NavGraph2D, Slot, SlotState, registry};
 use crate::platformer::movement_profile::MovementProfile;
 use crate::support::editor_warnings;
 use crate::support::monitors::Stopwatch;
+use crate::support::reentry::Reentrant;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pace {
@@ -128,8 +129,7 @@ impl NavGraph2D {
         if let Some(terrain) = self.library.terrain().cloned() {
             // Even with no agent about, so that the first knows how long a platform has been docked.
             let decks = self.library.decks.clone();
-            let _reentrant = self.base_mut();
-            decks.now(&terrain, delta);
+            self.call_out(|| decks.now(&terrain, delta));
         }
         // Slow motion is no reason to notice later.
         let real_time = 1.0 / f64::from(Engine::singleton().get_physics_ticks_per_second());

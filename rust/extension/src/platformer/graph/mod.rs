@@ -35,6 +35,7 @@ use crate::support::lenient::{Layers, List};
 use crate::support::node_ref::NodeRef;
 use crate::support::optional::{OptionalCallable, OrNull};
 use crate::support::overlay::Overlay;
+use crate::support::reentry::Reentrant;
 use crate::support::warnings::{self, WarnOnce};
 use baking::Pace;
 use library::Library;
@@ -162,6 +163,7 @@ pub struct NavGraph2D {
 impl INode2D for NavGraph2D {
     // Notifications rather than virtual methods, which an attached script would replace.
     fn on_notification(&mut self, what: CanvasItemNotification) {
+        let _alive = self.begin_notification(what);
         match what {
             CanvasItemNotification::POST_ENTER_TREE => self.enter(),
             CanvasItemNotification::EXIT_TREE => self.leave(),
@@ -294,8 +296,7 @@ impl NavGraph2D {
             let from = graph.spot_for(to_core(from))?;
             let decks = self.library.decks.clone();
             let delta = self.base().get_physics_process_delta_time();
-            let _reentrant = self.base_mut();
-            let decks = decks.now(graph.terrain(), delta);
+            let decks = self.call_out(|| decks.now(graph.terrain(), delta));
             Some(Route::among(&graph, from, to_core(to), &decks).path(from, false))
         });
         NavPath2D::wrap(path.unwrap_or_else(Path::default))
@@ -496,7 +497,8 @@ impl NavGraph2D {
             .iter()
             .chain(self.library.slots())
             .find_map(|slot| slot.graph());
-        self.overlay = graph.filter(|_| self.debug_draw).map(|graph| {
+        let is_shown = self.debug_draw && self.base().is_inside_tree();
+        self.overlay = graph.filter(|_| is_shown).map(|graph| {
             let mut overlay = Overlay::new(self.base().get_canvas());
             drawing::draw_graph(&graph, &mut overlay);
             overlay

@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 use super::NavGraph2D;
 use crate::support::node_ref::NodeRef;
+use crate::support::reentry::KeepAlive;
 use crate::support::signals;
 
 #[derive(Default)]
@@ -18,6 +19,7 @@ pub struct News {
 impl NavGraph2D {
     /// Does `work`, and then emits `baked` and calls the callbacks if the newest bake has ended.
     pub(super) fn tell_after<R>(mut this: Gd<Self>, work: impl FnOnce(&mut Self) -> R) -> R {
+        let _alive = KeepAlive::new(this.instance_id());
         let result = work(&mut this.bind_mut());
         let Some(callbacks) = this.bind_mut().begin_telling() else {
             return result;
@@ -26,9 +28,7 @@ impl NavGraph2D {
         for callback in callbacks.iter().filter(|it| it.is_valid()) {
             callback.call(&[]);
         }
-        if this.is_instance_valid() {
-            this.bind_mut().news.is_being_told = false;
-        }
+        this.bind_mut().news.is_being_told = false;
         result
     }
 

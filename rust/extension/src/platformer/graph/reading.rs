@@ -9,6 +9,7 @@ use super::NavGraph2D;
 use crate::platformer::movement_profile::MovementProfile;
 use crate::platformer::scene::{Movers, Reading, Role, Source, Watch};
 use crate::support::node_ref::NodeRef;
+use crate::support::reentry::Reentrant;
 use crate::support::{tick_rate, warnings};
 
 /// A node that walks on a graph, which the graph looks for before it first bakes.
@@ -119,10 +120,7 @@ impl NavGraph2D {
     /// Scripts that `work` runs may call the graph.
     fn with_movers<R>(&mut self, work: impl FnOnce(&mut Movers) -> R) -> R {
         let mut movers = std::mem::take(&mut self.movers);
-        let result = {
-            let _reentrant = self.base_mut();
-            work(&mut movers)
-        };
+        let result = self.call_out(|| work(&mut movers));
         // In the editor, it is the user who moves things.
         if !Engine::singleton().is_editor_hint() {
             self.movers = movers;
@@ -202,14 +200,8 @@ impl NavGraph2D {
     }
 
     pub(super) fn scene_specs(&mut self, scene: &Gd<PackedScene>) -> Vec<WalkerSpec> {
-        let root = {
-            // The scene's scripts run their `_init`.
-            let _reentrant = self.base_mut();
-            scene
-                .can_instantiate()
-                .then(|| scene.instantiate())
-                .flatten()
-        };
+        // The scene's scripts run their `_init`.
+        let root = self.call_out(|| scene.can_instantiate().then(|| scene.instantiate())?);
         let (mut specs, mut has_flyer) = (Vec::new(), false);
         if let Some(root) = root {
             let find = |class: &str| root.find_children_ex("*").type_(class).owned(false).done();
@@ -219,7 +211,7 @@ impl NavGraph2D {
                     .filter_map(|node| node.try_dynify::<dyn GraphUser>().ok()?.dyn_bind().spec()),
             );
             has_flyer = !find("FlyingAgent2D").is_empty();
-            root.free();
+            self.call_out(|| root.free());
         }
         if specs.is_empty() && !has_flyer {
             let message = format!(

@@ -50,7 +50,7 @@ pub fn read(node: &Gd<Node>) -> Result<Option<Platform>, String> {
     }
     let width: f64 = ask(node, "get_width", &[])?;
     let travel = |from, to| ask::<f64>(node, "get_travel_time", &[from, to]);
-    let object = node.clone().try_cast::<CollisionObject2D>().ok();
+    let object = Gd::<CollisionObject2D>::try_from_instance_id(node.instance_id_unchecked()).ok();
     let outline = object.as_ref().and_then(Figure::of).map_or_else(
         || {
             Convex::hull(
@@ -134,7 +134,7 @@ pub fn read_deck(platform: &Platform) -> Option<Deck> {
 }
 
 fn id_of(node: &Gd<Node>) -> u64 {
-    node.instance_id().to_i64() as u64
+    node.instance_id_unchecked().to_i64() as u64
 }
 
 fn ask<T: FromGodot>(node: &Gd<Node>, method: &str, stops: &[usize]) -> Result<T, String> {
