@@ -1,14 +1,12 @@
 //! The grid that terrain and graphs are stored in, and rebaked by.
 
-use serde::{Deserialize, Serialize};
-
 use crate::geometry::{Aabb, Vec2};
 
 /// Wide, because a chunk's side cuts floors in two and its top does not.
 const CELLS: Vec2 = Vec2::new(32.0, 16.0);
 
 /// Sorts row by row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ChunkKey {
     pub row: i32,
     pub column: i32,

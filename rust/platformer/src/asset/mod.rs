@@ -1,16 +1,21 @@
-//! Baked graphs as bytes: an XXH3 checksum of the rest, little-endian, and then [`Stored`] in
-//! postcard's encoding. The version is kept beside the bytes.
+//! Baked graphs as bytes: an XXH3 checksum of the rest, little-endian, and then a version's `Asset`
+//! in postcard's encoding. The version is kept beside the bytes.
 //!
-//! Every type that is serialised with [`Chunk`] is part of the format. To change one, raise
-//! [`Asset::VERSION`] and keep reading the older layout.
+//! Each chunk is in postcard's encoding and then an LZ4 block, after its size in four little-endian
+//! bytes. Apart, they can be read on several threads.
+//!
+//! Each version has types of its own, which are converted to the live ones. To store something new
+//! after a release, add a version.
 
 mod soundness;
 #[cfg(test)]
 mod tests;
+mod v1;
+mod v2;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::bake::{self, Bake, JobError};
@@ -21,22 +26,22 @@ use crate::workers::Workers;
 
 /// LZ4 packs no better than this, so a chunk that claims to is damaged, and gets no memory.
 const MAX_PACKING: usize = 256;
+/// The bake that made every version 1 asset, which did not store it.
+const FIRST_REVISION: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
-struct Stored<Bytes> {
-    fingerprint: u64,
-    /// Each chunk is in postcard's encoding and then an LZ4 block, after its size in four
-    /// little-endian bytes. Apart, they can be read on several threads.
-    graphs: Vec<(WalkerSpec, Vec<Bytes>)>,
-}
+type Graphs = Vec<(WalkerSpec, Vec<Chunk>)>;
 
+/// The graphs of one level, to be saved or just loaded.
 #[derive(Debug)]
 pub struct Asset {
+    /// See [`bake::REVISION`].
+    revision: u32,
     /// Of the terrain.
     fingerprint: u64,
-    graphs: Vec<(WalkerSpec, Vec<Chunk>)>,
+    graphs: Graphs,
 }
 
+/// Why an asset cannot be used. Each message follows the asset's name.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum AssetError {
     #[error("is damaged")]
@@ -50,7 +55,7 @@ pub enum AssetError {
 }
 
 impl Asset {
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// Holds `graphs`, which were baked from `terrain`, as they are without its platforms.
     pub fn new(
@@ -64,6 +69,7 @@ impl Asset {
             Ok((graph.walker().spec().clone(), graph.chunks().to_vec()))
         };
         Ok(Self {
+            revision: bake::REVISION,
             fingerprint: terrain.fingerprint(),
             graphs: graphs.iter().map(stored).collect::<Result<_, JobError>>()?,
         })
@@ -72,13 +78,17 @@ impl Asset {
     pub fn encode(&self) -> Vec<u8> {
         // Postcard fails only for a sequence of unknown length, and there is none.
         let pack = |chunk: &Chunk| {
-            lz4_flex::compress_prepend_size(&postcard::to_allocvec(chunk).unwrap_or_default())
+            let plain = postcard::to_allocvec(&v2::Chunk::store(chunk)).unwrap_or_default();
+            lz4_flex::compress_prepend_size(&plain)
         };
-        let graphs = self
-            .graphs
-            .iter()
-            .map(|(spec, chunks)| (spec.clone(), chunks.iter().map(pack).collect()));
-        let stored = Stored {
+        let graphs = (self.graphs.iter()).map(|(spec, chunks)| {
+            (
+                v2::WalkerSpec::store(spec),
+                chunks.iter().map(pack).collect(),
+            )
+        });
+        let stored = v2::Asset {
+            revision: self.revision,
             fingerprint: self.fingerprint,
             graphs: graphs.collect(),
         };
@@ -97,17 +107,33 @@ impl Asset {
         if version == 0 || u64::from_le_bytes(*checksum) != xxh3_64(rest) {
             return Err(AssetError::Damaged);
         }
-        let stored: Stored<&[u8]> = postcard::from_bytes(rest).or(Err(AssetError::Damaged))?;
-        let graphs = stored.graphs.into_iter().map(|(spec, packed)| {
-            let chunks: Vec<Chunk> = workers
-                .map(&packed, |bytes| unpack(bytes))
-                .into_iter()
-                .collect::<Option<_>>()?;
-            soundness::are_joined(&chunks, workers).then_some((spec, chunks))
-        });
-        Ok(Self {
+        Self::load(version, rest, workers).ok_or(AssetError::Damaged)
+    }
+
+    fn load(version: u32, bytes: &[u8], workers: &Workers) -> Option<Self> {
+        if version == 1 {
+            let stored: v1::Asset<&[u8]> = postcard::from_bytes(bytes).ok()?;
+            return Some(Self {
+                revision: FIRST_REVISION,
+                fingerprint: stored.fingerprint,
+                graphs: load_graphs(
+                    stored.graphs,
+                    v1::WalkerSpec::load,
+                    v1::Chunk::load,
+                    workers,
+                )?,
+            });
+        }
+        let stored: v2::Asset<&[u8]> = postcard::from_bytes(bytes).ok()?;
+        Some(Self {
+            revision: stored.revision,
             fingerprint: stored.fingerprint,
-            graphs: graphs.collect::<Option<_>>().ok_or(AssetError::Damaged)?,
+            graphs: load_graphs(
+                stored.graphs,
+                v2::WalkerSpec::load,
+                v2::Chunk::load,
+                workers,
+            )?,
         })
     }
 
@@ -142,7 +168,7 @@ impl Asset {
         let load = |(spec, chunks): &(WalkerSpec, Vec<Chunk>)| {
             let walker = Walker::new(spec.clone(), terrain.cell_size()).ok()?;
             Some(
-                Bake::new(terrain.clone(), walker, chunks)
+                Bake::new(terrain.clone(), walker, chunks, self.revision)
                     .ok()?
                     .finish(workers),
             )
@@ -155,11 +181,26 @@ impl Asset {
     }
 }
 
-fn unpack(bytes: &[u8]) -> Option<Chunk> {
+fn load_graphs<Spec, Stored: DeserializeOwned>(
+    graphs: Vec<(Spec, Vec<&[u8]>)>,
+    load_spec: fn(Spec) -> Option<WalkerSpec>,
+    load_chunk: fn(Stored) -> Option<Chunk>,
+    workers: &Workers,
+) -> Option<Graphs> {
+    let load = |bytes: &&[u8]| load_chunk(unpack(bytes)?).filter(soundness::is_sound);
+    let graphs = graphs.into_iter().map(|(spec, packed)| {
+        let chunks: Vec<Chunk> = workers
+            .map(&packed, load)
+            .into_iter()
+            .collect::<Option<_>>()?;
+        soundness::are_joined(&chunks, workers).then_some((load_spec(spec)?, chunks))
+    });
+    graphs.collect()
+}
+
+fn unpack<Stored: DeserializeOwned>(bytes: &[u8]) -> Option<Stored> {
     let (size, block) = lz4_flex::block::uncompressed_size(bytes).ok()?;
     let plain =
         (size / MAX_PACKING <= block.len()).then(|| lz4_flex::decompress(block, size).ok())??;
-    postcard::from_bytes(&plain)
-        .ok()
-        .filter(soundness::is_sound)
+    postcard::from_bytes(&plain).ok()
 }

@@ -47,6 +47,23 @@ fn loading_bakes_nothing_and_gives_the_graph_that_was_saved() {
 }
 
 #[test]
+fn an_asset_of_another_revision_loads_as_it_is_and_a_rebake_keeps_none_of_it() {
+    let graph = testing::bake(&drawn(ROWS), spec(Profile::DEFAULT));
+    let mut old = asset_of(&graph);
+    old.revision -= 1;
+    // An older bake may have found other links.
+    for chunk in &mut old.graphs[0].1 {
+        Arc::make_mut(&mut chunk.links).links.clear();
+    }
+    let loaded = Arc::new(load(&old.encode(), graph.terrain()).unwrap().remove(0));
+    assert!(loaded.link_count() < graph.link_count());
+    let spec = spec(Profile::DEFAULT);
+    let rebaked = testing::bake_with(&drawn(ROWS), spec, Some(&loaded), &Workers::default());
+    assert!(rebaked == graph);
+    assert_eq!(asset_of(&loaded).encode(), asset_of(&graph).encode());
+}
+
+#[test]
 fn platforms_are_not_stored_and_are_laid_over_what_is() {
     let mut level = drawn(&["", "###      ###", "", "", "############"]);
     let without = testing::bake(&level, spec(Profile::DEFAULT));
@@ -87,10 +104,16 @@ fn every_cut_and_every_flipped_bit_is_damage() {
         let mut flipped = bytes.clone();
         flipped[index] ^= 1 << (index % 8);
         for damaged in [&bytes[..index], &flipped] {
-            assert_eq!(decode(1, damaged).unwrap_err(), AssetError::Damaged);
+            assert_eq!(
+                decode(Asset::VERSION, damaged).unwrap_err(),
+                AssetError::Damaged
+            );
         }
     }
-    assert_eq!(decode(2, &bytes).unwrap_err(), AssetError::Newer(2));
+    assert_eq!(
+        decode(Asset::VERSION + 1, &bytes).unwrap_err(),
+        AssetError::Newer(Asset::VERSION + 1)
+    );
 }
 
 proptest! {

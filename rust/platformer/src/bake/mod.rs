@@ -39,6 +39,10 @@ use crate::workers::Workers;
 use change::Change;
 use surroundings::{FloorMap, Surroundings};
 
+/// Raise it whenever the same level and walker bake to other chunks than in the last release. An
+/// asset of another revision still loads as it is, but a rebake keeps none of its chunks.
+pub(crate) const REVISION: u32 = 2;
+
 static CHUNKS_BAKED: AtomicU64 = AtomicU64::new(0);
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -55,6 +59,8 @@ pub(crate) struct Bake {
     terrain: Arc<Terrain>,
     walker: Walker,
     previous: FxHashMap<ChunkKey, Chunk>,
+    /// The one that made `previous`.
+    revision: u32,
     keys: Vec<ChunkKey>,
     /// By key, as far as the bake has come.
     fingerprints: Vec<u64>,
@@ -85,6 +91,7 @@ impl Bake {
         terrain: Arc<Terrain>,
         walker: Walker,
         previous: &[Chunk],
+        revision: u32,
     ) -> Result<Self, BakeError> {
         let keys = extent::chunk_keys(&terrain, &walker)?;
         let gone = previous
@@ -105,6 +112,7 @@ impl Bake {
                     )
                 })
                 .collect(),
+            revision,
             keys,
             fingerprints: Vec::new(),
             links: Vec::new(),
@@ -117,8 +125,14 @@ impl Bake {
         walker: Walker,
         previous: Option<&Graph>,
     ) -> Result<Self, BakeError> {
-        let previous = previous.filter(|graph| *graph.walker() == walker);
-        Self::new(terrain, walker, previous.map_or(&[], Graph::chunks))
+        let previous =
+            previous.filter(|graph| *graph.walker() == walker && graph.revision() == REVISION);
+        Self::new(
+            terrain,
+            walker,
+            previous.map_or(&[], Graph::chunks),
+            REVISION,
+        )
     }
 
     /// Works on up to `count` chunks, and says whether any work on chunks is left.
@@ -158,7 +172,13 @@ impl Bake {
                 links,
             },
         );
-        Graph::new(self.terrain, self.walker, chunks.collect(), lanes)
+        Graph::new(
+            self.terrain,
+            self.walker,
+            chunks.collect(),
+            lanes,
+            self.revision,
+        )
     }
 
     fn floors_of(&self, key: ChunkKey) -> (u64, Arc<Floors>) {

@@ -1,7 +1,5 @@
-use serde::{Deserialize, Serialize};
-
 /// A closed range along one axis.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
     pub lo: f64,
     pub hi: f64,

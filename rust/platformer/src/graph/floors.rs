@@ -1,11 +1,10 @@
 //! A chunk of the level as one walker feels it: grown by its outline, so that the walker is a point.
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::geometry::{Aabb, Convex, Span, Vec2};
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct Floors {
     pub surfaces: Vec<Surface>,
     /// In the order of their surfaces.
@@ -18,13 +17,13 @@ pub(crate) struct Floors {
 
 /// Where the feet go on a stretch of floor that can be walked both ways. A segment too steep to
 /// stand on is a lip, and is stepped over.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Surface {
     pub points: SmallVec<[Vec2; 2]>,
 }
 
 /// Where flights start and end: a level part of a surface, or one point on a slope.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Pad {
     pub surface: u32,
     /// The height of a flight's first and last point, which is a hair above the surface.
@@ -39,7 +38,7 @@ pub(crate) struct Pad {
 }
 
 /// Somewhere that the feet cannot be.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Obstacle {
     pub bounds: Aabb,
     /// `None` when it fills its bounds.
@@ -47,7 +46,6 @@ pub(crate) struct Obstacle {
     /// For the thin skin under a one-way face, the x of that face's normal.
     pub one_way_lean: Option<f32>,
     /// For a track, the index of its platform.
-    #[serde(skip)]
     pub platform: Option<u32>,
 }
 

@@ -1,13 +1,11 @@
 //! Ways from one surface to another.
 
-use serde::{Deserialize, Serialize};
-
 use crate::chunk::ChunkKey;
 use crate::geometry::{Aabb, Span, Vec2};
 use crate::walker::Walker;
 
 /// The numbers are the addon's `LINK_` constants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LinkKind {
     Walk = 0,
     Jump = 1,
@@ -18,14 +16,14 @@ pub enum LinkKind {
 }
 
 /// Names a surface for as long as its chunk is not rebaked, whatever happens to the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SurfaceRef {
     pub chunk: ChunkKey,
     pub index: u32,
 }
 
 /// The links that start in one chunk.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Links {
     /// In the order of the surfaces that they leave.
     pub links: Vec<Link>,
@@ -33,7 +31,7 @@ pub(crate) struct Links {
     pub depends_on: Aabb,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Link {
     pub kind: LinkKind,
     pub from: u32,
@@ -46,7 +44,7 @@ pub(crate) struct Link {
     pub course: Course,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Course {
     /// Walking on, perhaps over a lip.
     Step,
@@ -63,7 +61,7 @@ pub(crate) enum Course {
 
 /// A family of flights that share their vertical motion. Any steering is safe that starts in
 /// `takeoff`, passes every gate and ends in `landing`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Corridor {
     pub launch: Launch,
     pub ticks: u16,
@@ -73,7 +71,7 @@ pub(crate) struct Corridor {
 }
 
 /// Where the feet must be from one tick to another, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Gate {
     pub first: u16,
     pub last: u16,
@@ -81,7 +79,7 @@ pub(crate) struct Gate {
 }
 
 /// How a flight begins, which settles its height at every tick.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Launch {
     /// Negative for a jump, or zero.
     pub speed: f64,

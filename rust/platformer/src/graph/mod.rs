@@ -20,7 +20,6 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use crate::chunk::ChunkKey;
 use crate::geometry::{Aabb, Span, Vec2, polyline};
@@ -43,7 +42,7 @@ pub struct Spot {
 }
 
 /// Shared with the next graph if a rebake leaves it as it is.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Chunk {
     pub key: ChunkKey,
     /// Of the terrain that `floors` was made from.
@@ -65,6 +64,8 @@ pub struct Graph {
     walker: Walker,
     chunks: Vec<Chunk>,
     lanes: Lanes,
+    /// Of the bake that made the chunks.
+    revision: u32,
     chunk_index: FxHashMap<ChunkKey, usize>,
     /// By chunk, and one more.
     first_surface: Vec<u32>,
@@ -91,6 +92,7 @@ impl Graph {
         walker: Walker,
         chunks: Vec<Chunk>,
         lanes: Lanes,
+        revision: u32,
     ) -> Self {
         let homes = chunks
             .iter()
@@ -105,6 +107,7 @@ impl Graph {
             homes: homes.collect(),
             chunks,
             lanes,
+            revision,
             network: Network::default(),
             regions: OnceLock::new(),
             reversed: OnceLock::new(),
@@ -224,6 +227,10 @@ impl Graph {
 
     pub(crate) fn regions(&self) -> &Regions {
         self.regions.get_or_init(|| Regions::new(&self.network))
+    }
+
+    pub(crate) fn revision(&self) -> u32 {
+        self.revision
     }
 
     pub(crate) fn chunks(&self) -> &[Chunk] {

@@ -1,0 +1,257 @@
+//! Format version 2, which is the one that is written. It adds the revision of the bake.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::geometry::{self, Convex, Vec2};
+use crate::{chunk, graph};
+
+use super::v1::{
+    self, Aabb, ChunkKey, Gate, JumpEnvelope, Obstacle, Pad, Point, Span, SurfaceRef, convert,
+    load_all,
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct Asset<Bytes> {
+    pub revision: u32,
+    pub fingerprint: u64,
+    pub graphs: Vec<(WalkerSpec, Vec<Bytes>)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct WalkerSpec {
+    plain: v1::WalkerSpec,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Chunk {
+    key: ChunkKey,
+    fingerprint: u64,
+    surfaces: Vec<Surface>,
+    pads: Vec<Pad>,
+    obstacles: Vec<Obstacle>,
+    ladders: Vec<Aabb>,
+    links: Vec<Link>,
+    depends_on: Aabb,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Surface {
+    points: SmallVec<[Point; 2]>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Link {
+    from: u32,
+    to: SurfaceRef,
+    start: Point,
+    end: Point,
+    cost: f64,
+    traversal: Traversal,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Traversal {
+    Step,
+    Jump(JumpEnvelope),
+    Fall(JumpEnvelope),
+    Drop(JumpEnvelope),
+    Slide(Vec<Point>),
+}
+
+impl WalkerSpec {
+    pub fn store(spec: &crate::WalkerSpec) -> Self {
+        let profile = spec.profile;
+        let plain = v1::WalkerSpec {
+            profile: v1::Profile {
+                move_speed: profile.move_speed,
+                acceleration: profile.acceleration,
+                jump_height: profile.jump_height,
+                gravity: profile.gravity,
+                fall_gravity_scale: profile.fall_gravity_scale,
+                max_fall_speed: profile.max_fall_speed,
+                max_fall_height: profile.max_fall_height,
+                width: profile.width,
+                height: profile.height,
+                max_slope_degrees: profile.max_slope_degrees,
+                step_height: profile.step_height,
+                can_drop_through: profile.can_drop_through,
+                can_climb_ladders: profile.can_climb_ladders,
+                climb_speed: profile.climb_speed,
+                can_ride_platforms: profile.can_ride_platforms,
+            },
+            outline: spec.outline.as_ref().map(store_shape),
+            mask: spec.mask,
+            tick_rate: spec.tick_rate,
+        };
+        Self { plain }
+    }
+
+    pub fn load(self) -> Option<crate::WalkerSpec> {
+        self.plain.load()
+    }
+}
+
+impl Chunk {
+    pub fn store(chunk: &graph::Chunk) -> Self {
+        let graph::Chunk { floors, links, .. } = chunk;
+        Self {
+            key: chunk.key.into(),
+            fingerprint: chunk.fingerprint,
+            surfaces: floors.surfaces.iter().map(Surface::store).collect(),
+            pads: convert(&floors.pads),
+            obstacles: convert(&floors.obstacles),
+            ladders: convert(floors.ladders.iter().copied()),
+            links: links.links.iter().filter_map(Link::store).collect(),
+            depends_on: links.depends_on.into(),
+        }
+    }
+
+    pub fn load(self) -> Option<graph::Chunk> {
+        let floors = graph::Floors {
+            surfaces: self.surfaces.into_iter().map(Surface::load).collect(),
+            pads: convert(self.pads),
+            obstacles: load_all(self.obstacles, Obstacle::load)?,
+            ladders: convert(self.ladders),
+        };
+        let links = graph::Links {
+            links: load_all(self.links, Link::load)?,
+            depends_on: self.depends_on.into(),
+        };
+        Some(graph::Chunk {
+            key: self.key.into(),
+            fingerprint: self.fingerprint,
+            floors: Arc::new(floors),
+            links: Arc::new(links),
+        })
+    }
+}
+
+impl Surface {
+    fn store(surface: &graph::Surface) -> Self {
+        Self {
+            points: surface.points.iter().map(Vec2::to_array).collect(),
+        }
+    }
+
+    fn load(self) -> graph::Surface {
+        graph::Surface {
+            points: self.points.into_iter().map(Vec2::from).collect(),
+        }
+    }
+}
+
+impl Link {
+    /// `None` for the kinds that are laid over the chunks, and so are never in one.
+    fn store(link: &graph::Link) -> Option<Self> {
+        let traversal = match &link.course {
+            graph::Course::Step => Traversal::Step,
+            graph::Course::Arc(arc) if link.kind == crate::LinkKind::Jump => {
+                Traversal::Jump(arc.into())
+            }
+            graph::Course::Arc(arc) if link.kind == crate::LinkKind::Drop => {
+                Traversal::Drop(arc.into())
+            }
+            graph::Course::Arc(arc) => Traversal::Fall(arc.into()),
+            graph::Course::Slide(points) => Traversal::Slide(convert(points.iter().copied())),
+            graph::Course::Rungs(_) | graph::Course::Crossing | graph::Course::Ride => return None,
+        };
+        Some(Self {
+            from: link.from,
+            to: SurfaceRef(link.to.chunk.into(), link.to.index),
+            start: link.start.into(),
+            end: link.end.into(),
+            cost: link.cost,
+            traversal,
+        })
+    }
+
+    fn load(self) -> Option<graph::Link> {
+        use crate::LinkKind;
+        let (kind, course) = match self.traversal {
+            Traversal::Step => (LinkKind::Walk, graph::Course::Step),
+            Traversal::Jump(arc) => (LinkKind::Jump, graph::Course::Arc(arc.into())),
+            Traversal::Fall(arc) => (LinkKind::Fall, graph::Course::Arc(arc.into())),
+            Traversal::Drop(arc) => (LinkKind::Drop, graph::Course::Arc(arc.into())),
+            Traversal::Slide(points) => {
+                (LinkKind::Fall, graph::Course::Slide(convert(points).into()))
+            }
+        };
+        Some(graph::Link {
+            kind,
+            from: self.from,
+            to: self.to.into(),
+            start: self.start.into(),
+            end: self.end.into(),
+            cost: self.cost,
+            course,
+        })
+    }
+}
+
+impl From<&graph::Corridor> for JumpEnvelope {
+    fn from(envelope: &graph::Corridor) -> Self {
+        Self {
+            launch_speed: envelope.launch.speed,
+            coast: envelope.launch.coast,
+            ticks: envelope.ticks,
+            takeoff: envelope.takeoff.into(),
+            landing: envelope.landing.into(),
+            gates: convert(&envelope.gates),
+        }
+    }
+}
+
+impl From<&graph::Gate> for Gate {
+    fn from(&graph::Gate { first, last, span }: &graph::Gate) -> Self {
+        let span = span.into();
+        Self { first, last, span }
+    }
+}
+
+impl From<&graph::Pad> for Pad {
+    fn from(pad: &graph::Pad) -> Self {
+        Self {
+            surface: pad.surface,
+            y: pad.y,
+            span: pad.span.into(),
+            safe_span: pad.snug.into(),
+            precarious: pad.precarious,
+            one_way: pad.one_way,
+        }
+    }
+}
+
+impl From<&graph::Obstacle> for Obstacle {
+    fn from(obstacle: &graph::Obstacle) -> Self {
+        Self {
+            bounds: obstacle.bounds.into(),
+            shape: obstacle.shape.as_deref().map(store_shape),
+            one_way_lean: obstacle.one_way_lean,
+        }
+    }
+}
+
+impl From<chunk::ChunkKey> for ChunkKey {
+    fn from(key: chunk::ChunkKey) -> Self {
+        Self(key.row, key.column)
+    }
+}
+
+impl From<geometry::Span> for Span {
+    fn from(span: geometry::Span) -> Self {
+        Self(span.lo, span.hi)
+    }
+}
+
+impl From<geometry::Aabb> for Aabb {
+    fn from(area: geometry::Aabb) -> Self {
+        Self(area.min.into(), area.max.into())
+    }
+}
+
+fn store_shape(shape: &Convex) -> Vec<Point> {
+    convert(shape.points().iter().copied())
+}
