@@ -45,7 +45,7 @@ fn run() -> Result<(), Box<dyn Error>> {
             graph.link_count()
         );
         if let [from_x, from_y, to_x, to_y] = numbers[..] {
-            let from = graph.spot_for(Vec2::new(from_x, from_y));
+            let from = graph.locate(Vec2::new(from_x, from_y));
             let path = from
                 .map(|from| Route::toward(&graph, from, Vec2::new(to_x, to_y)).path(from, false));
             println!("{:.2?}", path.unwrap_or_default());

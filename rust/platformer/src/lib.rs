@@ -9,32 +9,26 @@
 mod asset;
 mod bake;
 pub mod ballistics;
-mod chunk;
-pub mod effort;
 pub mod enemy;
 pub mod flight;
 pub mod follow;
 pub mod geometry;
 mod graph;
-pub mod gravity;
-pub mod limits;
-mod margins;
 mod plan;
-mod profile;
-pub mod settings;
-pub mod shuttle;
-mod snapshot;
+mod support;
 pub mod terrain;
 #[cfg(test)]
 mod testing;
 mod walker;
-mod workers;
 
-pub use asset::{Asset, AssetError};
+pub use asset::{Asset, AssetError, Snapshot, SnapshotError};
 pub use bake::{BakeError, Job, JobError, Outcome as JobOutcome, Task, bake, chunks_baked};
-pub use graph::{Deck, Docking, Graph, LinkId, LinkKind, Reach, Spot, SurfaceId};
-pub use plan::{Path, Route};
-pub use profile::{Profile, ProfileError};
-pub use snapshot::{Snapshot, SnapshotError};
-pub use walker::{Walker, WalkerError, WalkerSpec};
-pub use workers::Workers;
+pub use graph::{Docking, Graph, LinkId, LinkKind, NavLocation, PlatformState, Reach, SurfaceId};
+pub use plan::{Path, Route, budget};
+pub use support::workers::Workers;
+pub use support::{limits, settings};
+pub use terrain::schedule;
+pub use walker::profile::{Profile, ProfileError};
+pub use walker::{Walker, WalkerError, WalkerSpec, gravity};
+
+use support::margins;

@@ -176,10 +176,10 @@ fn graph_to_show(current: Option<Gd<NavGraph2D>>) -> Option<Gd<NavGraph2D>> {
 /// A on the floor nearest the middle of the view, and B a few links on.
 fn first_probes(graph: &Arc<Graph>) -> Option<[Vec2; 2]> {
     const SURFACES_ON: usize = 8;
-    let from = graph.closest_spot(canvas::center())?;
+    let from = graph.closest_location(canvas::center())?;
     let floors = graph
         .reachable(from.surface)
-        .filter(|it| !graph.is_deck(*it) && !graph.is_ladder(*it));
+        .filter(|it| !graph.is_platform(*it) && !graph.is_ladder(*it));
     let line = graph.line(floors.take(SURFACES_ON).last().unwrap_or(from.surface));
     let (cell, start) = (graph.terrain().cell_size(), graph.position(from));
     let ends = [*line.first()?, *line.last()?];

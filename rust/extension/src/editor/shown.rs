@@ -73,7 +73,7 @@ impl Shown {
         let Some((graph, node)) = self.graph.as_ref().zip(self.node.get()) else {
             return;
         };
-        let ends = probes.and_then(|[from, to]| Some((graph.spot_for(from)?, to)));
+        let ends = probes.and_then(|[from, to]| Some((graph.locate(from)?, to)));
         let path = ends.map(|(from, to)| Route::toward(graph, from, to).path(from, true));
         self.path = path.unwrap_or_default();
         let reachable = ends.map(|(from, _)| graph.reachable(from.surface).collect());

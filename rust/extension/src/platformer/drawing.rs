@@ -23,7 +23,7 @@ pub fn draw_graph_lit(graph: &Graph, is_lit: impl Fn(SurfaceId) -> bool, overlay
     for surface in graph.surfaces() {
         let kind = match surface {
             _ if graph.is_ladder(surface) => LinkKind::Climb,
-            _ if graph.is_deck(surface) => LinkKind::Ride,
+            _ if graph.is_platform(surface) => LinkKind::Ride,
             _ => LinkKind::Walk,
         };
         let is_lit = is_lit(surface);

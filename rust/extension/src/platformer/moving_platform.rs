@@ -3,7 +3,7 @@ use godot::classes::{AnimatableBody2D, Engine, IAnimatableBody2D};
 use godot::prelude::*;
 use surefoot_platformer::geometry::{Aabb, Transform, Vec2};
 use surefoot_platformer::limits;
-use surefoot_platformer::shuttle::{Call, Progress, Shuttle};
+use surefoot_platformer::schedule::{Call, PlatformSchedule, Progress};
 
 use super::figure::Figure;
 use crate::support::convert::{
@@ -46,8 +46,8 @@ pub struct MovingPlatform2D {
     #[var(get, set)]
     mode: PhantomVar<i32>,
 
-    #[init(val = Shuttle { stops: Vec::new(), speed: 48.0, wait: 1.0, is_loop: false })]
-    shuttle: Shuttle,
+    #[init(val = PlatformSchedule { stops: Vec::new(), speed: 48.0, wait: 1.0, is_loop: false })]
+    shuttle: PlatformSchedule,
     progress: Progress,
     /// Once it has ticked.
     course: Option<Course>,
@@ -198,7 +198,7 @@ impl MovingPlatform2D {
     fn set_stops(&mut self, stops: PackedVector2Array) {
         let stops = points_to_core(&stops);
         let rule = format!("at most {} finite points", limits::MAX_STOPS);
-        if self.accepts("stops", Shuttle::are_valid(&stops), &rule) {
+        if self.accepts("stops", PlatformSchedule::are_valid(&stops), &rule) {
             self.shuttle.stops = stops;
         }
     }

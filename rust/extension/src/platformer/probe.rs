@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use surefoot_platformer::geometry::Span;
-use surefoot_platformer::{Graph, LinkId, LinkKind, Route, Spot, SurfaceId};
+use surefoot_platformer::{Graph, LinkId, LinkKind, NavLocation, Route, SurfaceId};
 
 use super::agent::NavAgent2D;
 use crate::support::convert::{to_core, to_engine};
@@ -30,7 +30,7 @@ impl SurefootProbe {
         };
         let ends = |surface: SurfaceId, span: Span| {
             PackedVector2Array::from(
-                [span.lo, span.hi].map(|x| to_engine(graph.position(Spot { surface, x }))),
+                [span.lo, span.hi].map(|x| to_engine(graph.position(NavLocation { surface, x }))),
             )
         };
         let describe = |((from, links), id): ((SurfaceId, Vec<LinkId>), i32)| {
@@ -41,7 +41,7 @@ impl SurefootProbe {
                 "type" => graph.link_kind(links[0]) as i32,
                 "from" => &ends(from, takeoff),
                 "to" => &ends(to, landing),
-                "is_aboard" => graph.is_deck(to),
+                "is_aboard" => graph.is_platform(to),
             }
         };
         passages(&graph).zip(0..).map(describe).collect()
@@ -56,7 +56,7 @@ impl SurefootProbe {
             && let Some(route) = Route::across(&graph, &links, to_core(to).x)
         {
             let x = to_core(from).x;
-            agent.core.take(route, Spot { surface, x });
+            agent.core.take(route, NavLocation { surface, x });
         }
     }
 
@@ -107,5 +107,5 @@ fn runs(graph: &Graph, begun: Vec<LinkId>) -> Vec<Vec<LinkId>> {
 }
 
 fn is_floor(graph: &Graph, surface: SurfaceId) -> bool {
-    !graph.is_ladder(surface) && !graph.is_deck(surface)
+    !graph.is_ladder(surface) && !graph.is_platform(surface)
 }

@@ -2,7 +2,7 @@
 
 use godot::classes::{CharacterBody2D, CollisionObject2D, PhysicsBody2D};
 use godot::prelude::*;
-use surefoot_platformer::follow::Target;
+use surefoot_platformer::follow::TargetState;
 use surefoot_platformer::geometry::Vec2;
 
 use crate::platformer::figure::Figure;
@@ -32,10 +32,10 @@ impl Quarry {
     }
 
     /// `None` while the node is out of the tree, or nowhere.
-    pub fn read(&self) -> Option<Target> {
+    pub fn read(&self) -> Option<TargetState> {
         let node = self.node.get().filter(|node| node.is_inside_tree())?;
         let feet = to_core(node.get_global_position()) + self.feet;
-        feet.is_finite().then(|| Target {
+        feet.is_finite().then(|| TargetState {
             feet,
             on_floor: node
                 .try_cast::<CharacterBody2D>()

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use godot::classes::{Engine, Performance};
 use godot::prelude::*;
-use surefoot_platformer::effort;
+use surefoot_platformer::budget;
 
 use super::tick_rate;
 
@@ -42,7 +42,7 @@ impl Drop for Stopwatch {
 /// Counts one physics tick of one agent, and its searches against that tick's budget.
 pub fn begin_agent_tick() -> Stopwatch {
     AGENT_TICKS.fetch_add(1, Relaxed);
-    effort::enter_tick(Engine::singleton().get_physics_frames());
+    budget::enter_tick(Engine::singleton().get_physics_frames());
     Stopwatch::start()
 }
 
@@ -73,7 +73,7 @@ pub fn update() {
     let mut figures = FIGURES.lock().unwrap_or_else(PoisonError::into_inner);
     let ticks = now - figures.0;
     if ticks >= WINDOW {
-        count_queries(effort::take_searches());
+        count_queries(budget::take_searches());
         let [agents, queries, nanoseconds] = [&AGENT_TICKS, &QUERIES, &NANOSECONDS]
             .map(|sum| sum.swap(0, Relaxed) as f64 / ticks as f64);
         *figures = (

@@ -20,7 +20,7 @@ pub trait Sanitized: GodotClass + Bounds<Declarer = DeclUser> {
         };
         let mut resource = resource.bind_mut();
         let (values, warnings) = resource.parts();
-        let (values, fault) = values.mended();
+        let (values, fault) = values.sanitized();
         if let Some(fault) = fault {
             warnings.once(user, fault.setting(), &fault);
         }
@@ -30,7 +30,7 @@ pub trait Sanitized: GodotClass + Bounds<Declarer = DeclUser> {
     /// For a configuration warning.
     fn fault(resource: Option<&Gd<Self>>) -> Option<String> {
         let values = resource?.clone().bind_mut().parts().0;
-        Some(format!("{}.", values.mended().1?))
+        Some(format!("{}.", values.sanitized().1?))
     }
 }
 

@@ -7,11 +7,14 @@
 //! Each version has types of its own, which are converted to the live ones. To store something new
 //! after a release, add a version.
 
+mod snapshot;
 mod soundness;
 #[cfg(test)]
 mod tests;
 mod v1;
 mod v2;
+
+pub use snapshot::{Snapshot, SnapshotError};
 
 use std::sync::Arc;
 
@@ -20,9 +23,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::bake::{self, Bake, JobError};
 use crate::graph::{Chunk, Graph};
+use crate::support::workers::Workers;
 use crate::terrain::Terrain;
 use crate::walker::{Walker, WalkerSpec};
-use crate::workers::Workers;
 
 /// LZ4 packs no better than this, so a chunk that claims to is damaged, and gets no memory.
 const MAX_PACKING: usize = 256;

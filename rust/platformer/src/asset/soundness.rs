@@ -2,9 +2,9 @@
 //! catches bytes that some other program has written.
 
 use crate::geometry::{Aabb, Span, Vec2};
-use crate::graph::{Chunk, Course, Floors, Link, LinkKind};
+use crate::graph::{Chunk, Floors, Link, LinkKind, Traversal};
 use crate::limits;
-use crate::workers::Workers;
+use crate::support::workers::Workers;
 
 pub fn is_sound(chunk: &Chunk) -> bool {
     let (links, area) = (&chunk.links.links, chunk.links.depends_on);
@@ -54,23 +54,23 @@ fn are_floors_sound(floors: &Floors) -> bool {
 }
 
 fn is_link_sound(link: &Link) -> bool {
-    let is_course_sound = match &link.course {
-        Course::Step => link.kind == LinkKind::Walk,
-        Course::Slide(points) => points.len() >= 2 && points.iter().copied().all(is_near),
-        Course::Arc(corridor) => {
-            corridor.ticks > 0
-                && corridor.launch.speed.is_finite()
-                && is_span(corridor.takeoff)
-                && is_span(corridor.landing)
-                && corridor
+    let is_traversal_sound = match &link.traversal {
+        Traversal::Step => link.kind == LinkKind::Walk,
+        Traversal::Slide(points) => points.len() >= 2 && points.iter().copied().all(is_near),
+        Traversal::Arc(envelope) => {
+            envelope.ticks > 0
+                && envelope.launch.speed.is_finite()
+                && is_span(envelope.takeoff)
+                && is_span(envelope.landing)
+                && envelope
                     .gates
                     .iter()
-                    .all(|gate| gate.first <= gate.last && gate.last <= corridor.ticks)
+                    .all(|gate| gate.first <= gate.last && gate.last <= envelope.ticks)
         }
-        Course::Rungs(_) | Course::Crossing | Course::Ride => false,
+        Traversal::Rungs(_) | Traversal::Crossing | Traversal::Ride => false,
     };
     let is_cost_sound = (0.0..=limits::MAX_CYCLE_TIME).contains(&link.cost);
-    is_course_sound && is_cost_sound && is_near(link.start) && is_near(link.end)
+    is_traversal_sound && is_cost_sound && is_near(link.start) && is_near(link.end)
 }
 
 fn is_span(span: Span) -> bool {

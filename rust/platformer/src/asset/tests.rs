@@ -129,7 +129,7 @@ proptest! {
         let bytes = [&xxh3_64(&body).to_le_bytes()[..], &body].concat();
         for loaded in load(&bytes, graph.terrain()).into_iter().flatten().map(Arc::new) {
             let far = loaded.terrain().bounds().max;
-            for from in loaded.closest_spot(far).into_iter().chain(loaded.closest_spot(-far)) {
+            for from in loaded.closest_location(far).into_iter().chain(loaded.closest_location(-far)) {
                 prop_assert!(!Route::toward(&loaded, from, far / 2.0).path(from, true).points.is_empty());
             }
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::geometry::{self, Convex, Vec2};
-use crate::{chunk, graph};
+use crate::graph;
 
 pub type Point = [f64; 2];
 
@@ -207,16 +207,16 @@ impl Link {
             start: self.start.into(),
             end: self.end.into(),
             cost: self.cost,
-            course: match self.traversal {
-                Traversal::Step => graph::Course::Step,
-                Traversal::Arc(envelope) => graph::Course::Arc(envelope.into()),
-                Traversal::Slide(points) => graph::Course::Slide(convert(points).into()),
+            traversal: match self.traversal {
+                Traversal::Step => graph::Traversal::Step,
+                Traversal::Arc(envelope) => graph::Traversal::Arc(envelope.into()),
+                Traversal::Slide(points) => graph::Traversal::Slide(convert(points).into()),
             },
         })
     }
 }
 
-impl From<JumpEnvelope> for graph::Corridor {
+impl From<JumpEnvelope> for graph::JumpEnvelope {
     fn from(stored: JumpEnvelope) -> Self {
         Self {
             launch: graph::Launch {
@@ -238,13 +238,13 @@ impl From<Gate> for graph::Gate {
     }
 }
 
-impl From<Pad> for graph::Pad {
+impl From<Pad> for graph::LandingPad {
     fn from(stored: Pad) -> Self {
         Self {
             surface: stored.surface,
             y: stored.y,
             span: stored.span.into(),
-            snug: stored.safe_span.into(),
+            safe_span: stored.safe_span.into(),
             precarious: stored.precarious,
             one_way: stored.one_way,
         }
@@ -258,7 +258,7 @@ impl From<SurfaceRef> for graph::SurfaceRef {
     }
 }
 
-impl From<ChunkKey> for chunk::ChunkKey {
+impl From<ChunkKey> for geometry::ChunkKey {
     fn from(ChunkKey(row, column): ChunkKey) -> Self {
         Self { row, column }
     }

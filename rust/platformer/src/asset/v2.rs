@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::geometry::{self, Convex, Vec2};
-use crate::{chunk, graph};
+use crate::graph;
 
 use super::v1::{
     self, Aabb, ChunkKey, Gate, JumpEnvelope, Obstacle, Pad, Point, Span, SurfaceRef, convert,
@@ -146,17 +146,19 @@ impl Surface {
 impl Link {
     /// `None` for the kinds that are laid over the chunks, and so are never in one.
     fn store(link: &graph::Link) -> Option<Self> {
-        let traversal = match &link.course {
-            graph::Course::Step => Traversal::Step,
-            graph::Course::Arc(arc) if link.kind == crate::LinkKind::Jump => {
+        let traversal = match &link.traversal {
+            graph::Traversal::Step => Traversal::Step,
+            graph::Traversal::Arc(arc) if link.kind == crate::LinkKind::Jump => {
                 Traversal::Jump(arc.into())
             }
-            graph::Course::Arc(arc) if link.kind == crate::LinkKind::Drop => {
+            graph::Traversal::Arc(arc) if link.kind == crate::LinkKind::Drop => {
                 Traversal::Drop(arc.into())
             }
-            graph::Course::Arc(arc) => Traversal::Fall(arc.into()),
-            graph::Course::Slide(points) => Traversal::Slide(convert(points.iter().copied())),
-            graph::Course::Rungs(_) | graph::Course::Crossing | graph::Course::Ride => return None,
+            graph::Traversal::Arc(arc) => Traversal::Fall(arc.into()),
+            graph::Traversal::Slide(points) => Traversal::Slide(convert(points.iter().copied())),
+            graph::Traversal::Rungs(_) | graph::Traversal::Crossing | graph::Traversal::Ride => {
+                return None;
+            }
         };
         Some(Self {
             from: link.from,
@@ -170,14 +172,15 @@ impl Link {
 
     fn load(self) -> Option<graph::Link> {
         use crate::LinkKind;
-        let (kind, course) = match self.traversal {
-            Traversal::Step => (LinkKind::Walk, graph::Course::Step),
-            Traversal::Jump(arc) => (LinkKind::Jump, graph::Course::Arc(arc.into())),
-            Traversal::Fall(arc) => (LinkKind::Fall, graph::Course::Arc(arc.into())),
-            Traversal::Drop(arc) => (LinkKind::Drop, graph::Course::Arc(arc.into())),
-            Traversal::Slide(points) => {
-                (LinkKind::Fall, graph::Course::Slide(convert(points).into()))
-            }
+        let (kind, traversal) = match self.traversal {
+            Traversal::Step => (LinkKind::Walk, graph::Traversal::Step),
+            Traversal::Jump(arc) => (LinkKind::Jump, graph::Traversal::Arc(arc.into())),
+            Traversal::Fall(arc) => (LinkKind::Fall, graph::Traversal::Arc(arc.into())),
+            Traversal::Drop(arc) => (LinkKind::Drop, graph::Traversal::Arc(arc.into())),
+            Traversal::Slide(points) => (
+                LinkKind::Fall,
+                graph::Traversal::Slide(convert(points).into()),
+            ),
         };
         Some(graph::Link {
             kind,
@@ -186,13 +189,13 @@ impl Link {
             start: self.start.into(),
             end: self.end.into(),
             cost: self.cost,
-            course,
+            traversal,
         })
     }
 }
 
-impl From<&graph::Corridor> for JumpEnvelope {
-    fn from(envelope: &graph::Corridor) -> Self {
+impl From<&graph::JumpEnvelope> for JumpEnvelope {
+    fn from(envelope: &graph::JumpEnvelope) -> Self {
         Self {
             launch_speed: envelope.launch.speed,
             coast: envelope.launch.coast,
@@ -211,13 +214,13 @@ impl From<&graph::Gate> for Gate {
     }
 }
 
-impl From<&graph::Pad> for Pad {
-    fn from(pad: &graph::Pad) -> Self {
+impl From<&graph::LandingPad> for Pad {
+    fn from(pad: &graph::LandingPad) -> Self {
         Self {
             surface: pad.surface,
             y: pad.y,
             span: pad.span.into(),
-            safe_span: pad.snug.into(),
+            safe_span: pad.safe_span.into(),
             precarious: pad.precarious,
             one_way: pad.one_way,
         }
@@ -234,8 +237,8 @@ impl From<&graph::Obstacle> for Obstacle {
     }
 }
 
-impl From<chunk::ChunkKey> for ChunkKey {
-    fn from(key: chunk::ChunkKey) -> Self {
+impl From<geometry::ChunkKey> for ChunkKey {
+    fn from(key: geometry::ChunkKey) -> Self {
         Self(key.row, key.column)
     }
 }

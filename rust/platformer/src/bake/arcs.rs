@@ -1,11 +1,11 @@
 //! Turns floods into candidate links: the falls, drops and jumps from one place.
 
 use crate::geometry::{Aabb, Span, Vec2, polyline};
-use crate::graph::{Corridor, Course, Gate, Launch, Link, LinkKind, Pad, SurfaceRef};
+use crate::graph::{Gate, JumpEnvelope, LandingPad, Launch, Link, LinkKind, SurfaceRef, Traversal};
 use crate::walker::Walker;
 
 use super::flood::{Departure, Flood, Hit};
-use super::surroundings::{Surroundings, Target};
+use super::neighborhood::{LandingTarget, Neighborhood};
 use crate::margins;
 
 /// Cells by which a jump clears what it lands on, where there is room.
@@ -27,13 +27,13 @@ pub struct Candidate<'a> {
 
 #[derive(Clone, Copy)]
 struct Lowering<'a> {
-    source: &'a Pad,
-    target: &'a Pad,
+    source: &'a LandingPad,
+    target: &'a LandingPad,
     heights: Span,
 }
 
 pub struct Arcs<'a> {
-    pub around: Surroundings<'a>,
+    pub around: Neighborhood<'a>,
     pub walker: &'a Walker,
     /// Surfaces that can be walked to, and so are not worth a link.
     pub skipped: Vec<SurfaceRef>,
@@ -41,7 +41,7 @@ pub struct Arcs<'a> {
 }
 
 impl<'a> Arcs<'a> {
-    pub fn new(around: Surroundings<'a>, walker: &'a Walker) -> Self {
+    pub fn new(around: Neighborhood<'a>, walker: &'a Walker) -> Self {
         Self {
             around,
             walker,
@@ -58,11 +58,11 @@ impl<'a> Arcs<'a> {
         run_up: f64,
         found: &mut Vec<Candidate<'a>>,
     ) {
-        let brink = Pad {
+        let ledge_start = LandingPad {
             surface,
             y: start.y,
             span: Span::at(start.x),
-            snug: Span::at(start.x),
+            safe_span: Span::at(start.x),
             precarious: false,
             one_way: false,
         };
@@ -70,16 +70,19 @@ impl<'a> Arcs<'a> {
             speed: 0.0,
             coast: (run_up / self.walker.stride()).ceil() as u16,
         };
-        self.flood
-            .run(departure(&brink, launch), &mut self.around, self.walker);
+        self.flood.run(
+            departure(&ledge_start, launch),
+            &mut self.around,
+            self.walker,
+        );
         found.extend(
-            self.candidates(LinkKind::Fall, &brink, launch)
+            self.candidates(LinkKind::Fall, &ledge_start, launch)
                 .map(|(it, _)| it),
         );
     }
 
     /// Down through `pad`, if it is one-way, except where one of `ladders` leads down from it.
-    pub fn drops(&mut self, pad: &'a Pad, ladders: &[Aabb], found: &mut Vec<Candidate<'a>>) {
+    pub fn drops(&mut self, pad: &'a LandingPad, ladders: &[Aabb], found: &mut Vec<Candidate<'a>>) {
         if !pad.one_way || !self.walker.spec().profile.can_drop_through {
             return;
         }
@@ -95,9 +98,9 @@ impl<'a> Arcs<'a> {
             .without(&mut caps)
             .filter_map(|free| free.intersection(pad.span))
         {
-            let part = Pad {
+            let part = LandingPad {
                 span,
-                snug: span.toward(pad.snug),
+                safe_span: span.toward(pad.safe_span),
                 ..*pad
             };
             let through = Departure {
@@ -114,7 +117,7 @@ impl<'a> Arcs<'a> {
 
     /// The full jump reaches everything except what takes staying under a ceiling. So the heights
     /// to search are its own, and that of each ceiling that a search has come up against.
-    pub fn jumps(&mut self, pad: &'a Pad, found: &mut Vec<Candidate<'a>>) {
+    pub fn jumps(&mut self, pad: &'a LandingPad, found: &mut Vec<Candidate<'a>>) {
         let useful = Span::new(2.0 * margins::SIDE, self.walker.jump_height - margins::LIFT);
         if useful.length() < 0.0 {
             return;
@@ -164,7 +167,7 @@ impl<'a> Arcs<'a> {
             self.flood.run(aimed, &mut self.around, self.walker);
             let lower = (self.flood.hits.iter())
                 .map(|hit| self.link(LinkKind::Jump, source, aimed.from, launch, hit))
-                .filter_map(|(link, is_snug)| is_snug.then_some(link))
+                .filter_map(|(link, is_safe)| is_safe.then_some(link))
                 .min_by(|a, b| {
                     let shift = |link: &Link| (link.start.x - candidate.link.start.x).abs();
                     shift(a).total_cmp(&shift(b))
@@ -187,22 +190,22 @@ impl<'a> Arcs<'a> {
     fn candidates(
         &self,
         kind: LinkKind,
-        source: &Pad,
+        source: &LandingPad,
         launch: Launch,
-    ) -> impl Iterator<Item = (Candidate<'a>, Option<Target<'a>>)> {
+    ) -> impl Iterator<Item = (Candidate<'a>, Option<LandingTarget<'a>>)> {
         let hits = self
             .flood
             .hits
             .iter()
             .filter(|hit| !self.skipped.contains(&hit.target.surface));
         hits.map(move |hit| {
-            let (link, is_snug) = self.link(kind, source, source.span, launch, hit);
+            let (link, is_safe) = self.link(kind, source, source.span, launch, hit);
             let candidate = Candidate {
                 best_cost: link.cost,
                 link,
                 lowering: None,
             };
-            (candidate, is_snug.then_some(hit.target))
+            (candidate, is_safe.then_some(hit.target))
         })
     }
 
@@ -210,8 +213,8 @@ impl<'a> Arcs<'a> {
     fn plan_lowering(
         &self,
         candidate: &mut Candidate<'a>,
-        source: &'a Pad,
-        target: &'a Pad,
+        source: &'a LandingPad,
+        target: &'a LandingPad,
         height: f64,
     ) {
         let Walker {
@@ -248,11 +251,11 @@ impl<'a> Arcs<'a> {
         }
     }
 
-    /// Narrows a hit's windows to the snug parts of both pads, and says whether both have one.
+    /// Narrows a hit's windows to the safe parts of both pads, and says whether both have one.
     fn link(
         &self,
         kind: LinkKind,
-        source: &Pad,
+        source: &LandingPad,
         from: Span,
         launch: Launch,
         hit: &Hit,
@@ -261,16 +264,16 @@ impl<'a> Arcs<'a> {
         let range = f64::from(hit.ticks) * stride;
         let target = hit.target.pad;
         let gates: Box<[Gate]> = self.flood.gates(hit).collect();
-        let landing = hit.landing.toward(target.snug);
+        let landing = hit.landing.toward(target.safe_span);
         let takeoff = (gates.iter())
             .map(|gate| gate.span.grown(f64::from(gate.first) * stride))
-            .chain([landing.grown(range), source.snug])
+            .chain([landing.grown(range), source.safe_span])
             .fold(from, Span::toward);
         let landing = landing.toward(takeoff.grown(range));
-        let is_snug = landing.overlaps(target.snug) && takeoff.overlaps(source.snug);
+        let is_safe = landing.overlaps(target.safe_span) && takeoff.overlaps(source.safe_span);
 
         let start = takeoff.toward(landing).middle();
-        let tight_spots = [!is_snug, source.precarious, target.precarious]
+        let tight_places = [!is_safe, source.precarious, target.precarious]
             .into_iter()
             .filter(|it| *it);
         let link = Link {
@@ -285,8 +288,8 @@ impl<'a> Arcs<'a> {
                 } else {
                     0.0
                 }
-                + TIGHT_SURCHARGE * tight_spots.count() as f64,
-            course: Course::Arc(Corridor {
+                + TIGHT_SURCHARGE * tight_places.count() as f64,
+            traversal: Traversal::Arc(JumpEnvelope {
                 launch,
                 ticks: hit.ticks,
                 takeoff,
@@ -294,12 +297,12 @@ impl<'a> Arcs<'a> {
                 gates,
             }),
         };
-        (link, is_snug)
+        (link, is_safe)
     }
 }
 
 /// Where a fall off one end of `line` starts.
-pub fn brink(line: &[Vec2], direction: f64) -> Vec2 {
+pub fn ledge_start(line: &[Vec2], direction: f64) -> Vec2 {
     let x = polyline::span(line)
         .inset(margins::ONE_WAY_EDGE)
         .end(direction);
@@ -311,7 +314,7 @@ pub fn brink(line: &[Vec2], direction: f64) -> Vec2 {
     Vec2::new(x, highest - margins::LIFT)
 }
 
-fn departure<'a>(pad: &Pad, launch: Launch) -> Departure<'a> {
+fn departure<'a>(pad: &LandingPad, launch: Launch) -> Departure<'a> {
     Departure {
         from: pad.span,
         y: pad.y,

@@ -1,17 +1,17 @@
-//! Falls and drops onto a docked deck, which are the only flights that enter a platform's track.
+//! Falls and drops onto a docked deck, which are the only arcs that enter a platform's track.
 
-use crate::chunk::ChunkKey;
+use crate::geometry::ChunkKey;
 use crate::geometry::{Aabb, Span, Vec2, polyline};
-use crate::graph::{Link, Pad, SurfaceRef};
+use crate::graph::{LandingPad, Link, SurfaceRef};
 use crate::margins;
 use crate::walker::Walker;
 
 use super::arcs::{self, Arcs};
-use super::surroundings::{Surroundings, Target};
+use super::neighborhood::{LandingTarget, Neighborhood};
 
 /// Stands for the deck, which gets its lane only if something lands on it.
 const DECK: SurfaceRef = SurfaceRef {
-    chunk: ChunkKey::LANES,
+    chunk: ChunkKey::OVERLAY,
     index: u32::MAX,
 };
 
@@ -20,19 +20,19 @@ const DECK: SurfaceRef = SurfaceRef {
 pub fn drops(
     platform: usize,
     deck: [Vec2; 2],
-    around: &Surroundings,
+    around: &Neighborhood,
     walker: &Walker,
 ) -> Vec<(SurfaceRef, Link)> {
     let span = polyline::span(&deck);
-    let pad = Pad {
+    let pad = LandingPad {
         surface: 0,
         y: deck[0].y - margins::LIFT,
         span,
-        snug: span,
+        safe_span: span,
         precarious: false,
         one_way: false,
     };
-    let target = Target {
+    let target = LandingTarget {
         pad: &pad,
         surface: DECK,
     };
@@ -60,7 +60,7 @@ pub fn drops(
     };
     for (from, line) in arcs.around.surfaces(above) {
         for direction in [-1.0, 1.0] {
-            let start = arcs::brink(line, direction);
+            let start = arcs::ledge_start(line, direction);
             if above.overlaps(Aabb::at(start))
                 && let Some(run_up) = run_up(start, direction, &mut arcs.around, walker)
             {
@@ -91,7 +91,7 @@ pub fn drops(
 }
 
 /// Pixels from `start` to where there is nothing underfoot. A track ends a surface short of there.
-fn run_up(start: Vec2, direction: f64, around: &mut Surroundings, walker: &Walker) -> Option<f64> {
+fn run_up(start: Vec2, direction: f64, around: &mut Neighborhood, walker: &Walker) -> Option<f64> {
     const STEPS: u32 = 64;
     let furthest = 2.0 * walker.size().x + walker.cell;
     around.move_on();

@@ -1,7 +1,7 @@
 //! How one chunk's floors differ from the last bake's. Links that have not looked there still hold.
 
 use crate::geometry::{Aabb, Span};
-use crate::graph::{Floors, Pad};
+use crate::graph::{Floors, LandingPad};
 
 /// Items that are searched for the next match. Past that, more counts as changed than has.
 const LOOKAHEAD: usize = 32;
@@ -19,9 +19,9 @@ impl Change {
         let surfaces = matched(&old.surfaces, &new.surfaces, PartialEq::eq, |surface| {
             area = area.union(Aabb::around(surface.points.iter().copied()));
         });
-        let is_same = |old: &Pad, new: &Pad| {
+        let is_same = |old: &LandingPad, new: &LandingPad| {
             surfaces[old.surface as usize] == Some(new.surface)
-                && Pad {
+                && LandingPad {
                     surface: new.surface,
                     ..*old
                 } == *new

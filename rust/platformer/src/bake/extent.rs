@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::chunk::ChunkKey;
+use crate::geometry::ChunkKey;
 use crate::geometry::{Aabb, Span, Vec2};
 use crate::limits;
 use crate::terrain::Terrain;

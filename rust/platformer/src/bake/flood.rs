@@ -2,22 +2,22 @@
 //!
 //! The launch settles the height at each tick, and air steering is instant. So the places where the
 //! feet can be at a tick are a few spans of x: the last tick's spans, widened by one stride and cut
-//! by the obstacles at that height. Each span is a strand that remembers what has cut it, and those
-//! cuts are the gates of a corridor.
+//! by the obstacles at that height. Each span is an interval that remembers what has cut it, and those
+//! cuts are the gates of an envelope.
 //!
-//! No flight touches a ceiling. One that stops just short of it is slower at every height than one
+//! No arc touches a ceiling. One that stops just short of it is slower at every height than one
 //! that bumps it, and so can steer everywhere that the other can.
 
 use crate::geometry::{Aabb, Span, Vec2};
-use crate::graph::{Gate, Launch, Obstacle, Pad};
+use crate::graph::{Gate, LandingPad, Launch, Obstacle};
 use crate::limits;
 use crate::walker::Walker;
 
-use super::surroundings::{Surroundings, Target};
+use super::neighborhood::{LandingTarget, Neighborhood};
 use crate::margins;
 
-/// Past this, the narrowest strands are dropped.
-const MAX_STRANDS: usize = 32;
+/// Past this, the narrowest intervals are dropped.
+const MAX_INTERVALS: usize = 32;
 /// Ticks that one gathering of obstacles should last.
 const LOOKAHEAD: f64 = 10.0;
 const NO_GATE: u32 = u32::MAX;
@@ -28,14 +28,14 @@ pub struct Departure<'a> {
     pub y: f64,
     pub launch: Launch,
     /// For a drop, the pad whose one-way floor does not count.
-    pub through: Option<&'a Pad>,
+    pub through: Option<&'a LandingPad>,
     /// The one pad to look for, or `None` for all.
-    pub only: Option<&'a Pad>,
+    pub only: Option<&'a LandingPad>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Hit<'a> {
-    pub target: Target<'a>,
+    pub target: LandingTarget<'a>,
     pub ticks: u16,
     pub landing: Span,
     last_gate: u32,
@@ -45,13 +45,13 @@ pub struct Hit<'a> {
 #[derive(Default)]
 pub struct Flood<'a> {
     pub hits: Vec<Hit<'a>>,
-    strands: Vec<Strand>,
-    next: Vec<Strand>,
+    intervals: Vec<Interval>,
+    next: Vec<Interval>,
     cutter: Cutter,
 }
 
 #[derive(Clone, Copy)]
-struct Strand {
+struct Interval {
     span: Span,
     last_gate: u32,
 }
@@ -63,7 +63,7 @@ struct Move<'a> {
     from_y: f64,
     to_y: f64,
     stride: f64,
-    through: Option<&'a Pad>,
+    through: Option<&'a LandingPad>,
 }
 
 #[derive(Default)]
@@ -80,22 +80,22 @@ impl<'a> Flood<'a> {
     pub fn run(
         &mut self,
         departure: Departure<'a>,
-        around: &mut Surroundings<'a>,
+        around: &mut Neighborhood<'a>,
         walker: &Walker,
     ) {
         self.hits.clear();
         self.cutter.gates.clear();
         self.cutter.ceilings.clear();
         self.cutter.ceiling_spacing = walker.cell / 2.0;
-        self.strands.clear();
-        self.strands.push(Strand {
+        self.intervals.clear();
+        self.intervals.push(Interval {
             span: departure.from,
             last_gate: NO_GATE,
         });
         let lowest = departure
             .only
             .map_or(departure.y + walker.max_fall + margins::EDGE, |pad| pad.y);
-        let seconds = limits::MAX_FLIGHT_TIME.min(limits::MAX_DRIFT * walker.cell / walker.speed);
+        let seconds = limits::MAX_AIR_TIME.min(limits::MAX_DRIFT * walker.cell / walker.speed);
         let mut step = Move {
             tick: 0,
             from_y: departure.y,
@@ -111,7 +111,7 @@ impl<'a> Flood<'a> {
                 to_y: y,
                 ..step
             };
-            let Some(spread) = self.strands.iter().map(|it| it.span).reduce(Span::union) else {
+            let Some(spread) = self.intervals.iter().map(|it| it.span).reduce(Span::union) else {
                 break;
             };
             let area = Aabb::new(spread.grown(step.stride + margins::SIDE), step.band());
@@ -119,8 +119,9 @@ impl<'a> Flood<'a> {
             let near = around.near(area, ahead);
             if y > step.from_y {
                 let heights = Span::new(step.from_y, y.min(lowest));
-                let wanted =
-                    |it: &&Target| departure.only.is_none_or(|pad| std::ptr::eq(pad, it.pad));
+                let wanted = |it: &&LandingTarget| {
+                    departure.only.is_none_or(|pad| std::ptr::eq(pad, it.pad))
+                };
                 for target in near
                     .targets
                     .iter()
@@ -148,17 +149,17 @@ impl<'a> Flood<'a> {
         std::iter::successors(gate(hit.last_gate), move |(_, before)| gate(*before)).map(|it| it.0)
     }
 
-    fn land(&mut self, target: Target<'a>, step: Move, obstacles: &[&Obstacle]) {
+    fn land(&mut self, target: LandingTarget<'a>, step: Move, obstacles: &[&Obstacle]) {
         let step = Move {
             to_y: target.pad.y,
             ..step
         };
-        for strand in self
-            .strands
+        for interval in self
+            .intervals
             .iter()
             .filter(|it| it.span.gap(target.pad.span) <= step.stride)
         {
-            self.cutter.cut(*strand, step, obstacles, |part| {
+            self.cutter.cut(*interval, step, obstacles, |part| {
                 self.hits
                     .extend(part.span.intersection(target.pad.span).map(|landing| Hit {
                         target,
@@ -172,27 +173,27 @@ impl<'a> Flood<'a> {
 
     fn advance(&mut self, step: Move, obstacles: &[&Obstacle]) {
         self.next.clear();
-        for strand in &self.strands {
+        for interval in &self.intervals {
             self.cutter
-                .cut(*strand, step, obstacles, |part| self.next.push(part));
+                .cut(*interval, step, obstacles, |part| self.next.push(part));
         }
-        std::mem::swap(&mut self.strands, &mut self.next);
-        if self.strands.len() > 1 {
-            // Strands that overlap stay apart, since they came by different ways. One that lies
+        std::mem::swap(&mut self.intervals, &mut self.next);
+        if self.intervals.len() > 1 {
+            // Intervals that overlap stay apart, since they came by different ways. One that lies
             // within another can reach nothing new.
-            self.strands.sort_by(|a, b| {
+            self.intervals.sort_by(|a, b| {
                 a.span
                     .lo
                     .total_cmp(&b.span.lo)
                     .then(b.span.hi.total_cmp(&a.span.hi))
             });
-            self.strands
+            self.intervals
                 .dedup_by(|next, kept| next.span.hi <= kept.span.hi);
         }
-        if self.strands.len() > MAX_STRANDS {
-            self.strands
+        if self.intervals.len() > MAX_INTERVALS {
+            self.intervals
                 .sort_by(|a, b| b.span.length().total_cmp(&a.span.length()));
-            self.strands.truncate(MAX_STRANDS);
+            self.intervals.truncate(MAX_INTERVALS);
         }
     }
 }
@@ -207,12 +208,12 @@ impl Move<'_> {
         self.to_y < self.from_y
     }
 
-    /// Whether the skin of a one-way face that leans by `lean` and fills `extent` stops `strand`.
-    fn is_stopped_by(self, skin: &Obstacle, lean: f32, extent: Span, strand: Span) -> bool {
+    /// Whether the skin of a one-way face that leans by `lean` and fills `extent` stops `interval`.
+    fn is_stopped_by(self, skin: &Obstacle, lean: f32, extent: Span, interval: Span) -> bool {
         if self.is_rising() {
             // Only by coming at its upper side, which takes a slope.
-            return (lean < 0.0 && strand.hi <= extent.lo)
-                || (lean > 0.0 && strand.lo >= extent.hi);
+            return (lean < 0.0 && interval.hi <= extent.lo)
+                || (lean > 0.0 && interval.lo >= extent.hi);
         }
         self.through.is_none_or(|pad| {
             let at_the_pad = skin.y_extent(pad.span.grown(margins::SIDE));
@@ -222,15 +223,15 @@ impl Move<'_> {
 }
 
 impl Cutter {
-    /// Gives `emit` what is left of `strand` after `step`.
+    /// Gives `emit` what is left of `interval` after `step`.
     fn cut(
         &mut self,
-        strand: Strand,
+        interval: Interval,
         step: Move,
         obstacles: &[&Obstacle],
-        mut emit: impl FnMut(Strand),
+        mut emit: impl FnMut(Interval),
     ) {
-        let reach = strand.span.grown(step.stride);
+        let reach = interval.span.grown(step.stride);
         let swept = Aabb::new(reach.grown(margins::SIDE), step.band());
         self.blocked.clear();
         for obstacle in obstacles.iter().filter(|it| it.bounds.overlaps(swept)) {
@@ -241,21 +242,21 @@ impl Cutter {
                 continue;
             };
             if step.is_rising() {
-                self.note_ceiling(obstacle, step, extent.overlaps(strand.span));
+                self.note_ceiling(obstacle, step, extent.overlaps(interval.span));
             }
             let lean = obstacle.one_way_lean;
-            if lean.is_none_or(|lean| step.is_stopped_by(obstacle, lean, extent, strand.span)) {
+            if lean.is_none_or(|lean| step.is_stopped_by(obstacle, lean, extent, interval.span)) {
                 self.blocked.push(extent.grown(margins::SIDE));
             }
         }
         if self.blocked.is_empty() {
-            return emit(Strand {
+            return emit(Interval {
                 span: reach,
-                ..strand
+                ..interval
             });
         }
         for free in Span::ALL.without(&mut self.blocked) {
-            let Some(start) = free.intersection(strand.span) else {
+            let Some(start) = free.intersection(interval.span) else {
                 continue;
             };
             let mut gate = Gate {
@@ -263,14 +264,14 @@ impl Cutter {
                 last: step.tick + 1,
                 span: free,
             };
-            let mut before = strand.last_gate;
+            let mut before = interval.last_gate;
             if let Some((last, earlier)) = self.gates.get(before as usize)
                 && (last.last, last.span) == (step.tick, free)
             {
                 (gate.first, before) = (last.first, *earlier);
             }
             self.gates.push((gate, before));
-            emit(Strand {
+            emit(Interval {
                 span: free.toward(start.grown(step.stride)),
                 last_gate: self.gates.len() as u32 - 1,
             });

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::graph::Graph;
+use crate::support::workers::Workers;
 use crate::terrain::{Level, Terrain, TerrainError};
 use crate::walker::{Walker, WalkerError, WalkerSpec};
-use crate::workers::Workers;
 
 use super::{Bake, BakeError};
 

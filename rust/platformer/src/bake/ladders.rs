@@ -1,16 +1,16 @@
 //! Ladders: a lane for each stretch that the body fits along, joined to every floor that it touches.
 
 use crate::geometry::{Aabb, Span, Vec2, polyline};
-use crate::graph::{Course, LaneKind, Lanes, Link, LinkKind, Obstacle, SurfaceRef};
+use crate::graph::{Link, LinkKind, Obstacle, Overlay, OverlayKind, SurfaceRef, Traversal};
 use crate::margins;
 use crate::walker::Walker;
 
-use super::surroundings::Surroundings;
+use super::neighborhood::Neighborhood;
 
 /// Cells by which a ladder may stop short of a ledge beside it.
 const SHORTFALL: f64 = 0.25;
 /// A wall of vines has a lane for each cell of its width, up to this many.
-const MAX_LANES: f64 = 64.0;
+const MAX_COLUMNS: f64 = 64.0;
 /// Seconds added for getting on and for getting off, so that a ladder is not used as a bridge.
 const SURCHARGE: f64 = 0.05;
 
@@ -50,7 +50,12 @@ pub fn is_rung(line: &[Vec2], capped: &[Aabb], walker: &Walker) -> bool {
     })
 }
 
-pub fn add<'a>(ladder: Aabb, around: &mut Surroundings<'a>, walker: &'a Walker, lanes: &mut Lanes) {
+pub fn add<'a>(
+    ladder: Aabb,
+    around: &mut Neighborhood<'a>,
+    walker: &'a Walker,
+    overlay: &mut Overlay,
+) {
     let area = with_cap(ladder, walker).grown(walker.size() + 1.0);
     around.move_on();
     let obstacles = around.near(area, Vec2::ZERO).obstacles.iter().copied();
@@ -66,7 +71,7 @@ pub fn add<'a>(ladder: Aabb, around: &mut Surroundings<'a>, walker: &'a Walker, 
     };
     let count = (ladder.size().x / walker.cell)
         .round()
-        .clamp(1.0, MAX_LANES);
+        .clamp(1.0, MAX_COLUMNS);
     let width = ladder.size().x / count;
     for index in 0..count as usize {
         let middle = ladder.min.x + width * (index as f64 + 0.5);
@@ -74,13 +79,13 @@ pub fn add<'a>(ladder: Aabb, around: &mut Surroundings<'a>, walker: &'a Walker, 
         for run in runs {
             let line = [run.heights.lo, run.heights.hi].map(|y| Vec2::new(x, y));
             let width = width + 2.0 * (x - middle).abs();
-            let lane = lanes.add(line, LaneKind::Ladder { width });
+            let lane = overlay.add(line, OverlayKind::Ladder { width });
             for Entrance { surface, way } in run.entrances {
                 let [floor, corner, rung] = way;
-                lanes
+                overlay
                     .links
                     .push((surface, link(surface, way, lane, walker)));
-                lanes
+                overlay
                     .links
                     .push((lane, link(lane, [rung, corner, floor], surface, walker)));
             }
@@ -96,7 +101,7 @@ fn link(from: SurfaceRef, way: [Vec2; 3], to: SurfaceRef, walker: &Walker) -> Li
         start: way[0],
         end: way[2],
         cost: SURCHARGE,
-        course: Course::Rungs(way.into()),
+        traversal: Traversal::Rungs(way.into()),
     };
     link.cost += link.duration(walker);
     link

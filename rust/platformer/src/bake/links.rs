@@ -1,15 +1,15 @@
 //! Third stage: the links that leave one chunk's surfaces.
 
-use crate::chunk::{ChunkGrid, ChunkKey};
 use crate::geometry::{Aabb, Vec2, polyline};
-use crate::graph::{Course, Link, LinkKind, Links, Pad, SurfaceRef};
+use crate::geometry::{ChunkGrid, ChunkKey};
+use crate::graph::{LandingPad, Link, LinkKind, Links, SurfaceRef, Traversal};
 use crate::walker::Walker;
 
 use super::arcs::{self, Arcs, Candidate};
 use super::joint;
 use super::ladders::is_rung;
+use super::neighborhood::{FloorMap, Neighborhood};
 use super::slide::Slide;
-use super::surroundings::{FloorMap, Surroundings};
 use crate::margins;
 
 /// A link is left out if another does its job for the price of walking this many cells more.
@@ -22,7 +22,7 @@ const MAX_LINKS: usize = 96;
 
 pub fn links(chunk: ChunkKey, floors: &FloorMap, grid: ChunkGrid, walker: &Walker) -> Links {
     let own = &floors[&chunk];
-    let mut arcs = Arcs::new(Surroundings::new(floors, grid), walker);
+    let mut arcs = Arcs::new(Neighborhood::new(floors, grid), walker);
     let mut links = Vec::new();
     let mut pads = &own.pads[..];
     for (surface, index) in own.surfaces.iter().zip(0..) {
@@ -47,7 +47,7 @@ pub fn links(chunk: ChunkKey, floors: &FloorMap, grid: ChunkGrid, walker: &Walke
 fn link_surface<'a>(
     surface: SurfaceRef,
     line: &'a [Vec2],
-    pads: &'a [Pad],
+    pads: &'a [LandingPad],
     ladders: &[Aabb],
     arcs: &mut Arcs<'a>,
     links: &mut Vec<Link>,
@@ -107,7 +107,7 @@ fn step<'a>(
     from: SurfaceRef,
     line: &[Vec2],
     direction: f64,
-    around: &mut Surroundings<'a>,
+    around: &mut Neighborhood<'a>,
     walker: &Walker,
 ) -> Option<(Link, &'a [Vec2])> {
     let start = polyline::end(line, direction);
@@ -127,7 +127,7 @@ fn step<'a>(
         start,
         end,
         cost: (end.x - start.x).abs() / walker.speed,
-        course: Course::Step,
+        traversal: Traversal::Step,
     };
     Some((link, next_line))
 }
@@ -162,7 +162,7 @@ fn leave_ledge<'a>(
     links: &mut Vec<Link>,
 ) {
     let edge = polyline::end(line, direction);
-    let start = arcs::brink(line, direction);
+    let start = arcs::ledge_start(line, direction);
     let x = start.x;
     let run_up = (edge.x - x).abs() + margins::SIDE + 0.01;
 
@@ -194,9 +194,9 @@ fn leave_ledge<'a>(
 
 /// Whether none of `kept`, which leave the same surface, makes the trip of `link` in about `cost`.
 fn is_needed(link: &Link, cost: f64, kept: &[Link], walker: &Walker) -> bool {
-    let is_point_to_point = match &link.course {
-        Course::Arc(corridor) => {
-            corridor.takeoff.length() == 0.0 || corridor.landing.length() == 0.0
+    let is_point_to_point = match &link.traversal {
+        Traversal::Arc(envelope) => {
+            envelope.takeoff.length() == 0.0 || envelope.landing.length() == 0.0
         }
         _ => true,
     };

@@ -14,11 +14,11 @@ mod job;
 mod joint;
 mod ladders;
 mod links;
+mod neighborhood;
 mod pads;
 mod rides;
 mod slide;
 mod surfaces;
-mod surroundings;
 mod task;
 
 pub use job::{Job, JobError, Outcome};
@@ -29,15 +29,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use crate::chunk::ChunkKey;
-use crate::graph::{Chunk, Floors, Graph, Lanes, Links};
+use crate::geometry::ChunkKey;
+use crate::graph::{Chunk, Floors, Graph, Links, Overlay};
 use crate::limits;
+use crate::support::workers::Workers;
 use crate::terrain::Terrain;
 use crate::walker::Walker;
-use crate::workers::Workers;
 
 use change::Change;
-use surroundings::{FloorMap, Surroundings};
+use neighborhood::{FloorMap, Neighborhood};
 
 /// Raise it whenever the same level and walker bake to other chunks than in the last release. An
 /// asset of another revision still loads as it is, but a rebake keeps none of its chunks.
@@ -163,7 +163,7 @@ impl Bake {
 
     pub fn finish(mut self, workers: &Workers) -> Graph {
         while self.advance(usize::MAX, workers) {}
-        let lanes = self.lanes();
+        let overlay = self.overlay_surfaces();
         let chunks = (self.keys.iter().zip(self.fingerprints).zip(self.links)).map(
             |((key, fingerprint), links)| Chunk {
                 key: *key,
@@ -176,7 +176,7 @@ impl Bake {
             self.terrain,
             self.walker,
             chunks.collect(),
-            lanes,
+            overlay,
             self.revision,
         )
     }
@@ -242,23 +242,23 @@ impl Bake {
         Some(Arc::new(Links { links, ..**old }))
     }
 
-    fn lanes(&self) -> Lanes {
+    fn overlay_surfaces(&self) -> Overlay {
         let Self {
             terrain, walker, ..
         } = self;
-        let mut around = Surroundings::new(&self.floors, terrain.grid());
-        let mut lanes = Lanes::default();
+        let mut around = Neighborhood::new(&self.floors, terrain.grid());
+        let mut overlay = Overlay::default();
         for ladder in terrain
             .ladders()
             .iter()
             .filter(|_| walker.spec().profile.can_climb_ladders)
         {
-            ladders::add(*ladder, &mut around, walker, &mut lanes);
+            ladders::add(*ladder, &mut around, walker, &mut overlay);
         }
         for platform in 0..terrain.platforms().len() {
-            rides::add(platform, terrain, &mut around, walker, &mut lanes);
+            rides::add(platform, terrain, &mut around, walker, &mut overlay);
         }
-        lanes
+        overlay
     }
 }
 

@@ -1,7 +1,7 @@
-//! Picks the places on a surface where flights start and end.
+//! Picks the places on a surface where arcs start and end.
 
 use crate::geometry::{Span, polyline};
-use crate::graph::Pad;
+use crate::graph::LandingPad;
 use crate::walker::Walker;
 
 use super::grow::Edge;
@@ -12,7 +12,7 @@ const SPACING: f64 = 0.75;
 /// Pixels. Nothing lands on a surface shorter than this.
 const MIN_LENGTH: f64 = 0.5;
 
-pub fn place(chain: &[Edge], surface: u32, walker: &Walker, pads: &mut Vec<Pad>) {
+pub fn place(chain: &[Edge], surface: u32, walker: &Walker, pads: &mut Vec<LandingPad>) {
     let whole = Span::new(chain[0].line[0].x, chain[chain.len() - 1].line[1].x);
     let least = if chain.iter().any(|edge| edge.one_way) {
         2.0 * margins::ONE_WAY_EDGE
@@ -59,7 +59,7 @@ fn is_level(edge: &Edge) -> bool {
     (edge.line[1].y - edge.line[0].y).abs() <= margins::LEVEL
 }
 
-fn level_pad(edge: &Edge, surface: u32) -> Pad {
+fn level_pad(edge: &Edge, surface: u32) -> LandingPad {
     let inset = if edge.one_way {
         margins::ONE_WAY_EDGE
     } else {
@@ -68,32 +68,32 @@ fn level_pad(edge: &Edge, surface: u32) -> Pad {
     let whole = polyline::span(&edge.line);
     let span = whole.inset(inset);
     // Halfway from having its middle over the face to barely touching it.
-    let snug = edge.face.and_then(|face| {
+    let safe_span = edge.face.and_then(|face| {
         let halfway = Span::new((face.lo + whole.lo) / 2.0, (face.hi + whole.hi) / 2.0);
         span.intersection(halfway).filter(|_| face.overlaps(whole))
     });
-    Pad {
+    LandingPad {
         surface,
         y: edge.line[0].y.min(edge.line[1].y) - margins::LIFT,
         span,
-        snug: snug.unwrap_or(span),
-        precarious: snug.is_none(),
+        safe_span: safe_span.unwrap_or(span),
+        precarious: safe_span.is_none(),
         one_way: edge.one_way,
     }
 }
 
-fn point_pad(chain: &[Edge], edge: &Edge, x: f64, surface: u32) -> Pad {
+fn point_pad(chain: &[Edge], edge: &Edge, x: f64, surface: u32) -> LandingPad {
     let around = Span::at(x).grown(margins::SIDE + 0.02);
     let highest = (chain
         .iter()
         .filter(|other| polyline::span(&other.line).overlaps(around)))
     .flat_map(|other| [around.lo, around.hi].map(|x| polyline::point_at(&other.line, x).y))
     .fold(f64::INFINITY, f64::min);
-    Pad {
+    LandingPad {
         surface,
         y: highest - margins::LIFT,
         span: Span::at(x),
-        snug: Span::at(x),
+        safe_span: Span::at(x),
         precarious: edge.face.is_none(),
         one_way: edge.one_way,
     }

@@ -1,12 +1,12 @@
 //! Moving platforms: a lane for each visit of a deck to a stop, and the ways on and off.
 
 use crate::geometry::{Aabb, Convex, Span, Vec2, polyline};
-use crate::graph::{Course, LaneKind, Lanes, Link, LinkKind, SurfaceRef};
+use crate::graph::{Link, LinkKind, Overlay, OverlayKind, SurfaceRef, Traversal};
 use crate::terrain::{Kind, Platform, Terrain};
 use crate::walker::Walker;
 
 use super::boarding;
-use super::surroundings::Surroundings;
+use super::neighborhood::Neighborhood;
 
 /// Pixels between a rider and the end of the deck, or whatever the deck passes.
 const ROOM: f64 = 0.5;
@@ -33,9 +33,9 @@ struct Dock {
 pub fn add<'a>(
     index: usize,
     terrain: &'a Terrain,
-    around: &mut Surroundings<'a>,
+    around: &mut Neighborhood<'a>,
     walker: &'a Walker,
-    lanes: &mut Lanes,
+    overlay: &mut Overlay,
 ) {
     let platform = &terrain.platforms()[index];
     let site = Site {
@@ -63,54 +63,56 @@ pub fn add<'a>(
                 start,
                 end,
                 cost,
-                course: Course::Ride,
+                traversal: Traversal::Ride,
             },
         )
     };
-    let aboard = lanes.add(line(0), LaneKind::Aboard { platform: index });
+    let aboard = overlay.add(line(0), OverlayKind::Aboard { platform: index });
     let visits = platform.visits();
-    let decks: Vec<SurfaceRef> = (visits
+    let platforms: Vec<SurfaceRef> = (visits
         .iter()
         .zip(visits.iter().cycle().skip(visits.len() - 1)))
     .map(|(visit, before)| {
-        let kind = LaneKind::Deck {
+        let kind = OverlayKind::Deck {
             platform: index,
             stop: visit.stop,
             after: Some(before.stop),
         };
-        lanes.add(line(visit.stop), kind)
+        overlay.add(line(visit.stop), kind)
     })
     .collect();
     // Each ride counts the stay before it, so that getting off early is weighed fairly.
     let dwell = platform.dwell();
     let wait = (platform.timetable.cycle / 2.0 - dwell).max(0.0);
     let may_board = walker.spec().profile.can_ride_platforms;
-    for (number, (visit, deck)) in visits.iter().zip(&decks).enumerate() {
+    for (number, (visit, deck)) in visits.iter().zip(&platforms).enumerate() {
         let next = (number + 1) % visits.len();
-        lanes.links.push(ride(
+        overlay.links.push(ride(
             *deck,
             [visit.stop, visits[next].stop],
-            decks[next],
+            platforms[next],
             dwell + visit.travel,
         ));
-        lanes.links.push(ride(*deck, [visit.stop, 0], aboard, 0.0));
+        overlay
+            .links
+            .push(ride(*deck, [visit.stop, 0], aboard, 0.0));
         for side in [-1.0, 1.0] {
             let dock = site.dock(visit.stop, side, offsets, around);
             let in_time =
                 |dock: &Dock| walker.crossing_time(dock.deck.x - dock.ledge.x, 1.0) <= dwell;
             if let Some(dock) = dock.filter(in_time) {
-                lanes.links.push(site.crossing(
+                overlay.links.push(site.crossing(
                     (*deck, dock.deck),
                     (dock.surface, dock.ledge),
                     0.0,
                 ));
                 let on = site.crossing((dock.surface, dock.ledge), (*deck, dock.deck), wait);
-                lanes.links.extend(may_board.then_some(on));
+                overlay.links.extend(may_board.then_some(on));
             }
         }
     }
     for stop in (0..platform.stops.len()).filter(|_| may_board) {
-        let kind = LaneKind::Deck {
+        let kind = OverlayKind::Deck {
             platform: index,
             stop,
             after: None,
@@ -119,12 +121,12 @@ pub fn add<'a>(
         let mut deck = None;
         for (from, mut link) in drops {
             if link.duration(walker) + walker.crossing_time(0.0, 1.0) <= dwell {
-                link.to = *deck.get_or_insert_with(|| lanes.add(line(stop), kind));
+                link.to = *deck.get_or_insert_with(|| overlay.add(line(stop), kind));
                 link.cost += wait;
-                lanes.links.push((from, link));
+                overlay.links.push((from, link));
             }
         }
-        lanes
+        overlay
             .links
             .extend(deck.map(|deck| ride(deck, [stop, 0], aboard, 0.0)));
     }
@@ -197,7 +199,7 @@ impl Site<'_> {
         stop: usize,
         side: f64,
         offsets: Span,
-        around: &mut Surroundings,
+        around: &mut Neighborhood,
     ) -> Option<Dock> {
         let Self {
             terrain,
@@ -256,7 +258,7 @@ impl Site<'_> {
             start: from.1,
             end: to.1,
             cost: wait + (to.1.x - from.1.x).abs() / self.walker.speed,
-            course: Course::Crossing,
+            traversal: Traversal::Crossing,
         };
         (from.0, link)
     }

@@ -2,11 +2,11 @@
 //! fall past.
 
 use crate::geometry::{Aabb, Span, Vec2, polyline};
-use crate::graph::{Course, Link, LinkKind, SurfaceRef};
+use crate::graph::{Link, LinkKind, SurfaceRef, Traversal};
 use crate::limits;
 use crate::walker::Walker;
 
-use super::surroundings::Surroundings;
+use super::neighborhood::Neighborhood;
 use crate::margins;
 
 pub struct Slide {
@@ -18,12 +18,12 @@ pub struct Slide {
 }
 
 impl Slide {
-    pub fn link(&self, around: &mut Surroundings, walker: &Walker) -> Option<Link> {
+    pub fn link(&self, around: &mut Neighborhood, walker: &Walker) -> Option<Link> {
         let mut track = vec![self.start];
         let mut at = self.start;
         let mut speed = 0.0;
         let mut is_resting = true;
-        while track.len() as f64 * walker.dt < limits::MAX_FLIGHT_TIME
+        while track.len() as f64 * walker.dt < limits::MAX_AIR_TIME
             && at.y < self.start.y + walker.max_fall
         {
             speed = walker.gravity.pull(speed, walker.dt);
@@ -50,7 +50,7 @@ impl Slide {
                     start: self.start,
                     end,
                     cost: (track.len() - 1) as f64 * walker.dt,
-                    course: Course::Slide(track.into()),
+                    traversal: Traversal::Slide(track.into()),
                 });
             }
         }
@@ -60,7 +60,7 @@ impl Slide {
     fn floor_under(
         &self,
         at: Vec2,
-        around: &mut Surroundings,
+        around: &mut Neighborhood,
         walker: &Walker,
     ) -> Option<(SurfaceRef, Vec2)> {
         let depth = (walker.stride() + margins::SIDE) * walker.max_slope + margins::EDGE;
@@ -80,7 +80,7 @@ impl Slide {
 }
 
 /// As much of `wanted` as is free: first sideways, then down.
-fn advance(at: Vec2, wanted: Vec2, around: &mut Surroundings, walker: &Walker) -> Vec2 {
+fn advance(at: Vec2, wanted: Vec2, around: &mut Neighborhood, walker: &Walker) -> Vec2 {
     let area = Aabb::around([at, at + wanted]).grown(Vec2::splat(margins::SIDE));
     let obstacles = &around.near(area, Vec2::splat(walker.cell)).obstacles;
     let columns = |dx: f64| Span::between(at.x, at.x + dx).grown(margins::SIDE);

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
-use crate::workers::Workers;
+use crate::support::workers::Workers;
 
 use super::{Job, Outcome};
 

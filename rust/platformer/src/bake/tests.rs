@@ -10,7 +10,7 @@ use crate::{LinkKind, Path, Profile, Route};
 /// From the floor under one cell's middle to the floor under another's.
 fn path(graph: &Arc<Graph>, from: (i32, i32), to: (i32, i32)) -> Path {
     let [from, to] = [from, to].map(|(x, y)| (Vec2::new(x.into(), y.into()) + 0.5) * CELL);
-    let from = graph.spot_for(from).unwrap();
+    let from = graph.locate(from).unwrap();
     Route::toward(graph, from, to).path(from, true)
 }
 

@@ -10,7 +10,7 @@ mod tests;
 pub use aim::{Gun, Mark, Shot};
 
 use crate::geometry::Vec2;
-use crate::gravity::Gravity;
+use crate::walker::gravity::Gravity;
 
 /// Halvings that take any flight time to well under a microsecond.
 const BISECTIONS: usize = 48;

@@ -2,7 +2,7 @@
 
 use crate::geometry::Vec2;
 
-use super::{Actor, Footing, Senses, Ways};
+use super::{Actor, Footing, NavQuery, Perception};
 
 /// Cells by which a body must be past the place to count as through.
 const HEADWAY: f64 = 1.0;
@@ -15,19 +15,20 @@ pub(super) struct DeadEnd(pub Vec2);
 
 impl DeadEnd {
     /// Whether the enemy has got through, or is going another way.
-    pub fn is_left_behind(self, senses: &Senses, target: &Actor) -> bool {
-        let (feet, cell) = (senses.me.feet, senses.cell());
-        let leeway = match senses.ways {
-            Ways::Ground(_) => WALKER_LEEWAY,
-            Ways::Air(_) => FLYER_LEEWAY,
+    pub fn is_left_behind(self, perception: &Perception, target: &Actor) -> bool {
+        let (feet, cell) = (perception.me.feet, perception.cell());
+        let leeway = match perception.query {
+            NavQuery::Ground(_) => WALKER_LEEWAY,
+            NavQuery::Air(_) => FLYER_LEEWAY,
         };
         let gain = self.0.distance(target.feet) - feet.distance(target.feet);
-        senses.agent.footing != Footing::Airborne
+        perception.agent.footing != Footing::Airborne
             && (gain > HEADWAY * cell || self.0.distance(feet) > leeway * cell)
     }
 
     /// Whether the target may still be on the far side.
-    pub fn may_shelter(self, senses: &Senses, target: &Actor) -> bool {
-        senses.cells_to(target) > senses.me.feet.distance(self.0) / senses.cell() + HEADWAY
+    pub fn may_shelter(self, perception: &Perception, target: &Actor) -> bool {
+        perception.cells_to(target)
+            > perception.me.feet.distance(self.0) / perception.cell() + HEADWAY
     }
 }

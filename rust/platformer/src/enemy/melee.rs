@@ -1,7 +1,7 @@
 //! Runs up to the target and strikes.
 
 use super::{
-    Actor, Command, Event, Footing, MeleeSettings, Outbox, Prey, Senses, Tactic, has_passed,
+    Actor, Command, Event, Footing, MeleeSettings, Outbox, Perception, Tactic, Target, has_passed,
 };
 
 /// The share of its range that it closes in to. On a slope, the target is further off than it is aside.
@@ -16,40 +16,45 @@ pub struct Melee {
 }
 
 impl Tactic for Melee {
-    fn engage(&mut self, senses: &Senses, prey: &Prey, out: &mut Outbox) -> Option<bool> {
-        let (target, settings) = (&prey.body, self.settings);
-        let range = settings.attack_range * senses.cell();
-        let can_hit = self.can_hit(senses, target);
+    fn engage(
+        &mut self,
+        perception: &Perception,
+        tracked: &Target,
+        out: &mut Outbox,
+    ) -> Option<bool> {
+        let (target, settings) = (&tracked.body, self.settings);
+        let range = settings.attack_range * perception.cell();
+        let can_hit = self.can_hit(perception, target);
         out.pace = Some(settings.chase_speed_scale);
         if self.wound_up_at.is_none() {
             let is_overhead =
-                prey.is_jumping() && (target.feet.x - senses.me.feet.x).abs() <= range;
-            self.is_standing_by = senses.agent.footing != Footing::Airborne
+                tracked.is_jumping() && (target.feet.x - perception.me.feet.x).abs() <= range;
+            self.is_standing_by = perception.agent.footing != Footing::Airborne
                 && (can_hit || (self.is_standing_by && is_overhead));
             if !self.is_standing_by {
                 out.command(Command::Follow {
                     target: target.id,
                     distance: APPROACH * range,
                 });
-                return senses.agent.is_route_complete;
+                return perception.agent.is_route_complete;
             }
-            out.halt(senses);
-            out.face(senses, target);
+            out.halt(perception);
+            out.face(perception, target);
             if can_hit
                 && self
                     .struck_at
-                    .is_none_or(|then| has_passed(settings.attack_cooldown, then, prey.now))
+                    .is_none_or(|then| has_passed(settings.attack_cooldown, then, tracked.now))
             {
-                self.wound_up_at = Some(prey.now);
+                self.wound_up_at = Some(tracked.now);
                 out.begin_attack(target.id);
             }
         }
         if self
             .wound_up_at
-            .take_if(|then| has_passed(settings.attack_windup, *then, prey.now))
+            .take_if(|then| has_passed(settings.attack_windup, *then, tracked.now))
             .is_some()
         {
-            self.struck_at = Some(prey.now);
+            self.struck_at = Some(tracked.now);
             if can_hit {
                 out.tell(Event::Hit(target.id));
             }
@@ -58,8 +63,11 @@ impl Tactic for Melee {
         Some(true)
     }
 
-    fn can_engage(&self, senses: &Senses, prey: &Prey) -> bool {
-        self.can_hit(senses, &prey.body) || senses.ways.connects(senses.me.feet, prey.body.feet)
+    fn can_engage(&self, perception: &Perception, tracked: &Target) -> bool {
+        self.can_hit(perception, &tracked.body)
+            || perception
+                .query
+                .connects(perception.me.feet, tracked.body.feet)
     }
 
     fn abort(&mut self) {
@@ -69,9 +77,9 @@ impl Tactic for Melee {
 }
 
 impl Melee {
-    fn can_hit(&self, senses: &Senses, target: &Actor) -> bool {
-        let is_in_range =
-            senses.cells_to(target) <= self.settings.attack_range || senses.me.touches(target);
-        is_in_range && senses.has_sight_of(target)
+    fn can_hit(&self, perception: &Perception, target: &Actor) -> bool {
+        let is_in_range = perception.cells_to(target) <= self.settings.attack_range
+            || perception.me.touches(target);
+        is_in_range && perception.has_sight_of(target)
     }
 }

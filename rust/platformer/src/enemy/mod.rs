@@ -1,33 +1,33 @@
 //! What an enemy decides: when to patrol, chase, attack and give up.
 //!
-//! A [`Mind`] is stepped with what the engine says, and answers with commands for the agent and
+//! A [`Brain`] is stepped with what the engine says, and answers with commands for the agent and
 //! events for the game. How it fights is up to its [`Tactic`].
 
+mod brain;
 mod dead_end;
 mod melee;
-mod mind;
+mod nav_query;
 mod outbox;
 mod patrol;
 mod perch;
 mod position;
-mod prey;
 mod ranged;
 mod scripted;
 mod settings;
 mod swoop;
+mod target;
 #[cfg(test)]
 mod tests;
-mod ways;
 
+pub use brain::{Brain, Memory};
 pub use melee::Melee;
-pub use mind::{Memory, Mind};
+pub use nav_query::NavQuery;
 pub use outbox::{Command, Event, Outbox, Output, State};
-pub use prey::Prey;
 pub use ranged::{Ammunition, Ranged};
 pub use scripted::Scripted;
 pub use settings::{Detection, MeleeSettings, RangedSettings, SwoopSettings};
 pub use swoop::Swoop;
-pub use ways::Ways;
+pub use target::Target;
 
 use crate::geometry::{Aabb, Vec2};
 
@@ -69,14 +69,14 @@ pub enum Footing {
 }
 
 #[derive(Clone, Copy)]
-pub struct Senses<'a> {
+pub struct Perception<'a> {
     /// Seconds, above zero.
     pub dt: f64,
-    pub ways: &'a Ways,
+    pub query: &'a NavQuery,
     pub me: Actor,
     pub agent: Status,
     pub detection: Detection,
-    /// The current target for as long as it exists, and others when [`Mind::is_looking`].
+    /// The current target for as long as it exists, and others when [`Brain::is_looking`].
     pub candidates: &'a [Actor],
     pub patrol_points: &'a [Vec2],
 }
@@ -84,11 +84,18 @@ pub struct Senses<'a> {
 /// One way of fighting.
 pub trait Tactic: Default {
     /// One tick with a target. Returns whether it can get at it, or `None` if that is not known yet.
-    fn engage(&mut self, senses: &Senses, prey: &Prey, out: &mut Outbox) -> Option<bool>;
+    fn engage(
+        &mut self,
+        perception: &Perception,
+        tracked: &Target,
+        out: &mut Outbox,
+    ) -> Option<bool>;
 
     /// Whether a target that was given up as unreachable is worth another try.
-    fn can_engage(&self, senses: &Senses, prey: &Prey) -> bool {
-        senses.ways.connects(senses.me.feet, prey.body.feet)
+    fn can_engage(&self, perception: &Perception, tracked: &Target) -> bool {
+        perception
+            .query
+            .connects(perception.me.feet, tracked.body.feet)
     }
 
     /// Forgets the attack and the plan in progress.
@@ -118,9 +125,9 @@ impl Actor {
     }
 }
 
-impl Senses<'_> {
+impl Perception<'_> {
     fn cell(&self) -> f64 {
-        self.ways.terrain().cell_size()
+        self.query.terrain().cell_size()
     }
 
     fn cells_to(&self, other: &Actor) -> f64 {
@@ -128,7 +135,7 @@ impl Senses<'_> {
     }
 
     fn has_sight_of(&self, other: &Actor) -> bool {
-        self.ways.has_sight(self.me.center(), other.center())
+        self.query.has_sight(self.me.center(), other.center())
     }
 }
 

@@ -1,11 +1,11 @@
-//! What a mind has decided and not yet said.
+//! What a brain has decided and not yet said.
 
 use std::collections::VecDeque;
 
 use crate::ballistics::Shot;
 use crate::geometry::Vec2;
 
-use super::{Actor, Senses};
+use super::{Actor, Perception};
 
 /// Pixels to one side that a target must be for an enemy to turn to it.
 const FACING_SLACK: f64 = 1.0;
@@ -92,14 +92,14 @@ impl Outbox {
         }
     }
 
-    pub(super) fn halt(&mut self, senses: &Senses) {
-        if senses.agent.has_order {
+    pub(super) fn halt(&mut self, perception: &Perception) {
+        if perception.agent.has_order {
             self.command(Command::Stop);
         }
     }
 
-    pub(super) fn face(&mut self, senses: &Senses, target: &Actor) {
-        let aside = target.feet.x - senses.me.feet.x;
+    pub(super) fn face(&mut self, perception: &Perception, target: &Actor) {
+        let aside = target.feet.x - perception.me.feet.x;
         if aside.abs() > FACING_SLACK {
             self.command(Command::Face(aside.signum() as i8));
         }

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::geometry::Vec2;
 
-use super::{Command, Footing, Outbox, Senses, State};
+use super::{Command, Footing, Outbox, Perception, State};
 
 /// Places that are tried for one stroll.
 const TRIES: usize = 8;
@@ -28,83 +28,83 @@ pub(super) struct Patrol {
 }
 
 impl Patrol {
-    pub fn settle(&mut self, senses: &Senses) {
+    pub fn settle(&mut self, perception: &Perception) {
         if std::mem::take(&mut self.is_home_inherited)
             && let Some(home) = self.home
         {
-            let place = senses.ways.resting_place(home);
-            if place.distance(home) > HOME_SLACK * senses.cell() {
+            let place = perception.query.resting_place(home);
+            if place.distance(home) > HOME_SLACK * perception.cell() {
                 self.home = Some(place);
             }
         }
-        if senses.agent.footing != Footing::Airborne {
-            self.home.get_or_insert(senses.me.feet);
+        if perception.agent.footing != Footing::Airborne {
+            self.home.get_or_insert(perception.me.feet);
         }
     }
 
-    pub fn is_far_from_home(&self, senses: &Senses) -> bool {
-        let reach = (senses.detection.patrol_radius + HOME_SLACK) * senses.cell();
+    pub fn is_far_from_home(&self, perception: &Perception) -> bool {
+        let reach = (perception.detection.patrol_radius + HOME_SLACK) * perception.cell();
         self.home
-            .is_some_and(|home| home.distance(senses.me.feet) > reach)
+            .is_some_and(|home| home.distance(perception.me.feet) > reach)
     }
 
-    pub fn go_home(&mut self, senses: &Senses, out: &mut Outbox) {
-        out.command(Command::MoveTo(self.home.unwrap_or(senses.me.feet)));
+    pub fn go_home(&mut self, perception: &Perception, out: &mut Outbox) {
+        out.command(Command::MoveTo(self.home.unwrap_or(perception.me.feet)));
         out.set_state(State::Return);
     }
 
     /// Sets out again at once, for the same patrol point if it was on its way to one.
-    pub fn resume(&mut self, senses: &Senses, out: &mut Outbox) {
+    pub fn resume(&mut self, perception: &Perception, out: &mut Outbox) {
         self.rest_left = 0.0;
-        if !self.set_out(senses, out) {
+        if !self.set_out(perception, out) {
             out.set_state(State::Idle);
         }
     }
 
-    pub fn step(&mut self, senses: &Senses, out: &mut Outbox) {
+    pub fn step(&mut self, perception: &Perception, out: &mut Outbox) {
         if out.state() == State::Patrol {
-            out.pace = Some(senses.detection.patrol_speed_scale);
+            out.pace = Some(perception.detection.patrol_speed_scale);
         }
-        if senses.agent.has_order || senses.agent.is_suspended {
+        if perception.agent.has_order || perception.agent.is_suspended {
             return;
         }
         if out.state() == State::Idle {
-            self.rest_left -= senses.dt;
+            self.rest_left -= perception.dt;
             if self.rest_left <= 1e-6 {
-                self.set_out(senses, out);
+                self.set_out(perception, out);
             }
             return;
         }
         self.next_point += usize::from(out.state() == State::Patrol);
-        self.rest_left = senses.detection.patrol_wait;
+        self.rest_left = perception.detection.patrol_wait;
         out.set_state(State::Idle);
     }
 
-    fn set_out(&mut self, senses: &Senses, out: &mut Outbox) -> bool {
-        if senses.agent.footing == Footing::Airborne {
+    fn set_out(&mut self, perception: &Perception, out: &mut Outbox) -> bool {
+        if perception.agent.footing == Footing::Airborne {
             return false;
         }
-        let goal = match senses.patrol_points {
-            [] => self.stroll(senses),
-            points => self.next_of(points, senses),
+        let goal = match perception.patrol_points {
+            [] => self.stroll(perception),
+            points => self.next_of(points, perception),
         };
         match goal {
             Some(goal) => {
-                out.pace = Some(senses.detection.patrol_speed_scale);
+                out.pace = Some(perception.detection.patrol_speed_scale);
                 out.command(Command::MoveTo(goal));
                 out.set_state(State::Patrol);
             }
-            None => self.rest_left = senses.detection.patrol_wait.max(RETRY_TIME),
+            None => self.rest_left = perception.detection.patrol_wait.max(RETRY_TIME),
         }
         goal.is_some()
     }
 
     /// Skips the points that are cut off.
-    fn next_of(&mut self, points: &[Vec2], senses: &Senses) -> Option<Vec2> {
+    fn next_of(&mut self, points: &[Vec2], perception: &Perception) -> Option<Vec2> {
         for _ in 0..points.len().min(TRIES) {
             let point = points[self.next_point % points.len()];
-            let is_there = point.distance(senses.me.feet) < 1.0;
-            if !is_there && senses.ways.connects(senses.me.feet, point) {
+            let is_there = point.distance(perception.me.feet) < 1.0;
+            if !is_there && perception.query.connects(perception.me.feet, point) {
                 return Some(point);
             }
             self.next_point += 1;
@@ -112,31 +112,35 @@ impl Patrol {
         None
     }
 
-    fn stroll(&mut self, senses: &Senses) -> Option<Vec2> {
-        let (ways, feet) = (senses.ways, senses.me.feet);
-        let is_away = self.home?.distance(feet) > HOME_SLACK * senses.cell();
-        if is_away && senses.agent.footing == Footing::Firm && !ways.connects(feet, self.home?) {
+    fn stroll(&mut self, perception: &Perception) -> Option<Vec2> {
+        let (query, feet) = (perception.query, perception.me.feet);
+        let is_away = self.home?.distance(feet) > HOME_SLACK * perception.cell();
+        if is_away && perception.agent.footing == Footing::Firm && !query.connects(feet, self.home?)
+        {
             self.home = Some(feet);
         }
         let home = self.home?;
-        if self.is_far_from_home(senses) {
+        if self.is_far_from_home(perception) {
             return Some(home);
         }
-        let radius = senses.detection.patrol_radius * senses.cell();
+        let radius = perception.detection.patrol_radius * perception.cell();
         if radius == 0.0 {
             return None;
         }
-        let mut places = ways.places(home, radius);
-        places.retain(|place| place.feet.distance(feet) >= (radius / 3.0).min(2.0 * senses.cell()));
-        let mut scout = ways.scout(feet);
+        let mut places = query.places(home, radius);
+        places.retain(|place| {
+            place.feet.distance(feet) >= (radius / 3.0).min(2.0 * perception.cell())
+        });
+        let mut pathfinder = query.pathfinder(feet);
         let stays_near = |way: Vec<Vec2>| {
             way.iter()
-                .all(|it| it.distance(home) <= DETOUR * radius + senses.cell())
+                .all(|it| it.distance(home) <= DETOUR * radius + perception.cell())
         };
         for _ in 0..TRIES {
-            places.retain(|place| scout.may_reach(place));
+            places.retain(|place| pathfinder.may_reach(place));
             let place = places.swap_remove(self.roll(places.len())?);
-            if scout.way_to(&place).is_some_and(stays_near) && ways.connects(place.feet, home) {
+            if pathfinder.way_to(&place).is_some_and(stays_near) && query.connects(place.feet, home)
+            {
                 return Some(place.feet);
             }
         }

@@ -3,7 +3,7 @@
 use crate::flight::Airspace;
 use crate::geometry::Vec2;
 
-use super::{Actor, Senses, SwoopSettings};
+use super::{Actor, Perception, SwoopSettings};
 
 /// Pixels above the target's feet, so that the floor is not in the way.
 const SKIM: f64 = 0.5;
@@ -21,7 +21,7 @@ const SIDE_BIAS: f64 = 4.0;
 
 /// Positions are the flyer's feet, and a side is -1 or 1.
 pub(super) struct Survey<'a> {
-    pub senses: &'a Senses<'a>,
+    pub perception: &'a Perception<'a>,
     pub air: &'a Airspace,
     pub settings: &'a SwoopSettings,
     pub target: &'a Actor,
@@ -30,22 +30,22 @@ pub(super) struct Survey<'a> {
 impl Survey<'_> {
     /// Where the flyer is when it is in the middle of the target, or as near to that as the floor lets it.
     pub fn aim(&self) -> Vec2 {
-        let level = self.target.center() + Vec2::Y * self.senses.me.size.y / 2.0;
+        let level = self.target.center() + Vec2::Y * self.perception.me.size.y / 2.0;
         level.with_y(level.y.min(self.target.feet.y - SKIM))
     }
 
     pub fn can_dive_from(&self, feet: Vec2) -> bool {
         let me = |feet: Vec2| Actor {
             feet,
-            ..self.senses.me
+            ..self.perception.me
         };
         // A wall just behind the target may stop a flyer that is wider than it.
         let end = me(self.air.advance(feet, self.aim()));
         let slack = ((end.size - self.target.size).max_element() / 2.0).max(0.0) + 1.0;
         end.feet.distance(self.aim()) <= 2.0 * slack
             && self
-                .senses
-                .ways
+                .perception
+                .query
                 .has_sight(me(feet).center(), self.target.center())
     }
 
@@ -71,7 +71,7 @@ impl Survey<'_> {
     /// Just past the end of the target's shelter, and low enough to see in if that can be done.
     pub fn lookout(&self, side: f64) -> Option<Vec2> {
         let cost = |(at, bias): &(Vec2, f64)| {
-            (at.x - self.target.feet.x).abs() / self.senses.cell() + bias
+            (at.x - self.target.feet.x).abs() / self.perception.cell() + bias
         };
         let ends = [(side, 0.0), (-side, SIDE_BIAS)]
             .map(|(side, bias)| Some((self.lookout_on(side)?, bias)));
@@ -82,14 +82,14 @@ impl Survey<'_> {
     }
 
     fn lookout_on(&self, side: f64) -> Option<Vec2> {
-        let cell = self.senses.cell();
+        let cell = self.perception.cell();
         // On a fixed grid, so that it holds still while the target paces about.
         let snap = (self.target.feet.x / cell).round() - self.target.feet.x / cell;
         let is_open = |aside: f64| {
             self.air
                 .has_clear_line(self.place(aside, 1.0), self.place(aside, 1.0 / 3.0))
         };
-        let reach = SHELTER_REACH.min(self.senses.detection.give_up_range - 1.0);
+        let reach = SHELTER_REACH.min(self.perception.detection.give_up_range - 1.0);
         let mut columns = (1..=reach as i32).map(|cells| snap + side * f64::from(cells));
         let edge = columns.find(|aside| is_open(*aside))?;
         let aside = if is_open(edge + side) {
@@ -101,26 +101,27 @@ impl Survey<'_> {
         let has_view = |feet: &Vec2| {
             let eye = Actor {
                 feet: *feet,
-                ..self.senses.me
+                ..self.perception.me
             }
             .center();
-            self.air.fits(*feet) && self.senses.ways.has_sight(eye, self.target.center())
+            self.air.fits(*feet) && self.perception.query.has_sight(eye, self.target.center())
         };
         let place = places.into_iter().find(has_view).unwrap_or(places[0]);
         self.air
-            .connects(self.senses.me.feet, place)
+            .connects(self.perception.me.feet, place)
             .then_some(place)
     }
 
     /// `aside` is in cells, and `height` a share of the hover height.
     fn place(&self, aside: f64, height: f64) -> Vec2 {
-        let offset = Vec2::new(aside, -height * self.settings.hover_height) * self.senses.cell();
+        let offset =
+            Vec2::new(aside, -height * self.settings.hover_height) * self.perception.cell();
         let place = self.target.feet + offset;
         place.with_y(place.y.min(self.aim().y))
     }
 
     fn first_usable(&self, mut places: impl Iterator<Item = Vec2>) -> Option<Vec2> {
-        let from = self.senses.me.feet;
+        let from = self.perception.me.feet;
         places.find(|at| {
             self.air.fits(*at) && self.can_dive_from(*at) && self.air.connects(from, *at)
         })

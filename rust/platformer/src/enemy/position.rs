@@ -2,8 +2,8 @@
 
 use crate::geometry::{Span, Vec2, polyline};
 
-use super::ways::Place;
-use super::{Actor, Senses};
+use super::nav_query::Place;
+use super::{Actor, Perception};
 
 /// Shots and ways that one search tries, and usable places that it compares.
 const MAX_SHOTS: usize = 400;
@@ -31,8 +31,12 @@ pub(super) struct Wish<'a> {
 
 impl Wish<'_> {
     /// The place in the band that is soonest reached, or failing that one that is too near.
-    pub fn find(&self, senses: &Senses, has_shot_from: impl Fn(Vec2) -> bool) -> Option<Vec2> {
-        let (cell, feet, target) = (senses.cell(), senses.me.feet, self.target.feet);
+    pub fn find(
+        &self,
+        perception: &Perception,
+        has_shot_from: impl Fn(Vec2) -> bool,
+    ) -> Option<Vec2> {
+        let (cell, feet, target) = (perception.cell(), perception.me.feet, self.target.feet);
         let present = feet.distance(target);
         let liked = self.band.inset(COMFORT * cell);
         let misfit = |place: &Place| {
@@ -41,20 +45,22 @@ impl Wish<'_> {
             let is_outside = if too_near > 0.0 { self.band.hi } else { 0.0 };
             BAND_WEIGHT * (too_near + is_outside) + 2.0 * liked.gap(Span::at(distance)).max(0.0)
         };
-        let mut places: Vec<(f64, Place)> =
-            (senses.ways.places(target, self.band.hi - 1.0).into_iter())
-                .filter(|place| {
-                    !self.is_retreat || place.feet.distance(target) >= present + MIN_GAIN * cell
-                })
-                .filter(|place| {
-                    self.shunned
-                        .iter()
-                        .all(|it| it.distance(place.feet) > cell / 2.0)
-                })
-                .map(|place| (misfit(&place) + place.feet.distance(feet), place))
-                .collect();
+        let mut places: Vec<(f64, Place)> = (perception
+            .query
+            .places(target, self.band.hi - 1.0)
+            .into_iter())
+        .filter(|place| {
+            !self.is_retreat || place.feet.distance(target) >= present + MIN_GAIN * cell
+        })
+        .filter(|place| {
+            self.shunned
+                .iter()
+                .all(|it| it.distance(place.feet) > cell / 2.0)
+        })
+        .map(|place| (misfit(&place) + place.feet.distance(feet), place))
+        .collect();
         places.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut scout = senses.ways.scout(feet);
+        let mut pathfinder = perception.query.pathfinder(feet);
         let mut tried: Vec<Place> = Vec::new();
         let mut found: Vec<(f64, Vec2)> = Vec::new();
         let mut shots = 0;
@@ -64,12 +70,12 @@ impl Wish<'_> {
             if is_settled || shots >= MAX_SHOTS || tried.len() >= MAX_WAYS {
                 break;
             }
-            let surface = |place: &Place| place.spot.map(|spot| spot.surface);
+            let surface = |place: &Place| place.location.map(|location| location.surface);
             let is_alike = |other: &Place| {
                 surface(other) == surface(&place)
                     && other.feet.distance(place.feet) < LIKENESS * cell
             };
-            if !scout.may_reach(&place) || tried.iter().any(is_alike) {
+            if !pathfinder.may_reach(&place) || tried.iter().any(is_alike) {
                 continue;
             }
             shots += 1;
@@ -81,7 +87,7 @@ impl Wish<'_> {
                 let limit = (present - MAX_LOSS * cell).max(present / 2.0);
                 !self.is_retreat || polyline::closest_point(way, target).distance(target) >= limit
             };
-            if let Some(way) = scout.way_to(&place).filter(keeps_off) {
+            if let Some(way) = pathfinder.way_to(&place).filter(keeps_off) {
                 let length: f64 = polyline::segments(&way).map(|(a, b)| a.distance(b)).sum();
                 found.push((misfit(&place) + length, place.feet));
             }

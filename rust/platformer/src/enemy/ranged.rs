@@ -5,7 +5,7 @@ use crate::geometry::{Span, Vec2};
 
 use super::position::Wish;
 use super::{
-    Actor, Command, Event, Footing, Outbox, Prey, RangedSettings, Senses, Tactic, has_passed,
+    Actor, Command, Event, Footing, Outbox, Perception, RangedSettings, Tactic, Target, has_passed,
 };
 
 /// Seconds between two looks at its position, and after a search that found none.
@@ -60,32 +60,39 @@ enum Phase {
 }
 
 impl Tactic for Ranged {
-    fn engage(&mut self, senses: &Senses, prey: &Prey, out: &mut Outbox) -> Option<bool> {
-        let is_due = prey.now >= self.next_thought && senses.agent.footing != Footing::Airborne;
-        if !senses.agent.has_order {
-            out.face(senses, &prey.body);
+    fn engage(
+        &mut self,
+        perception: &Perception,
+        tracked: &Target,
+        out: &mut Outbox,
+    ) -> Option<bool> {
+        let is_due =
+            tracked.now >= self.next_thought && perception.agent.footing != Footing::Airborne;
+        if !perception.agent.has_order {
+            out.face(perception, &tracked.body);
         }
         match self.phase {
-            Phase::Aiming { since } if has_passed(self.settings.aim_windup, since, prey.now) => {
-                self.fire(senses, prey, out)
+            Phase::Aiming { since } if has_passed(self.settings.aim_windup, since, tracked.now) => {
+                self.fire(perception, tracked, out)
             }
             Phase::Aiming { .. } => {}
             // It thinks on the next tick, when the muzzle has turned with it.
-            Phase::Travelling { to, .. } if !senses.agent.has_order => {
-                (self.phase, self.next_thought) = (Phase::Arrived { at: to }, prey.now);
+            Phase::Travelling { to, .. } if !perception.agent.has_order => {
+                (self.phase, self.next_thought) = (Phase::Arrived { at: to }, tracked.now);
             }
-            _ if is_due => self.think(senses, prey, out),
+            _ if is_due => self.think(perception, tracked, out),
             _ => {}
         }
         match self.phase {
-            Phase::Closing => senses.agent.is_route_complete,
+            Phase::Closing => perception.agent.is_route_complete,
             Phase::Unplaced | Phase::Arrived { .. } => None,
             _ => Some(true),
         }
     }
 
-    fn can_engage(&self, senses: &Senses, prey: &Prey) -> bool {
-        self.search(senses, &prey.body, false).is_some() || self.has_shot(senses, &prey.body)
+    fn can_engage(&self, perception: &Perception, tracked: &Target) -> bool {
+        self.search(perception, &tracked.body, false).is_some()
+            || self.has_shot(perception, &tracked.body)
     }
 
     fn is_in_position(&self) -> bool {
@@ -101,45 +108,45 @@ impl Tactic for Ranged {
 }
 
 impl Ranged {
-    fn think(&mut self, senses: &Senses, prey: &Prey, out: &mut Outbox) {
-        self.next_thought = prey.now + THINK_INTERVAL;
-        let (target, band) = (&prey.settled, self.band(senses));
+    fn think(&mut self, perception: &Perception, tracked: &Target, out: &mut Outbox) {
+        self.next_thought = tracked.now + THINK_INTERVAL;
+        let (target, band) = (&tracked.settled, self.band(perception));
         if let Phase::Travelling { to, is_retreat } = self.phase {
             let distance = to.distance(target.feet);
             let is_still_good = if is_retreat {
-                distance > senses.me.feet.distance(target.feet) - 1.0
+                distance > perception.me.feet.distance(target.feet) - 1.0
             } else {
                 distance <= band.hi
-                    && distance >= self.crowding(senses)
-                    && self.would_have_shot(senses, to, target)
+                    && distance >= self.crowding(perception)
+                    && self.would_have_shot(perception, to, target)
             };
             if is_still_good {
                 return;
             }
         }
-        let distance = senses.me.feet.distance(target.feet);
-        let has_shot = self.has_shot(senses, target);
-        let is_loaded = self.reloaded_at() <= prey.now + 1e-6;
+        let distance = perception.me.feet.distance(target.feet);
+        let has_shot = self.has_shot(perception, target);
+        let is_loaded = self.reloaded_at() <= tracked.now + 1e-6;
         let nearest = match self.phase {
             // Or a target that keeps coming would never be shot at.
             Phase::Arrived { .. } if is_loaded => 0.0,
-            Phase::Arrived { .. } | Phase::Placed => self.crowding(senses),
+            Phase::Arrived { .. } | Phase::Placed => self.crowding(perception),
             _ => band.lo,
         };
         if let Phase::Arrived { at } = self.phase
-            && (!has_shot || at.distance(senses.me.feet) > senses.cell())
+            && (!has_shot || at.distance(perception.me.feet) > perception.cell())
         {
             self.shunned.truncate(MAX_SHUNNED - 1);
             self.shunned.insert(0, at);
         }
-        let is_firm = senses.agent.footing == Footing::Firm;
-        if !(has_shot && is_firm && distance >= nearest) && prey.now >= self.next_search {
+        let is_firm = perception.agent.footing == Footing::Firm;
+        if !(has_shot && is_firm && distance >= nearest) && tracked.now >= self.next_search {
             let is_retreat = has_shot && is_firm;
-            if let Some(to) = self.search(senses, target, is_retreat) {
+            if let Some(to) = self.search(perception, target, is_retreat) {
                 self.phase = Phase::Travelling { to, is_retreat };
                 return out.command(Command::MoveTo(to));
             }
-            self.next_search = prey.now + SEARCH_PAUSE;
+            self.next_search = tracked.now + SEARCH_PAUSE;
             self.shunned.pop();
         }
         if !has_shot {
@@ -149,22 +156,22 @@ impl Ranged {
                 distance: 0.0,
             });
         }
-        out.halt(senses);
+        out.halt(perception);
         self.phase = Phase::Placed;
         if !is_loaded {
             self.next_thought = self.next_thought.min(self.reloaded_at() - 1e-6);
-        } else if self.shot(senses, prey).is_some() {
-            self.phase = Phase::Aiming { since: prey.now };
+        } else if self.shot(perception, tracked).is_some() {
+            self.phase = Phase::Aiming { since: tracked.now };
             out.begin_attack(target.id);
         }
     }
 
-    fn fire(&mut self, senses: &Senses, prey: &Prey, out: &mut Outbox) {
-        if let Some(shot) = self.shot(senses, prey) {
-            self.fired_at = Some(prey.now);
-            out.tell(Event::Fired(prey.body.id, shot));
+    fn fire(&mut self, perception: &Perception, tracked: &Target, out: &mut Outbox) {
+        if let Some(shot) = self.shot(perception, tracked) {
+            self.fired_at = Some(tracked.now);
+            out.tell(Event::Fired(tracked.body.id, shot));
         }
-        (self.phase, self.next_thought) = (Phase::Placed, prey.now);
+        (self.phase, self.next_thought) = (Phase::Placed, tracked.now);
         out.end_attack();
     }
 
@@ -174,7 +181,7 @@ impl Ranged {
     }
 
     /// Pixels.
-    fn band(&self, senses: &Senses) -> Span {
+    fn band(&self, perception: &Perception) -> Span {
         let RangedSettings {
             min_range,
             max_range,
@@ -185,51 +192,59 @@ impl Ranged {
             .max(retreat_distance)
             .min(max_range - MIN_BAND)
             .max(0.0);
-        Span::new(least * senses.cell(), max_range * senses.cell())
+        Span::new(least * perception.cell(), max_range * perception.cell())
     }
 
-    fn crowding(&self, senses: &Senses) -> f64 {
-        (self.settings.retreat_distance * senses.cell()).min(self.band(senses).lo)
+    fn crowding(&self, perception: &Perception) -> f64 {
+        (self.settings.retreat_distance * perception.cell()).min(self.band(perception).lo)
     }
 
-    fn search(&self, senses: &Senses, target: &Actor, is_retreat: bool) -> Option<Vec2> {
+    fn search(&self, perception: &Perception, target: &Actor, is_retreat: bool) -> Option<Vec2> {
         let wish = Wish {
             target,
-            band: self.band(senses),
+            band: self.band(perception),
             is_retreat,
             shunned: &self.shunned,
         };
-        wish.find(senses, |feet| self.would_have_shot(senses, feet, target))
+        wish.find(perception, |feet| {
+            self.would_have_shot(perception, feet, target)
+        })
     }
 
-    fn has_shot(&self, senses: &Senses, target: &Actor) -> bool {
-        senses.me.feet.distance(target.feet) <= self.band(senses).hi
+    fn has_shot(&self, perception: &Perception, target: &Actor) -> bool {
+        perception.me.feet.distance(target.feet) <= self.band(perception).hi
             && self
-                .aim(senses, senses.me.feet, self.muzzle, mark(target), 0.0)
+                .aim(
+                    perception,
+                    perception.me.feet,
+                    self.muzzle,
+                    mark(target),
+                    0.0,
+                )
                 .is_some()
     }
 
-    fn would_have_shot(&self, senses: &Senses, feet: Vec2, target: &Actor) -> bool {
+    fn would_have_shot(&self, perception: &Perception, feet: Vec2, target: &Actor) -> bool {
         let turned = self
             .muzzle
             .map(|muzzle| muzzle.with_x(muzzle.x.copysign(target.feet.x - feet.x)));
-        self.aim(senses, feet, turned, mark(target), ARRIVAL_SLACK)
+        self.aim(perception, feet, turned, mark(target), ARRIVAL_SLACK)
             .is_some()
     }
 
-    fn shot(&self, senses: &Senses, prey: &Prey) -> Option<Shot> {
+    fn shot(&self, perception: &Perception, tracked: &Target) -> Option<Shot> {
         let velocity = if self.settings.lead_target {
-            prey.course()
+            tracked.traversal()
         } else {
             Vec2::ZERO
         };
         self.aim(
-            senses,
-            senses.me.feet,
+            perception,
+            perception.me.feet,
             self.muzzle,
             Mark {
                 velocity,
-                ..mark(&prey.body)
+                ..mark(&tracked.body)
             },
             0.0,
         )
@@ -237,13 +252,13 @@ impl Ranged {
 
     fn aim(
         &self,
-        senses: &Senses,
+        perception: &Perception,
         feet: Vec2,
         muzzle: Option<Vec2>,
         mark: Mark,
         slack: f64,
     ) -> Option<Shot> {
-        let (settings, cell) = (&self.settings, senses.cell());
+        let (settings, cell) = (&self.settings, perception.cell());
         let is_arc = settings.trajectory == RangedSettings::ARC;
         let gun = Gun {
             speed: settings.projectile_speed * cell,
@@ -260,10 +275,15 @@ impl Ranged {
             tick: self.tick,
         };
         let from = feet + muzzle.unwrap_or(Vec2::NEG_Y * settings.muzzle_height * cell);
-        let pokes_through = !senses
-            .ways
-            .has_sight(Actor { feet, ..senses.me }.center(), from);
-        (!pokes_through).then(|| gun.aim(senses.ways.terrain(), from, mark))?
+        let pokes_through = !perception.query.has_sight(
+            Actor {
+                feet,
+                ..perception.me
+            }
+            .center(),
+            from,
+        );
+        (!pokes_through).then(|| gun.aim(perception.query.terrain(), from, mark))?
     }
 }
 

@@ -1,15 +1,15 @@
-use super::{Outbox, Prey, Senses, State, Tactic};
+use super::{Outbox, Perception, State, Tactic, Target};
 
 /// Leaves the fighting to a script.
 #[derive(Debug, Default)]
 pub struct Scripted;
 
 impl Tactic for Scripted {
-    fn engage(&mut self, senses: &Senses, _: &Prey, out: &mut Outbox) -> Option<bool> {
-        let is_content = out.state() == State::Attack || !senses.agent.has_order;
+    fn engage(&mut self, perception: &Perception, _: &Target, out: &mut Outbox) -> Option<bool> {
+        let is_content = out.state() == State::Attack || !perception.agent.has_order;
         is_content
             .then_some(true)
-            .or(senses.agent.is_route_complete)
+            .or(perception.agent.is_route_complete)
     }
 
     fn abort(&mut self) {}

@@ -1,6 +1,6 @@
 //! Settings as the user wrote them, in cells and seconds. The addon's resources document each field.
 
-use crate::settings::{ABOVE_ZERO, Fault, Mender, Settings, ZERO_OR_MORE, mend};
+use crate::settings::{ABOVE_ZERO, Fault, Sanitizer, Settings, ZERO_OR_MORE, check_ranges};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Detection {
@@ -121,8 +121,8 @@ impl Default for RangedSettings {
 }
 
 impl Settings for Detection {
-    fn mend(&mut self, mender: &mut Mender) {
-        mend!(mender, self,
+    fn sanitize(&mut self, sanitizer: &mut Sanitizer) {
+        check_ranges!(sanitizer, self,
             detection_range: ZERO_OR_MORE,
             give_up_range: ZERO_OR_MORE,
             memory_time: ZERO_OR_MORE,
@@ -135,8 +135,8 @@ impl Settings for Detection {
 }
 
 impl Settings for MeleeSettings {
-    fn mend(&mut self, mender: &mut Mender) {
-        mend!(mender, self,
+    fn sanitize(&mut self, sanitizer: &mut Sanitizer) {
+        check_ranges!(sanitizer, self,
             attack_range: ZERO_OR_MORE,
             attack_windup: ZERO_OR_MORE,
             attack_cooldown: ZERO_OR_MORE,
@@ -146,9 +146,9 @@ impl Settings for MeleeSettings {
 }
 
 impl Settings for SwoopSettings {
-    fn mend(&mut self, mender: &mut Mender) {
-        mender.choice("cover_mode", &mut self.cover_mode);
-        mend!(mender, self,
+    fn sanitize(&mut self, sanitizer: &mut Sanitizer) {
+        sanitizer.choice("cover_mode", &mut self.cover_mode);
+        check_ranges!(sanitizer, self,
             hover_height: 0.0..=100.0,
             hover_side_offset: 0.0..=100.0,
             hover_tolerance: ZERO_OR_MORE,
@@ -162,9 +162,9 @@ impl Settings for SwoopSettings {
 }
 
 impl Settings for RangedSettings {
-    fn mend(&mut self, mender: &mut Mender) {
-        mender.choice("trajectory", &mut self.trajectory);
-        mend!(mender, self,
+    fn sanitize(&mut self, sanitizer: &mut Sanitizer) {
+        sanitizer.choice("trajectory", &mut self.trajectory);
+        check_ranges!(sanitizer, self,
             min_range: ZERO_OR_MORE,
             max_range: ABOVE_ZERO,
             retreat_distance: ZERO_OR_MORE,
@@ -176,7 +176,7 @@ impl Settings for RangedSettings {
             projectile_lifetime: ABOVE_ZERO,
         );
         if self.min_range > self.max_range {
-            mender.report(Fault::Order("min_range", "max_range"));
+            sanitizer.report(Fault::Order("min_range", "max_range"));
             std::mem::swap(&mut self.min_range, &mut self.max_range);
         }
     }

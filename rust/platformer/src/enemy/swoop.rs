@@ -4,7 +4,9 @@ use crate::flight::Airspace;
 use crate::geometry::{Vec2, polyline};
 
 use super::perch::Survey;
-use super::{Actor, Command, Event, Outbox, Prey, Senses, SwoopSettings, Tactic, Ways, has_passed};
+use super::{
+    Actor, Command, Event, NavQuery, Outbox, Perception, SwoopSettings, Tactic, Target, has_passed,
+};
 
 /// Seconds between two searches for a perch.
 const SEARCH_INTERVAL: f64 = 0.2;
@@ -53,41 +55,47 @@ enum Goal {
 }
 
 impl Tactic for Swoop {
-    fn engage(&mut self, senses: &Senses, prey: &Prey, out: &mut Outbox) -> Option<bool> {
-        let Ways::Air(air) = senses.ways else {
+    fn engage(
+        &mut self,
+        perception: &Perception,
+        tracked: &Target,
+        out: &mut Outbox,
+    ) -> Option<bool> {
+        let NavQuery::Air(air) = perception.query else {
             return Some(false);
         };
         let settings = self.settings;
         let survey = Survey {
-            senses,
+            perception,
             air,
             settings: &settings,
-            target: &prey.body,
+            target: &tracked.body,
         };
         match self.phase {
             Phase::Approach
                 if self
                     .dived_at
-                    .is_some_and(|then| !has_passed(settings.recover_time, then, prey.now)) => {}
-            Phase::Approach => return self.approach(&survey, prey, out),
-            Phase::Windup { since } if has_passed(settings.dive_windup, since, prey.now) => {
+                    .is_some_and(|then| !has_passed(settings.recover_time, then, tracked.now)) => {}
+            Phase::Approach => return self.approach(&survey, tracked, out),
+            Phase::Windup { since } if has_passed(settings.dive_windup, since, tracked.now) => {
                 self.dive(&survey, out)
             }
-            Phase::Windup { .. } => out.face(senses, &prey.body),
+            Phase::Windup { .. } => out.face(perception, &tracked.body),
             Phase::Dive {
                 last_center,
                 end,
                 has_hit,
             } => {
-                let (me, target) = (&senses.me, &prey.body);
+                let (me, target) = (&perception.me, &tracked.body);
                 let nearest = polyline::closest_point(&[last_center, me.center()], target.center());
                 let is_near =
-                    nearest.distance(target.center()) <= settings.hit_radius * senses.cell();
-                let has_rammed =
-                    !senses.agent.is_dashing && me.feet.distance(end) > 1.0 && me.touches(target);
+                    nearest.distance(target.center()) <= settings.hit_radius * perception.cell();
+                let has_rammed = !perception.agent.is_dashing
+                    && me.feet.distance(end) > 1.0
+                    && me.touches(target);
                 let hits = !has_hit
                     && (is_near || has_rammed)
-                    && senses.ways.has_sight(nearest, target.center());
+                    && perception.query.has_sight(nearest, target.center());
                 self.phase = Phase::Dive {
                     last_center: me.center(),
                     end,
@@ -96,9 +104,9 @@ impl Tactic for Swoop {
                 if hits {
                     out.tell(Event::Hit(target.id));
                 }
-                if !senses.agent.is_dashing {
+                if !perception.agent.is_dashing {
                     self.abort();
-                    self.dived_at = Some(prey.now);
+                    self.dived_at = Some(tracked.now);
                     out.end_attack();
                 }
             }
@@ -106,12 +114,12 @@ impl Tactic for Swoop {
         Some(true)
     }
 
-    fn can_engage(&self, senses: &Senses, prey: &Prey) -> bool {
-        let Ways::Air(air) = senses.ways else {
+    fn can_engage(&self, perception: &Perception, tracked: &Target) -> bool {
+        let NavQuery::Air(air) = perception.query else {
             return false;
         };
-        self.choose(senses, air, &prey.body, 1.0) != Goal::Target
-            || air.connects(senses.me.feet, prey.body.feet)
+        self.choose(perception, air, &tracked.body, 1.0) != Goal::Target
+            || air.connects(perception.me.feet, tracked.body.feet)
     }
 
     fn abort(&mut self) {
@@ -125,54 +133,57 @@ impl Swoop {
         self.is_waiting
     }
 
-    fn approach(&mut self, survey: &Survey, prey: &Prey, out: &mut Outbox) -> Option<bool> {
-        let senses = survey.senses;
-        let (feet, cell) = (senses.me.feet, senses.cell());
-        let goal = self.keep_plan(survey, prey, out);
+    fn approach(&mut self, survey: &Survey, tracked: &Target, out: &mut Outbox) -> Option<bool> {
+        let perception = survey.perception;
+        let (feet, cell) = (perception.me.feet, perception.cell());
+        let goal = self.keep_plan(survey, tracked, out);
         let is_at =
             |place: Vec2| place.distance(feet) <= (self.settings.hover_tolerance * cell).max(1.0);
         let is_ready = match goal {
             Goal::Perch(place) => is_at(place),
             Goal::Lookout(_) => false,
             Goal::Target => {
-                senses.cells_to(&prey.body) <= POINT_BLANK || senses.me.touches(&prey.body)
+                perception.cells_to(&tracked.body) <= POINT_BLANK
+                    || perception.me.touches(&tracked.body)
             }
         };
-        self.is_waiting = matches!(goal, Goal::Lookout(place) if self.is_waiting || (is_at(place) && !senses.agent.has_order));
-        if self.is_waiting && !senses.agent.has_order {
-            out.face(senses, &prey.body);
+        self.is_waiting = matches!(goal, Goal::Lookout(place) if self.is_waiting || (is_at(place) && !perception.agent.has_order));
+        if self.is_waiting && !perception.agent.has_order {
+            out.face(perception, &tracked.body);
         }
         if is_ready && survey.can_dive_from(feet) {
             if goal == Goal::Target {
                 out.command(Command::Stop);
             }
-            self.phase = Phase::Windup { since: prey.now };
-            out.begin_attack(prey.body.id);
+            self.phase = Phase::Windup { since: tracked.now };
+            out.begin_attack(tracked.body.id);
         } else if goal == Goal::Target {
-            return senses.agent.is_route_complete;
+            return perception.agent.is_route_complete;
         }
         Some(true)
     }
 
-    fn keep_plan(&mut self, survey: &Survey, prey: &Prey, out: &mut Outbox) -> Goal {
+    fn keep_plan(&mut self, survey: &Survey, tracked: &Target, out: &mut Outbox) -> Goal {
         if let Some(plan) = self
             .plan
-            .filter(|plan| !has_passed(SEARCH_INTERVAL, plan.made_at, prey.now))
+            .filter(|plan| !has_passed(SEARCH_INTERVAL, plan.made_at, tracked.now))
         {
             return plan.goal;
         }
-        let (senses, target) = (survey.senses, &prey.settled);
+        let (perception, target) = (survey.perception, &tracked.settled);
         let kept = self
             .plan
-            .filter(|plan| plan.sided_for.distance(target.feet) < SIDE_SLACK * senses.cell());
-        let own_side = ((senses.me.feet.x - target.feet.x).signum(), target.feet);
+            .filter(|plan| plan.sided_for.distance(target.feet) < SIDE_SLACK * perception.cell());
+        let own_side = ((perception.me.feet.x - target.feet.x).signum(), target.feet);
         let (side, sided_for) = kept.map_or(own_side, |plan| (plan.side, plan.sided_for));
-        let goal = self.choose(senses, survey.air, target, side);
+        let goal = self.choose(perception, survey.air, target, side);
         match goal {
-            Goal::Perch(place) | Goal::Lookout(place) if place.distance(senses.me.feet) > 0.5 => {
+            Goal::Perch(place) | Goal::Lookout(place)
+                if place.distance(perception.me.feet) > 0.5 =>
+            {
                 out.command(Command::MoveTo(place));
             }
-            Goal::Perch(_) | Goal::Lookout(_) => out.halt(senses),
+            Goal::Perch(_) | Goal::Lookout(_) => out.halt(perception),
             Goal::Target => out.command(Command::Follow {
                 target: target.id,
                 distance: 0.0,
@@ -180,16 +191,16 @@ impl Swoop {
         }
         self.plan = Some(Plan {
             goal,
-            made_at: prey.now,
+            made_at: tracked.now,
             side,
             sided_for,
         });
         goal
     }
 
-    fn choose(&self, senses: &Senses, air: &Airspace, target: &Actor, side: f64) -> Goal {
+    fn choose(&self, perception: &Perception, air: &Airspace, target: &Actor, side: f64) -> Goal {
         let survey = Survey {
-            senses,
+            perception,
             air,
             settings: &self.settings,
             target,
@@ -197,14 +208,14 @@ impl Swoop {
         match survey.high_perch(side) {
             Some(perch) => Goal::Perch(perch),
             None if self.settings.cover_mode == SwoopSettings::WAIT_NEARBY => {
-                Goal::Lookout(survey.lookout(side).unwrap_or(senses.me.feet))
+                Goal::Lookout(survey.lookout(side).unwrap_or(perception.me.feet))
             }
             None => survey.low_perch(side).map_or(Goal::Target, Goal::Perch),
         }
     }
 
     fn dive(&mut self, survey: &Survey, out: &mut Outbox) {
-        let (me, cell) = (&survey.senses.me, survey.senses.cell());
+        let (me, cell) = (&survey.perception.me, survey.perception.cell());
         if !survey.can_dive_from(me.feet) {
             self.abort();
             return out.end_attack();

@@ -19,8 +19,8 @@ const ROWS: [&str; 7] = [
 
 /// An enemy whose agent is wherever it is sent at once, and follows nowhere.
 struct Stage<T> {
-    mind: Mind<T>,
-    ways: Ways,
+    brain: Brain<T>,
+    query: NavQuery,
     me: Actor,
     player: Option<Actor>,
     agent: Status,
@@ -52,8 +52,8 @@ fn graph() -> Arc<Graph> {
 impl<T: Tactic> Stage<T> {
     fn new(player_column: f64) -> Self {
         Self {
-            mind: Mind::default(),
-            ways: Ways::Ground(graph()),
+            brain: Brain::default(),
+            query: NavQuery::Ground(graph()),
             me: actor(1, 8.0, 5.0),
             player: Some(actor(PLAYER, player_column, 5.0)),
             agent: Status::default(),
@@ -73,9 +73,9 @@ impl<T: Tactic> Stage<T> {
             self.obey();
             self.suspended_for -= DT;
             self.agent.is_suspended = self.suspended_for > 0.0;
-            self.mind.step(&Senses {
+            self.brain.step(&Perception {
                 dt: DT,
-                ways: &self.ways,
+                query: &self.query,
                 me: self.me,
                 agent: self.agent,
                 detection: self.detection,
@@ -91,7 +91,7 @@ impl<T: Tactic> Stage<T> {
     }
 
     fn obey(&mut self) {
-        while let Some(output) = self.mind.next_output() {
+        while let Some(output) = self.brain.next_output() {
             match output {
                 Output::Event(event) => self.events.push(event),
                 Output::Command(Command::MoveTo(point)) => {
@@ -102,7 +102,7 @@ impl<T: Tactic> Stage<T> {
                     self.agent.has_order = true;
                     self.agent.is_route_complete = self
                         .player
-                        .map(|it| self.ways.connects(self.me.feet, it.feet));
+                        .map(|it| self.query.connects(self.me.feet, it.feet));
                 }
                 Output::Command(Command::Stop) => self.agent = Status::default(),
                 Output::Command(Command::Suspend(seconds)) => self.suspended_for = seconds,
@@ -155,22 +155,22 @@ fn an_unreachable_target_is_given_up_once() {
 #[test]
 fn a_stun_takes_back_a_blow_that_has_not_been_told() {
     let mut stage = Stage::<Melee>::new(8.5);
-    stage.mind.tactic.settings.attack_windup = 0.0;
-    let (ways, me, detection) = (&stage.ways, stage.me, stage.detection);
+    stage.brain.tactic.settings.attack_windup = 0.0;
+    let (query, me, detection) = (&stage.query, stage.me, stage.detection);
     let candidates = stage.player.as_slice();
-    stage.mind.step(&Senses {
+    stage.brain.step(&Perception {
         dt: DT,
-        ways,
+        query,
         me,
         agent: stage.agent,
         detection,
         candidates,
         patrol_points: &[],
     });
-    while stage.mind.next_output().unwrap() != Output::Event(Event::AttackStarted(PLAYER)) {}
-    stage.mind.stun(2.0);
+    while stage.brain.next_output().unwrap() != Output::Event(Event::AttackStarted(PLAYER)) {}
+    stage.brain.stun(2.0);
     assert_eq!(stage.run(1.9), []);
-    assert_eq!(stage.mind.state(), State::Stunned);
+    assert_eq!(stage.brain.state(), State::Stunned);
     assert_eq!(
         stage.run(0.2),
         [Event::AttackStarted(PLAYER), Event::Hit(PLAYER)]
@@ -181,10 +181,10 @@ fn a_stun_takes_back_a_blow_that_has_not_been_told() {
 fn a_target_that_has_got_away_during_a_stun_is_not_chased() {
     let mut stage = Stage::<Melee>::new(12.0);
     stage.run(0.5);
-    stage.mind.stun(0.5);
+    stage.brain.stun(0.5);
     stage.player = Some(actor(PLAYER, 30.0, 5.0));
     assert_eq!(stage.run(0.6), [Event::Lost]);
-    assert_eq!(stage.mind.state(), State::Idle);
+    assert_eq!(stage.brain.state(), State::Idle);
 }
 
 #[test]
@@ -205,8 +205,8 @@ fn it_wanders_only_where_it_can_get_to() {
 #[test]
 fn a_shooter_backs_into_its_band_and_fires_at_its_own_pace() {
     let mut stage = Stage::<Ranged>::new(10.0);
-    stage.mind.tactic.tick = DT;
-    stage.mind.tactic.ammunition = Ammunition {
+    stage.brain.tactic.tick = DT;
+    stage.brain.tactic.ammunition = Ammunition {
         radius: 3.0,
         mask: 1,
         passes_one_way: true,
@@ -226,20 +226,20 @@ fn a_shooter_backs_into_its_band_and_fires_at_its_own_pace() {
 
 #[test]
 fn nonsense_settings_are_put_right_and_the_first_is_named() {
-    let (mended, fault) = RangedSettings {
+    let (sanitized, fault) = RangedSettings {
         min_range: 9.0,
         max_range: 2.0,
         ..RangedSettings::default()
     }
-    .mended();
-    assert_eq!((mended.min_range, mended.max_range), (2.0, 9.0));
+    .sanitized();
+    assert_eq!((sanitized.min_range, sanitized.max_range), (2.0, 9.0));
     assert_eq!(fault, Some(Fault::Order("min_range", "max_range")));
-    let (mended, fault) = Detection {
+    let (sanitized, fault) = Detection {
         memory_time: f64::NAN,
         patrol_wait: -1.0,
         ..Detection::default()
     }
-    .mended();
-    assert_eq!(mended, Detection::default());
+    .sanitized();
+    assert_eq!(sanitized, Detection::default());
     assert_eq!(fault.map(|it| it.setting()), Some("memory_time"));
 }

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::effort;
 use crate::geometry::Vec2;
+use crate::plan::budget;
 use crate::terrain::Terrain;
 use crate::{WalkerError, limits};
 
@@ -101,7 +101,7 @@ impl Airspace {
             self.approach(search, start, to, points);
         }
         // A node is about as much work as four links on the ground.
-        effort::count_search(4 * (search.work - work) as u64);
+        budget::count_search(4 * (search.work - work) as u64);
         if !is_complete && !accept_partial {
             points.clear();
             return false;

@@ -5,20 +5,20 @@
 
 mod airspace;
 mod clearance;
-mod course;
 mod flyer;
 mod grid;
 mod order;
 mod search;
 #[cfg(test)]
 mod tests;
+mod waypoints;
 
 pub use airspace::Airspace;
 pub use clearance::AirSpec;
 pub use flyer::{Event, Flyer, State, Tick};
 
 use crate::limits;
-use crate::settings::{Mender, Settings, ZERO_OR_MORE, mend};
+use crate::settings::{Sanitizer, Settings, ZERO_OR_MORE, check_ranges};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FlightProfile {
@@ -42,8 +42,8 @@ impl Default for FlightProfile {
 }
 
 impl Settings for FlightProfile {
-    fn mend(&mut self, mender: &mut Mender) {
-        mend!(mender, self,
+    fn sanitize(&mut self, sanitizer: &mut Sanitizer) {
+        check_ranges!(sanitizer, self,
             fly_speed: 0.01..=1000.0,
             acceleration: ZERO_OR_MORE,
             width: 0.01..=limits::MAX_BODY_SIZE,

@@ -20,7 +20,7 @@ pub(super) enum Goal {
 #[derive(Debug)]
 pub(super) struct Order {
     pub goal: Goal,
-    /// `None` while the course is not for this order.
+    /// `None` while the path is not for this order.
     pub plan: Option<Plan>,
     /// Seconds for which a follower that is stuck waits before it tries everything again.
     pub rest_left: f64,
@@ -32,7 +32,7 @@ pub(super) struct Plan {
     pub aim: Vec2,
     pub age: f64,
     pub is_complete: bool,
-    /// The course only leads round something, and another is planned from its end.
+    /// The path only leads round something, and another is planned from its end.
     pub is_sidestep: bool,
 }
 

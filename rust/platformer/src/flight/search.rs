@@ -15,7 +15,7 @@ use super::grid::{self, Grid, NodeId, STEPS};
 
 const STRAIGHT: u32 = 12;
 const DIAGONAL: u32 = 17;
-/// The estimate is raised by one part in this many. A path may be that much longer than the best
+/// The heuristic is raised by one part in this many. A path may be that much longer than the best
 /// before it is straightened, and takes a fraction of the search.
 const GREED: u32 = 5;
 /// Nodes that one search may expand before the goal counts as unreachable.
@@ -193,8 +193,8 @@ impl Search {
         if node.visit != self.visit || (cost < node.cost && !node.is_closed) {
             (node.visit, node.is_closed, node.cost, node.parent) =
                 (self.visit, false, cost, parent);
-            let estimate = octile(to_goal);
-            let total = cost.saturating_add(estimate + estimate / GREED);
+            let heuristic = octile(to_goal);
+            let total = cost.saturating_add(heuristic + heuristic / GREED);
             self.open
                 .push(Reverse(u64::from(total) << 32 | u64::from(id)));
         }

@@ -8,13 +8,13 @@ use super::{Body, Motion};
 
 /// Cells off course at which something unforeseen must be in the way.
 const TOLERANCE: f64 = 0.2;
-/// Pixels. A flight ends a hair above the floor, or a little more above a slope.
+/// Pixels. An arc ends a hair above the floor, or a little more above a slope.
 const LANDING_SNAP: f64 = 1.0;
 /// Of a tick. The engine's time step is the planned one, but for rounding.
 const SAME_TICK: f64 = 1e-4;
 
 #[derive(Debug)]
-pub struct Flight {
+pub struct ArcPlayback {
     pub kind: LinkKind,
     track: Vec<Vec2>,
     /// Seconds a planned tick.
@@ -25,7 +25,7 @@ pub struct Flight {
     landing_snap: f64,
 }
 
-impl Flight {
+impl ArcPlayback {
     pub fn new(kind: LinkKind, track: Vec<Vec2>, walker: &Walker) -> Self {
         Self {
             kind,

@@ -6,11 +6,11 @@
 mod agent;
 mod facing;
 mod flight;
+mod follower;
 mod order;
-mod pilot;
 mod pursuit;
 mod recovery;
-mod stretch;
+mod segment;
 pub(crate) mod suspension;
 
 pub use agent::Agent;
@@ -18,7 +18,7 @@ pub use agent::Agent;
 use std::sync::Arc;
 
 use crate::geometry::Vec2;
-use crate::graph::{Deck, Graph, LinkKind};
+use crate::graph::{Graph, LinkKind, PlatformState};
 use crate::walker::Walker;
 
 /// What the engine says of the body.
@@ -33,7 +33,7 @@ pub struct Body {
 
 /// What the engine says of the node that is being followed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Target {
+pub struct TargetState {
     pub feet: Vec2,
     /// True only for a character that says so.
     pub on_floor: bool,
@@ -46,7 +46,7 @@ pub enum Map<'a> {
     Ready(&'a Arc<Graph>),
     /// Orders wait for it.
     Baking,
-    /// There will be none until the user mends something, so orders fail.
+    /// There will be none until the user fixes something, so orders fail.
     Missing,
 }
 
@@ -58,8 +58,8 @@ pub struct Tick<'a> {
     /// The graph's walker, if there is a graph.
     pub walker: &'a Walker,
     pub speed_multiplier: f64,
-    pub target: Option<Target>,
-    pub decks: &'a [Deck],
+    pub target: Option<TargetState>,
+    pub platforms: &'a [PlatformState],
 }
 
 /// To be carried out in the order of the fields.
@@ -68,7 +68,7 @@ pub struct Motion {
     /// Pixels to rise first, as far as there is room, to get over a lip.
     pub lift: f64,
     pub velocity: Vec2,
-    /// Seconds to move for. A flight goes by the ticks that it was planned in, so where those are not
+    /// Seconds to move for. An arc goes by the ticks that it was planned in, so where those are not
     /// the engine's this falls short of the tick, and the caller steps again for the rest.
     pub duration: f64,
     /// One-way floors must not hold the body back: the bake has already reckoned with them.
@@ -112,8 +112,8 @@ pub enum Event {
 }
 
 impl Tick<'_> {
-    fn deck(&self, id: u64) -> Option<&Deck> {
-        self.decks.iter().find(|deck| deck.id == id)
+    fn deck(&self, id: u64) -> Option<&PlatformState> {
+        self.platforms.iter().find(|deck| deck.id == id)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::geometry::Vec2;
-use crate::graph::{Graph, Spot};
+use crate::graph::{Graph, NavLocation};
 use crate::plan::Route;
 
 use super::pursuit::{Aim, Pursuit};
@@ -97,7 +97,7 @@ impl Order {
             }
             (Goal::Point { point, .. }, _, Some(graph)) => {
                 self.aboard
-                    .get_or_insert_with(|| graph.deck_below(*point, tick.decks));
+                    .get_or_insert_with(|| graph.deck_below(*point, tick.platforms));
             }
             _ => {}
         }
@@ -114,16 +114,16 @@ impl Order {
         match &self.goal {
             Goal::Point { point, .. } => Some(Aim {
                 point: *point,
-                spot: (self.aboard.flatten())
-                    .and_then(|(id, offset)| graph.spot_aboard(id, offset))
-                    .or_else(|| graph.spot_for(*point)),
+                location: (self.aboard.flatten())
+                    .and_then(|(id, offset)| graph.location_aboard(id, offset))
+                    .or_else(|| graph.locate(*point)),
             }),
             Goal::Follow(pursuit) => pursuit.aim(),
         }
     }
 
     /// A route, or how the order ends for want of one.
-    pub fn plan(&mut self, graph: &Arc<Graph>, from: Spot) -> Result<Route, Outcome> {
+    pub fn plan(&mut self, graph: &Arc<Graph>, from: NavLocation) -> Result<Route, Outcome> {
         let has_had_setbacks = self.recovery.setbacks() > 0;
         let failure = if has_had_setbacks {
             Outcome::Stuck
@@ -137,7 +137,7 @@ impl Order {
         self.planned_for = Some(aim);
         self.since_plan = 0.0;
         let all_the_way =
-            |recovery: &Recovery| Route::between(graph, from, aim.spot?, &recovery.avoid);
+            |recovery: &Recovery| Route::between(graph, from, aim.location?, &recovery.filter);
         let route = all_the_way(&self.recovery)
             .or_else(|| {
                 self.recovery
@@ -145,9 +145,9 @@ impl Order {
                     .then(|| all_the_way(&self.recovery))?
             })
             .or_else(|| {
-                let place = graph.place_of(aim.spot, aim.point);
+                let place = graph.place_of(aim.location, aim.point);
                 self.accepts_partial()
-                    .then(|| Route::near(graph, from, place, &self.recovery.avoid))?
+                    .then(|| Route::near(graph, from, place, &self.recovery.filter))?
             })
             .ok_or(failure)?;
         if has_had_setbacks {
@@ -166,17 +166,19 @@ impl Order {
         let cells_moved = aim.point.distance(planned.point) / route.graph.walker().cell;
         let is_due = self.since_plan >= REPATH_INTERVAL;
         match aim
-            .spot
-            .filter(|spot| route.is_complete && spot.surface == route.goal.surface)
+            .location
+            .filter(|location| route.is_complete && location.surface == route.goal.surface)
         {
             Some(_) if is_due && cells_moved > REPATH_DISTANCE && !route.links.is_empty() => {
                 Repath::Search
             }
-            Some(spot) if spot.x != route.goal.x => Repath::MoveGoal(spot.x),
+            Some(location) if location.x != route.goal.x => Repath::MoveGoal(location.x),
             Some(_) => Repath::Nothing,
             // With nothing left to walk, waiting would show as a stumble at each chunk border.
             None if route.is_complete && route.links.is_empty() => Repath::Search,
-            None if is_due && (aim.spot != planned.spot || cells_moved > 0.25) => Repath::Search,
+            None if is_due && (aim.location != planned.location || cells_moved > 0.25) => {
+                Repath::Search
+            }
             None => Repath::Nothing,
         }
     }

@@ -2,9 +2,9 @@
 //! left, so that its follower does not set off for every ledge and pit that it passes over.
 
 use crate::geometry::Vec2;
-use crate::graph::{Graph, Spot};
+use crate::graph::{Graph, NavLocation};
 
-use super::{Target, Tick};
+use super::{TargetState, Tick};
 
 /// Seconds at one height, or at one speed on a ladder, after which a target is not in mid-jump.
 const HOVER_TIME: f64 = 0.1;
@@ -25,7 +25,7 @@ pub struct Pursuit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aim {
     pub point: Vec2,
-    pub spot: Option<Spot>,
+    pub location: Option<NavLocation>,
 }
 
 impl Pursuit {
@@ -40,22 +40,22 @@ impl Pursuit {
         self.aim
     }
 
-    pub fn watch(&mut self, target: Target, graph: &Graph, tick: &Tick) {
+    pub fn watch(&mut self, target: TargetState, graph: &Graph, tick: &Tick) {
         let dt = tick.dt;
         let moved = (target.feet - self.last_feet).abs();
         let is_steady = (std::mem::replace(&mut self.last_rise, moved.y) - moved.y).abs() < 0.01;
         self.last_feet = target.feet;
         self.level_time =
-            if moved.y < 1e-3 || (is_steady && graph.spot_on_ladder(target.feet).is_some()) {
+            if moved.y < 1e-3 || (is_steady && graph.location_on_ladder(target.feet).is_some()) {
                 self.level_time + dt
             } else {
                 0.0
             };
-        if let Some(spot) = self.deck_of(target, graph, tick) {
+        if let Some(location) = self.deck_of(target, graph, tick) {
             self.air_time = 0.0;
             self.aim = Some(Aim {
                 point: target.feet,
-                spot: Some(spot),
+                location: Some(location),
             });
             return;
         }
@@ -64,61 +64,62 @@ impl Pursuit {
             return;
         }
         let is_walking = || {
-            moved.y <= moved.x * graph.walker().max_slope && graph.spot_under(target.feet).is_some()
+            moved.y <= moved.x * graph.walker().max_slope
+                && graph.location_under(target.feet).is_some()
         };
         let is_settled = target.on_floor || self.level_time >= HOVER_TIME || is_walking();
         self.air_time = if is_settled { 0.0 } else { self.air_time + dt };
-        let spot = if is_settled {
+        let location = if is_settled {
             place_of(target, graph)
         } else {
             graph.floor_for(target.feet)
         };
-        let surface = |spot: Option<Spot>| spot.map(|spot| spot.surface);
+        let surface = |location: Option<NavLocation>| location.map(|location| location.surface);
         self.aim = match self.aim {
-            Some(aim) if !is_settled && self.air_time < FLIGHT_TIME => match spot {
-                Some(below) if surface(spot) == surface(aim.spot) => Some(Aim {
+            Some(aim) if !is_settled && self.air_time < FLIGHT_TIME => match location {
+                Some(below) if surface(location) == surface(aim.location) => Some(Aim {
                     point: graph.position(below),
-                    spot,
+                    location,
                 }),
                 _ => Some(aim),
             },
             _ => Some(Aim {
                 point: target.feet,
-                spot,
+                location,
             }),
         };
     }
 
     /// Where on a deck the target is standing, or jumping.
-    fn deck_of(&self, target: Target, graph: &Graph, tick: &Tick) -> Option<Spot> {
-        let (id, offset) = graph.deck_below(target.feet, tick.decks)?;
-        let spot = graph.spot_aboard(id, offset)?;
+    fn deck_of(&self, target: TargetState, graph: &Graph, tick: &Tick) -> Option<NavLocation> {
+        let (id, offset) = graph.deck_below(target.feet, tick.platforms)?;
+        let location = graph.location_aboard(id, offset)?;
         let was_there = self
             .aim
-            .and_then(|aim| aim.spot)
-            .is_none_or(|old| old.surface == spot.surface);
+            .and_then(|aim| aim.location)
+            .is_none_or(|old| old.surface == location.surface);
         let stands = tick
             .deck(id)?
             .holds(target.feet, graph.walker().footing(), tick.dt);
-        (stands || was_there).then_some(spot)
+        (stands || was_there).then_some(location)
     }
 
     /// For a new graph, in which the old surfaces mean nothing.
     pub fn relocate(&mut self, graph: &Graph) {
         if let Some(aim) = &mut self.aim {
-            aim.spot = graph.spot_for(aim.point);
+            aim.location = graph.locate(aim.point);
         }
     }
 }
 
 /// A wider body can stand further over an edge than its follower can. It is still on that floor,
 /// not on the one far below its middle.
-fn place_of(target: Target, graph: &Graph) -> Option<Spot> {
+fn place_of(target: TargetState, graph: &Graph) -> Option<NavLocation> {
     let beside = target
         .on_floor
-        .then(|| graph.spot_near(target.feet, graph.walker().cell));
+        .then(|| graph.location_near(target.feet, graph.walker().cell));
     beside
         .flatten()
-        .map(|spot| graph.steadied(spot))
-        .or_else(|| graph.spot_for(target.feet))
+        .map(|location| graph.steadied(location))
+        .or_else(|| graph.locate(target.feet))
 }

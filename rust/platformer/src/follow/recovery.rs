@@ -1,7 +1,7 @@
 //! What to try next when something that was not baked gets in the way, and when to give up.
 
-use crate::graph::{Graph, LinkId, Spot};
-use crate::plan::Obstructions;
+use crate::graph::{Graph, LinkId, NavLocation};
+use crate::plan::QueryFilter;
 
 /// Setbacks in a row, with no real progress between them, that end an order.
 const MAX_SETBACKS: u32 = 8;
@@ -10,12 +10,12 @@ const PROGRESS: f64 = 1.0;
 
 #[derive(Debug, Default)]
 pub struct Recovery {
-    pub avoid: Obstructions,
+    pub filter: QueryFilter,
     setbacks: u32,
     missed_once: Vec<LinkId>,
     /// Ways onto platforms that did not come.
     late: Vec<LinkId>,
-    hopped_at: Vec<Spot>,
+    hopped_at: Vec<NavLocation>,
     /// The shortest that the rest of the way has been after a setback, in seconds.
     least_left: Option<f64>,
 }
@@ -36,7 +36,7 @@ impl Recovery {
     /// A link gets a second try, since what was in its way may have been passing.
     pub fn miss(&mut self, link: LinkId) {
         let list = if self.missed_once.contains(&link) {
-            &mut self.avoid.links
+            &mut self.filter.links
         } else {
             &mut self.missed_once
         };
@@ -46,28 +46,29 @@ impl Recovery {
     pub fn give_up_waiting(&mut self, links: impl Iterator<Item = LinkId>) {
         for link in links {
             self.late.push(link);
-            self.avoid.links.push(link);
+            self.filter.links.push(link);
         }
     }
 
     /// Gives late platforms another chance, and says whether there were any.
     pub fn forgive_lateness(&mut self) -> bool {
         let late = std::mem::take(&mut self.late);
-        self.avoid.links.retain(|link| !late.contains(link));
+        self.filter.links.retain(|link| !late.contains(link));
         !late.is_empty()
     }
 
     /// Whether to try hopping over what blocks the walk at `at`. Otherwise it is taken as a wall.
-    pub fn should_hop(&mut self, at: Spot, direction: f64, graph: &Graph) -> bool {
+    pub fn should_hop(&mut self, at: NavLocation, direction: f64, graph: &Graph) -> bool {
         let walker = graph.walker();
-        let is_floor = !graph.is_ladder(at.surface) && !graph.is_deck(at.surface);
-        let is_same =
-            |spot: &Spot| spot.surface == at.surface && (spot.x - at.x).abs() < walker.cell;
+        let is_floor = !graph.is_ladder(at.surface) && !graph.is_platform(at.surface);
+        let is_same = |location: &NavLocation| {
+            location.surface == at.surface && (location.x - at.x).abs() < walker.cell
+        };
         let hops = is_floor && walker.jump_height > 0.0 && !self.hopped_at.iter().any(is_same);
         if hops {
             self.hopped_at.push(at);
         } else {
-            self.avoid.walls.push(Spot {
+            self.filter.walls.push(NavLocation {
                 x: at.x + direction * 0.25,
                 ..at
             });

@@ -4,12 +4,14 @@
 //! origin.
 
 mod aabb;
+mod chunk_grid;
 mod convex;
 pub(crate) mod polyline;
 pub mod shapes;
 mod span;
 
 pub use aabb::Aabb;
+pub(crate) use chunk_grid::{ChunkGrid, ChunkKey};
 pub use convex::Convex;
 pub use glam::{DAffine2 as Transform, DVec2 as Vec2};
 pub use span::Span;

@@ -8,7 +8,7 @@ use crate::geometry::{Aabb, Convex, Span, Vec2};
 pub(crate) struct Floors {
     pub surfaces: Vec<Surface>,
     /// In the order of their surfaces.
-    pub pads: Vec<Pad>,
+    pub pads: Vec<LandingPad>,
     /// All that touch the chunk, so a neighbour may list some of them too.
     pub obstacles: Vec<Obstacle>,
     /// Where a climber goes down by a ladder, and so does not drop.
@@ -22,15 +22,15 @@ pub(crate) struct Surface {
     pub points: SmallVec<[Vec2; 2]>,
 }
 
-/// Where flights start and end: a level part of a surface, or one point on a slope.
+/// Where arcs start and end: a level part of a surface, or one point on a slope.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Pad {
+pub(crate) struct LandingPad {
     pub surface: u32,
-    /// The height of a flight's first and last point, which is a hair above the surface.
+    /// The height of an arc's first and last point, which is a hair above the surface.
     pub y: f64,
     pub span: Span,
     /// The part of `span` where the body does not hang far over an edge.
-    pub snug: Span,
+    pub safe_span: Span,
     /// All of it is a corner, a peak or a sliver.
     pub precarious: bool,
     /// Some of it is a one-way floor.

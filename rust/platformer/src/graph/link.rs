@@ -1,6 +1,6 @@
 //! Ways from one surface to another.
 
-use crate::chunk::ChunkKey;
+use crate::geometry::ChunkKey;
 use crate::geometry::{Aabb, Span, Vec2};
 use crate::walker::Walker;
 
@@ -41,14 +41,14 @@ pub(crate) struct Link {
     pub end: Vec2,
     /// Seconds, with a surcharge for effort and risk.
     pub cost: f64,
-    pub course: Course,
+    pub traversal: Traversal,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Course {
+pub(crate) enum Traversal {
     /// Walking on, perhaps over a lip.
     Step,
-    Arc(Corridor),
+    Arc(JumpEnvelope),
     /// Down a face too steep to stand on: the feet at every tick.
     Slide(Box<[Vec2]>),
     /// Onto a ladder or off it, by these points.
@@ -59,10 +59,10 @@ pub(crate) enum Course {
     Ride,
 }
 
-/// A family of flights that share their vertical motion. Any steering is safe that starts in
+/// A family of arcs that share their vertical motion. Any steering is safe that starts in
 /// `takeoff`, passes every gate and ends in `landing`.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Corridor {
+pub(crate) struct JumpEnvelope {
     pub launch: Launch,
     pub ticks: u16,
     pub takeoff: Span,
@@ -78,7 +78,7 @@ pub(crate) struct Gate {
     pub span: Span,
 }
 
-/// How a flight begins, which settles its height at every tick.
+/// How an arc begins, which settles its height at every tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Launch {
     /// Negative for a jump, or zero.
@@ -101,52 +101,52 @@ impl Launch {
 
 impl Link {
     pub fn takeoff(&self) -> Span {
-        match &self.course {
-            Course::Arc(corridor) => corridor.takeoff,
+        match &self.traversal {
+            Traversal::Arc(envelope) => envelope.takeoff,
             _ => Span::at(self.start.x),
         }
     }
 
     /// Where it can end when it starts at `from`.
     pub fn landing(&self, from: Span, walker: &Walker) -> Span {
-        match &self.course {
-            Course::Arc(corridor) => {
-                let range = f64::from(corridor.ticks) * walker.stride();
-                corridor.landing.toward(from.grown(range))
+        match &self.traversal {
+            Traversal::Arc(envelope) => {
+                let range = f64::from(envelope.ticks) * walker.stride();
+                envelope.landing.toward(from.grown(range))
             }
             _ => Span::at(self.end.x),
         }
     }
 
     pub fn duration(&self, walker: &Walker) -> f64 {
-        match &self.course {
-            Course::Step => (self.end.x - self.start.x).abs() / walker.speed,
-            Course::Arc(corridor) => f64::from(corridor.ticks) * walker.dt,
-            Course::Slide(points) => (points.len() - 1) as f64 * walker.dt,
-            Course::Rungs(points) => {
+        match &self.traversal {
+            Traversal::Step => (self.end.x - self.start.x).abs() / walker.speed,
+            Traversal::Arc(envelope) => f64::from(envelope.ticks) * walker.dt,
+            Traversal::Slide(points) => (points.len() - 1) as f64 * walker.dt,
+            Traversal::Rungs(points) => {
                 points
                     .windows(2)
                     .map(|pair| pair[0].distance(pair[1]))
                     .sum::<f64>()
                     / walker.climb_speed
             }
-            Course::Crossing | Course::Ride => self.cost,
+            Traversal::Crossing | Traversal::Ride => self.cost,
         }
     }
 
     /// The feet at every tick from take-off at `from` to landing at `to`, both within their windows.
     pub fn track(&self, from: f64, to: f64, walker: &Walker) -> Vec<Vec2> {
-        match &self.course {
-            Course::Step | Course::Crossing | Course::Ride => vec![self.start, self.end],
-            Course::Slide(points) | Course::Rungs(points) => points.to_vec(),
-            Course::Arc(corridor) => {
-                let airborne = corridor.launch.heights(self.start.y, walker);
-                let airborne = airborne.take(usize::from(corridor.ticks) - 1);
+        match &self.traversal {
+            Traversal::Step | Traversal::Crossing | Traversal::Ride => vec![self.start, self.end],
+            Traversal::Slide(points) | Traversal::Rungs(points) => points.to_vec(),
+            Traversal::Arc(envelope) => {
+                let airborne = envelope.launch.heights(self.start.y, walker);
+                let airborne = airborne.take(usize::from(envelope.ticks) - 1);
                 let heights = [self.start.y]
                     .into_iter()
                     .chain(airborne)
                     .chain([self.end.y]);
-                let steering = corridor.steer(from, to);
+                let steering = envelope.steer(from, to);
                 steering
                     .into_iter()
                     .zip(heights)
@@ -157,9 +157,9 @@ impl Link {
     }
 }
 
-impl Corridor {
+impl JumpEnvelope {
     /// The x for each tick of a string pulled taut through the gates. No other steering has a lower
-    /// top speed, so if the walker can fly the corridor at all, it can fly this.
+    /// top speed, so if the walker can fly the envelope at all, it can fly this.
     fn steer(&self, from: f64, to: f64) -> Vec<f64> {
         let ticks = usize::from(self.ticks);
         let mut room = vec![Span::ALL; ticks + 1];

@@ -2,7 +2,7 @@
 
 use crate::geometry::{Aabb, Convex, Span, Vec2, polyline};
 
-use super::{Graph, Spot, SurfaceId};
+use super::{Graph, NavLocation, SurfaceId};
 
 /// Cells around a point inside terrain in which a floor is looked for.
 const BURIED_REACH: f64 = 2.0;
@@ -13,41 +13,44 @@ const GRAZE: f64 = 0.05;
 
 impl Graph {
     /// Where a body whose feet are at `feet` is standing.
-    pub fn spot_under(&self, feet: Vec2) -> Option<Spot> {
-        let spot = self.spot_near(feet, self.walker.footing())?;
-        Some(Spot { x: feet.x, ..spot })
+    pub fn location_under(&self, feet: Vec2) -> Option<NavLocation> {
+        let location = self.location_near(feet, self.walker.footing())?;
+        Some(NavLocation {
+            x: feet.x,
+            ..location
+        })
     }
 
     /// What a user means by `point`: the ladder that it is part-way up, or else [`Self::floor_for`].
-    pub fn spot_for(&self, point: Vec2) -> Option<Spot> {
+    pub fn locate(&self, point: Vec2) -> Option<NavLocation> {
         let hanging = self
-            .spot_on_ladder(point)
-            .filter(|_| self.spot_under(point).is_none());
+            .location_on_ladder(point)
+            .filter(|_| self.location_under(point).is_none());
         hanging.or_else(|| self.floor_for(point))
     }
 
     /// The floor that `point` is on or above, or the nearest floor if it is inside the terrain. It is
     /// far enough from any edge to stand there.
-    pub fn floor_for(&self, point: Vec2) -> Option<Spot> {
+    pub fn floor_for(&self, point: Vec2) -> Option<NavLocation> {
         let mask = self.walker.spec().mask;
-        let spot = if !point.is_finite() {
+        let location = if !point.is_finite() {
             None
-        } else if let Some(spot) = self.spot_under(point) {
-            Some(spot)
+        } else if let Some(location) = self.location_under(point) {
+            Some(location)
         } else if self.terrain.is_occupied(point, mask) {
             let nearest = || {
-                self.spot_near(
+                self.location_near(
                     point,
                     BURIED_REACH * self.walker.cell + self.walker.size().x / 2.0,
                 )
             };
-            self.spot_on(point).or_else(nearest)
+            self.location_on(point).or_else(nearest)
         } else {
             self.terrain
                 .floor_below(point, mask)
-                .and_then(|floor| self.spot_on(floor))
+                .and_then(|floor| self.location_on(floor))
         };
-        spot.map(|spot| self.steadied(spot))
+        location.map(|location| self.steadied(location))
     }
 
     /// Whether a body at `feet` is at a one-way piece, and has no corner in a wall.
@@ -66,23 +69,24 @@ impl Graph {
             && !pieces().any(|piece| piece.kind.is_wall() && is_inside(&piece.shape))
     }
 
-    /// What to get near to when `spot`, which was found for `point`, is out of reach.
-    pub(crate) fn place_of(&self, spot: Option<Spot>, point: Vec2) -> Vec2 {
-        spot.filter(|spot| !self.is_deck(spot.surface))
-            .map_or(point, |spot| self.position(spot))
+    /// What to get near to when `location`, which was found for `point`, is out of reach.
+    pub(crate) fn place_of(&self, location: Option<NavLocation>, point: Vec2) -> Vec2 {
+        location
+            .filter(|location| !self.is_platform(location.surface))
+            .map_or(point, |location| self.position(location))
     }
 
     /// The nearest place to stand, however far.
-    pub fn closest_spot(&self, point: Vec2) -> Option<Spot> {
+    pub fn closest_location(&self, point: Vec2) -> Option<NavLocation> {
         self.closest_floor(point, |_| true)
-            .map(|(_, spot)| self.steadied(spot))
+            .map(|(_, location)| self.steadied(location))
     }
 
     /// The place nearest to `point`, on a floor or a ladder, that some way leads to from `from`.
-    pub(crate) fn closest_reachable(&self, from: SurfaceId, point: Vec2) -> Option<Spot> {
+    pub(crate) fn closest_reachable(&self, from: SurfaceId, point: Vec2) -> Option<NavLocation> {
         let reach = self.reach(from);
-        let lanes = (self.floor_count()..self.surfaces().len() as u32).map(SurfaceId);
-        let ladders = lanes
+        let overlay = (self.floor_count()..self.surfaces().len() as u32).map(SurfaceId);
+        let ladders = overlay
             .filter(|it| self.is_ladder(*it) && reach.includes(*it))
             .map(|it| (it, self.line(it)));
         let places = [
@@ -93,14 +97,14 @@ impl Graph {
             .into_iter()
             .flatten()
             .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, spot)| self.steadied(spot))
+            .map(|(_, location)| self.steadied(location))
     }
 
     fn closest_floor(
         &self,
         point: Vec2,
         is_wanted: impl Fn(SurfaceId) -> bool,
-    ) -> Option<(f64, Spot)> {
+    ) -> Option<(f64, NavLocation)> {
         let radius = NEARBY * self.walker.cell;
         let lines = self
             .lines_in(Aabb::at(point).grown(Vec2::splat(radius)))
@@ -131,17 +135,17 @@ impl Graph {
         best
     }
 
-    pub(crate) fn spot_near(&self, point: Vec2, radius: f64) -> Option<Spot> {
-        let (distance, spot) = self.nearest(
+    pub(crate) fn location_near(&self, point: Vec2, radius: f64) -> Option<NavLocation> {
+        let (distance, location) = self.nearest(
             self.lines_in(Aabb::at(point).grown(Vec2::splat(radius))),
             point,
         )?;
-        (distance <= radius).then_some(spot)
+        (distance <= radius).then_some(location)
     }
 
     /// Where the feet are when the body stands at a point on the terrain's own outline: above it on
     /// a slope, and beside it next to a wall.
-    pub(crate) fn spot_on(&self, floor: Vec2) -> Option<Spot> {
+    pub(crate) fn location_on(&self, floor: Vec2) -> Option<NavLocation> {
         let walker = &self.walker;
         let aside = walker.size().x / 2.0 + walker.footing();
         let columns = Span::at(floor.x).grown(aside);
@@ -154,19 +158,21 @@ impl Graph {
             .map(|(surface, line)| (surface, polyline::point_at(line, floor.x)))
             .filter(|(_, point)| columns.contains(point.x) && heights.contains(point.y))
             .min_by(|a, b| a.1.distance(floor).total_cmp(&b.1.distance(floor)))
-            .map(|(surface, point)| Spot {
+            .map(|(surface, point)| NavLocation {
                 surface,
                 x: point.x,
             })
     }
 
-    pub(crate) fn steadied(&self, spot: Spot) -> Spot {
-        if self.is_ladder(spot.surface) {
-            return spot;
+    pub(crate) fn steadied(&self, location: NavLocation) -> NavLocation {
+        if self.is_ladder(location.surface) {
+            return location;
         }
-        Spot {
-            x: self.walker.steady_x(self.line(spot.surface), spot.x),
-            ..spot
+        NavLocation {
+            x: self
+                .walker
+                .steady_x(self.line(location.surface), location.x),
+            ..location
         }
     }
 
@@ -187,13 +193,13 @@ impl Graph {
         &self,
         lines: impl Iterator<Item = (SurfaceId, &'a [Vec2])>,
         point: Vec2,
-    ) -> Option<(f64, Spot)> {
+    ) -> Option<(f64, NavLocation)> {
         let (distance, surface, closest) = lines
             .map(|(surface, line)| {
                 let closest = polyline::closest_point(line, point);
                 (closest.distance_squared(point), surface, closest)
             })
             .min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some((distance.sqrt(), self.spot_at(surface, closest)))
+        Some((distance.sqrt(), self.location_at(surface, closest)))
     }
 }

@@ -1,27 +1,27 @@
 //! A baked graph: surfaces and the links between them, for one walker. It never changes.
 
+mod components;
 mod floors;
-mod lanes;
 mod link;
 mod locate;
-mod network;
-mod regions;
+mod overlay;
+mod search_graph;
 
-pub(crate) use floors::{Floors, Obstacle, Pad, Surface};
-pub use lanes::{Deck, Docking};
-pub(crate) use lanes::{LaneKind, Lanes};
+use components::Components;
+pub use components::Reach;
+pub(crate) use floors::{Floors, LandingPad, Obstacle, Surface};
 pub use link::LinkKind;
-pub(crate) use link::{Corridor, Course, Gate, Launch, Link, Links, SurfaceRef};
-pub(crate) use network::{Edge, Network, Window};
-pub use regions::Reach;
-use regions::Regions;
+pub(crate) use link::{Gate, JumpEnvelope, Launch, Link, Links, SurfaceRef, Traversal};
+pub use overlay::{Docking, PlatformState};
+pub(crate) use overlay::{Overlay, OverlayKind};
+pub(crate) use search_graph::{Edge, SearchGraph, Window};
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::chunk::ChunkKey;
+use crate::geometry::ChunkKey;
 use crate::geometry::{Aabb, Span, Vec2, polyline};
 use crate::terrain::Terrain;
 use crate::walker::Walker;
@@ -36,7 +36,7 @@ pub struct LinkId(pub(crate) u32);
 
 /// A place to stand or to hang.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spot {
+pub struct NavLocation {
     pub surface: SurfaceId,
     pub x: f64,
 }
@@ -53,9 +53,9 @@ pub(crate) struct Chunk {
 
 /// The ends of a link, where it has no windows to choose from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Hop {
+pub(crate) struct LinkEnds {
     pub start_x: f64,
-    pub end: Spot,
+    pub end: NavLocation,
 }
 
 #[derive(Debug)]
@@ -63,7 +63,7 @@ pub struct Graph {
     terrain: Arc<Terrain>,
     walker: Walker,
     chunks: Vec<Chunk>,
-    lanes: Lanes,
+    overlay: Overlay,
     /// Of the bake that made the chunks.
     revision: u32,
     chunk_index: FxHashMap<ChunkKey, usize>,
@@ -72,17 +72,17 @@ pub struct Graph {
     first_link: Vec<u32>,
     /// By surface, the index of its chunk, but for lanes.
     homes: Vec<u32>,
-    network: Network,
+    search_graph: SearchGraph,
     /// Worked out when first needed, so that a rebake does not pay for them.
-    regions: OnceLock<Regions>,
-    reversed: OnceLock<Network>,
+    components: OnceLock<Components>,
+    reversed: OnceLock<SearchGraph>,
 }
 
 /// The rest follows from these.
 impl PartialEq for Graph {
     fn eq(&self, other: &Self) -> bool {
-        (&self.terrain, &self.walker, &self.chunks, &self.lanes)
-            == (&other.terrain, &other.walker, &other.chunks, &other.lanes)
+        (&self.terrain, &self.walker, &self.chunks, &self.overlay)
+            == (&other.terrain, &other.walker, &other.chunks, &other.overlay)
     }
 }
 
@@ -91,7 +91,7 @@ impl Graph {
         terrain: Arc<Terrain>,
         walker: Walker,
         chunks: Vec<Chunk>,
-        lanes: Lanes,
+        overlay: Overlay,
         revision: u32,
     ) -> Self {
         let homes = chunks
@@ -106,14 +106,14 @@ impl Graph {
             first_link: offsets(chunks.iter().map(|chunk| chunk.links.links.len())),
             homes: homes.collect(),
             chunks,
-            lanes,
+            overlay,
             revision,
-            network: Network::default(),
-            regions: OnceLock::new(),
+            search_graph: SearchGraph::default(),
+            components: OnceLock::new(),
             reversed: OnceLock::new(),
         };
         Self {
-            network: graph.join_up(),
+            search_graph: graph.join_up(),
             ..graph
         }
     }
@@ -127,41 +127,41 @@ impl Graph {
     }
 
     pub fn surfaces(&self) -> impl ExactSizeIterator<Item = SurfaceId> + use<> {
-        (0..self.floor_count() + self.lanes.lanes.len() as u32).map(SurfaceId)
+        (0..self.floor_count() + self.overlay.surfaces.len() as u32).map(SurfaceId)
     }
 
     /// Where the feet go along a surface: from left to right, or down a ladder.
     pub fn line(&self, surface: SurfaceId) -> &[Vec2] {
-        if let Some(lane) = self.lane(surface) {
+        if let Some(lane) = self.overlay_surface(surface) {
             return &lane.line;
         }
         let chunk = self.homes[surface.0 as usize] as usize;
         &self.chunks[chunk].floors.surfaces[(surface.0 - self.first_surface[chunk]) as usize].points
     }
 
-    pub fn position(&self, spot: Spot) -> Vec2 {
-        let line = self.line(spot.surface);
-        if self.is_ladder(spot.surface) {
+    pub fn position(&self, location: NavLocation) -> Vec2 {
+        let line = self.line(location.surface);
+        if self.is_ladder(location.surface) {
             let heights = Span::new(line[0].y, line[1].y);
-            return line[0].with_y(heights.clamp(spot.x / self.walker.ladder_stretch()));
+            return line[0].with_y(heights.clamp(location.x / self.walker.ladder_scale()));
         }
-        polyline::point_at(line, spot.x)
+        polyline::point_at(line, location.x)
     }
 
     /// The links that leave a surface.
     pub fn exits(&self, surface: SurfaceId) -> impl Iterator<Item = LinkId> + use<> {
-        self.network
+        self.search_graph
             .exits(surface)
             .map(|index| LinkId(index as u32))
     }
 
     /// The surfaces that some way leads to from `from`.
     pub fn reach(&self, from: SurfaceId) -> Reach<'_> {
-        self.regions().reach(from)
+        self.components().reach(from)
     }
 
     pub fn link_count(&self) -> usize {
-        self.network.edges.len()
+        self.search_graph.edges.len()
     }
 
     pub fn link_kind(&self, link: LinkId) -> LinkKind {
@@ -176,21 +176,25 @@ impl Graph {
 
     /// The ranges of x in which a link can start and end, and the surface that it ends on.
     pub fn link_windows(&self, id: LinkId) -> (Span, Span, SurfaceId) {
-        let (link, hop) = (self.link(id), self.hop(id));
-        match link.course {
-            Course::Arc(_) => (
+        let (link, ends) = (self.link(id), self.link_ends(id));
+        match link.traversal {
+            Traversal::Arc(_) => (
                 link.takeoff(),
                 link.landing(link.takeoff(), &self.walker),
-                hop.end.surface,
+                ends.end.surface,
             ),
-            _ => (Span::at(hop.start_x), Span::at(hop.end.x), hop.end.surface),
+            _ => (
+                Span::at(ends.start_x),
+                Span::at(ends.end.x),
+                ends.end.surface,
+            ),
         }
     }
 
     pub(crate) fn link(&self, link: LinkId) -> &Link {
         let source = self.edge(link).source;
         if let Some(index) = source.checked_sub(self.first_link[self.chunks.len()]) {
-            return &self.lanes.links[index as usize].1;
+            return &self.overlay.links[index as usize].1;
         }
         let chunk = self.first_link.partition_point(|first| *first <= source) - 1;
         &self.chunks[chunk].links.links[(source - self.first_link[chunk]) as usize]
@@ -200,33 +204,34 @@ impl Graph {
     pub(crate) fn step_direction(&self, from: SurfaceId, link: LinkId) -> Option<f64> {
         let link = self.link(link);
         let is_leftward = link.start == self.line(from)[0];
-        (link.course == Course::Step).then_some(if is_leftward { -1.0 } else { 1.0 })
+        (link.traversal == Traversal::Step).then_some(if is_leftward { -1.0 } else { 1.0 })
     }
 
-    pub(crate) fn hop(&self, id: LinkId) -> Hop {
+    pub(crate) fn link_ends(&self, id: LinkId) -> LinkEnds {
         let (link, edge) = (self.link(id), self.edge(id));
-        let lane_link = edge.source.checked_sub(self.first_link[self.chunks.len()]);
-        let from = lane_link.map(|index| self.surface_id(self.lanes.links[index as usize].0));
-        Hop {
-            start_x: from.map_or(link.start.x, |from| self.spot_at(from, link.start).x),
-            end: self.spot_at(edge.to, link.end),
+        let overlay_link = edge.source.checked_sub(self.first_link[self.chunks.len()]);
+        let from = overlay_link.map(|index| self.surface_id(self.overlay.links[index as usize].0));
+        LinkEnds {
+            start_x: from.map_or(link.start.x, |from| self.location_at(from, link.start).x),
+            end: self.location_at(edge.to, link.end),
         }
     }
 
     pub(crate) fn edge(&self, link: LinkId) -> &Edge {
-        &self.network.edges[link.0 as usize]
+        &self.search_graph.edges[link.0 as usize]
     }
 
-    pub(crate) fn network(&self) -> &Network {
-        &self.network
+    pub(crate) fn search_graph(&self) -> &SearchGraph {
+        &self.search_graph
     }
 
-    pub(crate) fn reversed_network(&self) -> &Network {
-        self.reversed.get_or_init(|| self.network.reversed())
+    pub(crate) fn reversed_search_graph(&self) -> &SearchGraph {
+        self.reversed.get_or_init(|| self.search_graph.reversed())
     }
 
-    pub(crate) fn regions(&self) -> &Regions {
-        self.regions.get_or_init(|| Regions::new(&self.network))
+    pub(crate) fn components(&self) -> &Components {
+        self.components
+            .get_or_init(|| Components::new(&self.search_graph))
     }
 
     pub(crate) fn revision(&self) -> u32 {
@@ -247,14 +252,14 @@ impl Graph {
         SurfaceId(self.first_surface[chunk.unwrap_or(self.chunks.len())] + surface.index)
     }
 
-    fn join_up(&self) -> Network {
+    fn join_up(&self) -> SearchGraph {
         let baked = self.first_link[self.chunks.len()];
         let bounds = self
             .surfaces()
             .map(|surface| Aabb::around(self.line(surface).iter().copied()));
-        let mut network = Network::new(bounds, baked as usize + self.lanes.links.len());
+        let mut search_graph = SearchGraph::new(bounds, baked as usize + self.overlay.links.len());
         let laid_over = self
-            .lanes
+            .overlay
             .links
             .iter()
             .zip(baked..)
@@ -262,51 +267,51 @@ impl Graph {
         let mut laid_over: Vec<_> = laid_over.collect();
         laid_over.sort_by_key(|(from, ..)| from.0);
         let mut laid_over = laid_over.into_iter().peekable();
-        let mut add_laid_over = |network: &mut Network, before: u32| {
+        let mut add_laid_over = |search_graph: &mut SearchGraph, before: u32| {
             while let Some((from, link, source)) = laid_over.next_if(|(from, ..)| from.0 < before) {
                 let to = self.surface_id(link.to);
                 let edge = Edge::new(
                     link,
                     [
-                        self.spot_at(from, link.start).x,
-                        self.spot_at(to, link.end).x,
+                        self.location_at(from, link.start).x,
+                        self.location_at(to, link.end).x,
                     ],
                     to,
                     source,
                     &self.walker,
                 );
                 if !self.is_aboard(to) {
-                    network.time(
+                    search_graph.time(
                         from,
                         &edge,
-                        if link.course == Course::Ride {
+                        if link.traversal == Traversal::Ride {
                             (link.end.x - link.start.x).abs()
                         } else {
                             0.0
                         },
                     );
                 }
-                network.add(from, edge);
+                search_graph.add(from, edge);
             }
         };
         for (index, chunk) in self.chunks.iter().enumerate() {
             let first = self.first_surface[index];
             for (link, source) in chunk.links.links.iter().zip(self.first_link[index]..) {
                 let from = SurfaceId(first + link.from);
-                add_laid_over(&mut network, from.0);
+                add_laid_over(&mut search_graph, from.0);
                 let to = if link.to.chunk == chunk.key {
                     SurfaceId(first + link.to.index)
                 } else {
                     self.surface_id(link.to)
                 };
                 let edge = Edge::new(link, [link.start.x, link.end.x], to, source, &self.walker);
-                network.time(from, &edge, 0.0);
-                network.add(from, edge);
+                search_graph.time(from, &edge, 0.0);
+                search_graph.add(from, edge);
             }
         }
-        add_laid_over(&mut network, u32::MAX);
-        network.close();
-        network
+        add_laid_over(&mut search_graph, u32::MAX);
+        search_graph.close();
+        search_graph
     }
 
     fn surface_ids(&self, chunk: usize) -> Range<u32> {

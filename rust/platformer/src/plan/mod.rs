@@ -1,6 +1,7 @@
 //! Graph to route: the quickest way between two places, and its shape in the world.
 
-mod estimate;
+pub mod budget;
+mod heuristic;
 mod path;
 mod reach;
 mod route;
@@ -8,4 +9,4 @@ mod search;
 
 pub use path::Path;
 pub use route::Route;
-pub(crate) use search::Obstructions;
+pub(crate) use search::QueryFilter;

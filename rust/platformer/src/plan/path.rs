@@ -1,5 +1,5 @@
 use crate::geometry::{Span, Vec2, polyline};
-use crate::graph::{Course, Graph, LinkKind, Spot};
+use crate::graph::{Graph, LinkKind, NavLocation, Traversal};
 
 use super::Route;
 
@@ -18,8 +18,8 @@ pub struct Path {
 }
 
 impl Route {
-    /// A flight, climb or ride is its two ends, or with `every_tick` its real course.
-    pub fn path(&self, from: Spot, every_tick: bool) -> Path {
+    /// An arc, climb or ride is its two ends, or with `every_tick` its real course.
+    pub fn path(&self, from: NavLocation, every_tick: bool) -> Path {
         let graph = &*self.graph;
         let walker = graph.walker();
         let mut path = Path {
@@ -33,14 +33,14 @@ impl Route {
         for (index, id) in self.links.iter().enumerate() {
             let (start, end) = self.ends(index, at.x);
             let link = graph.link(*id);
-            let to = Spot {
+            let to = NavLocation {
                 x: end,
-                ..graph.hop(*id).end
+                ..graph.link_ends(*id).end
             };
             path.duration += link.duration(walker);
-            if link.course == Course::Ride {
+            if link.traversal == Traversal::Ride {
                 let offset = graph.position(at) - link.start;
-                at = Spot {
+                at = NavLocation {
                     x: to.x + offset.x,
                     ..to
                 };
@@ -50,7 +50,7 @@ impl Route {
             } else {
                 path.go_along(graph, at, start);
                 at = to;
-                if every_tick && link.course != Course::Step {
+                if every_tick && link.traversal != Traversal::Step {
                     for point in link.track(start, end, walker) {
                         path.push(link.kind, point);
                     }
@@ -72,7 +72,7 @@ impl Route {
 }
 
 impl Path {
-    /// This path, after the rest of a flight or ride that ends where it starts.
+    /// This path, after the rest of an arc or ride that ends where it starts.
     pub(crate) fn after(mut self, kind: LinkKind, points: &[Vec2], duration: f64) -> Self {
         self.points.splice(0..0, points.iter().copied());
         self.kinds.splice(0..0, points.iter().map(|_| kind));
@@ -80,12 +80,12 @@ impl Path {
         self
     }
 
-    fn go_along(&mut self, graph: &Graph, from: Spot, to: f64) {
+    fn go_along(&mut self, graph: &Graph, from: NavLocation, to: f64) {
         self.duration += (to - from.x).abs() / graph.walker().speed;
-        let end = graph.position(Spot { x: to, ..from });
+        let end = graph.position(NavLocation { x: to, ..from });
         if graph.is_ladder(from.surface) {
             self.push(LinkKind::Climb, end);
-        } else if graph.is_deck(from.surface) {
+        } else if graph.is_platform(from.surface) {
             self.push(LinkKind::Ride, end);
         } else {
             self.walk(graph.line(from.surface), from.x, to);

@@ -2,11 +2,11 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::geometry::{Span, Vec2};
-use crate::graph::{Course, Deck, Graph, LinkId, LinkKind, Spot};
+use crate::graph::{Graph, LinkId, LinkKind, NavLocation, PlatformState, Traversal};
 
-use super::search::{self, Begin, Obstructions};
+use super::search::{self, Begin, QueryFilter};
 
-/// How many later links have a say in where a flight lands.
+/// How many later links have a say in where an arc lands.
 const FORESIGHT: usize = 4;
 /// The share by which a path may cost more than the best, which saves most of the search.
 pub(super) const SLACK: f64 = 0.02;
@@ -18,24 +18,29 @@ const SMALL_GRAPH: usize = 256;
 pub struct Route {
     pub(crate) graph: Arc<Graph>,
     pub(crate) links: VecDeque<LinkId>,
-    pub(crate) goal: Spot,
+    pub(crate) goal: NavLocation,
     /// False if `goal` is only the nearest place to the real one.
     pub(crate) is_complete: bool,
 }
 
 impl Route {
     /// The quickest way to `to`, or failing that to the nearest place that can be reached.
-    pub fn toward(graph: &Arc<Graph>, from: Spot, to: Vec2) -> Self {
+    pub fn toward(graph: &Arc<Graph>, from: NavLocation, to: Vec2) -> Self {
         Self::among(graph, from, to, &[])
     }
 
     /// The same, where `to` may be on one of `decks`.
-    pub fn among(graph: &Arc<Graph>, from: Spot, to: Vec2, decks: &[Deck]) -> Self {
-        let nothing = Obstructions::default();
+    pub fn among(
+        graph: &Arc<Graph>,
+        from: NavLocation,
+        to: Vec2,
+        platforms: &[PlatformState],
+    ) -> Self {
+        let nothing = QueryFilter::default();
         let aboard = graph
-            .deck_below(to, decks)
-            .and_then(|(id, offset)| graph.spot_aboard(id, offset));
-        let goal = aboard.or_else(|| graph.spot_for(to));
+            .deck_below(to, platforms)
+            .and_then(|(id, offset)| graph.location_aboard(id, offset));
+        let goal = aboard.or_else(|| graph.locate(to));
         let complete = goal.and_then(|goal| Self::between(graph, from, goal, &nothing));
         complete
             .or_else(|| Self::near(graph, from, graph.place_of(goal, to), &nothing))
@@ -47,27 +52,27 @@ impl Route {
 
     /// Takes `links`, which follow on from each other, and stops at `x` on the last one's surface.
     pub fn across(graph: &Arc<Graph>, links: &[LinkId], x: f64) -> Option<Self> {
-        let goal = Spot {
+        let goal = NavLocation {
             x,
-            ..graph.hop(*links.last()?).end
+            ..graph.link_ends(*links.last()?).end
         };
         Some(Self::by(graph, links.to_vec(), goal))
     }
 
     pub(crate) fn between(
         graph: &Arc<Graph>,
-        from: Spot,
-        to: Spot,
-        avoid: &Obstructions,
+        from: NavLocation,
+        to: NavLocation,
+        filter: &QueryFilter,
     ) -> Option<Self> {
-        Self::search(graph, from, to, avoid, Begin::AtStart)
+        Self::search(graph, from, to, filter, Begin::AtStart)
     }
 
     fn search(
         graph: &Arc<Graph>,
-        from: Spot,
-        to: Spot,
-        avoid: &Obstructions,
+        from: NavLocation,
+        to: NavLocation,
+        filter: &QueryFilter,
         begin: Begin,
     ) -> Option<Self> {
         let slack = if graph.surfaces().len() > SMALL_GRAPH {
@@ -75,20 +80,20 @@ impl Route {
         } else {
             0.0
         };
-        search::cheapest(graph, from, to, avoid, slack, begin)
+        search::cheapest(graph, from, to, filter, slack, begin)
             .map(|(links, _)| Self::by(graph, links, to))
     }
 
     /// An incomplete route to the place nearest `point`. Only `avoid` can leave there being none.
     pub(crate) fn near(
         graph: &Arc<Graph>,
-        from: Spot,
+        from: NavLocation,
         point: Vec2,
-        avoid: &Obstructions,
+        filter: &QueryFilter,
     ) -> Option<Self> {
         let end = graph.closest_reachable(from.surface, point).unwrap_or(from);
         // It is hard by whatever is in the way.
-        let route = Self::search(graph, from, end, avoid, Begin::AtGoal)?;
+        let route = Self::search(graph, from, end, filter, Begin::AtGoal)?;
         Some(Self {
             is_complete: false,
             ..route
@@ -102,9 +107,9 @@ impl Route {
     pub(crate) fn ends(&self, index: usize, x: f64) -> (f64, f64) {
         let graph = &*self.graph;
         let link = graph.link(self.links[index]);
-        if !matches!(link.course, Course::Arc(_)) {
-            let hop = graph.hop(self.links[index]);
-            return (hop.start_x, hop.end.x);
+        if !matches!(link.traversal, Traversal::Arc(_)) {
+            let ends = graph.link_ends(self.links[index]);
+            return (ends.start_x, ends.end.x);
         }
         let later = index + 1..self.links.len().min(index + 1 + FORESIGHT);
         let beyond = self.links.get(later.end).map_or(self.goal.x, |link| {
@@ -125,12 +130,12 @@ impl Route {
 
     /// Takes the links off the front that a walker at `at` has walked across, or is within `slack`
     /// pixels of crossing, and moves `at` to the surface that they lead to.
-    pub(crate) fn pass_steps(&mut self, at: &mut Spot, slack: f64) {
+    pub(crate) fn pass_steps(&mut self, at: &mut NavLocation, slack: f64) {
         while let Some(&id) = self.links.front()
             && let Some(direction) = self.graph.step_direction(at.surface, id)
-            && (at.x - self.graph.hop(id).end.x) * direction + slack > 0.0
+            && (at.x - self.graph.link_ends(id).end.x) * direction + slack > 0.0
         {
-            at.surface = self.graph.hop(id).end.surface;
+            at.surface = self.graph.link_ends(id).end.surface;
             self.links.pop_front();
         }
     }
@@ -151,7 +156,7 @@ impl Route {
             .all(|link| self.graph.link_kind(*link) == LinkKind::Walk)
     }
 
-    fn by(graph: &Arc<Graph>, links: impl Into<VecDeque<LinkId>>, goal: Spot) -> Self {
+    fn by(graph: &Arc<Graph>, links: impl Into<VecDeque<LinkId>>, goal: NavLocation) -> Self {
         Self {
             graph: graph.clone(),
             links: links.into(),

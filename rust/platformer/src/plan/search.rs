@@ -1,5 +1,5 @@
 //! A* over windows. A state is "anywhere in this window of this surface, at this cost", since a
-//! flight can be steered to anywhere in a window for the same price.
+//! arc can be steered to anywhere in a window for the same price.
 //!
 //! It is written out, because dropping each state that another on its surface makes needless is
 //! what makes it quick, and a library's search cannot.
@@ -8,11 +8,11 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::effort;
 use crate::geometry::Span;
-use crate::graph::{Graph, LinkId, Spot, SurfaceId, Window};
+use crate::graph::{Graph, LinkId, NavLocation, SurfaceId, Window};
+use crate::plan::budget;
 
-use super::estimate::Estimate;
+use super::heuristic::Heuristic;
 
 /// The low bits of a key in the queue hold its state's index.
 const INDEX_BITS: u32 = 26;
@@ -27,10 +27,10 @@ thread_local! {
 
 /// What one agent has found in its way that the bake did not know of.
 #[derive(Debug, Default)]
-pub(crate) struct Obstructions {
+pub(crate) struct QueryFilter {
     pub links: Vec<LinkId>,
     /// Places that cannot be walked past.
-    pub walls: Vec<Spot>,
+    pub walls: Vec<NavLocation>,
 }
 
 /// A search is quickest from the end that is the more awkward to get to or from: it learns of the
@@ -51,22 +51,22 @@ struct State {
     link: u32,
     /// The next state on this surface.
     sibling: u32,
-    is_outdone: bool,
+    is_dominated: bool,
 }
 
 #[derive(Default)]
 struct Scratch {
     states: Vec<State>,
-    /// By surface, the first of its states that are not outdone.
+    /// By surface, the first of its states that are not dominated.
     first: Vec<u32>,
     queue: BinaryHeap<Reverse<u64>>,
     /// Links looked at.
-    effort: u64,
+    budget: u64,
 }
 
-impl Obstructions {
+impl QueryFilter {
     fn allows_walk(&self, surface: SurfaceId, from: Window, to: Window) -> bool {
-        let blocks = |wall: &Spot| {
+        let blocks = |wall: &NavLocation| {
             let walk = Span::between(from.toward(to).span().lo, to.toward(from).span().lo);
             wall.surface == surface && from.gap(to) > 0 && walk.contains(wall.x)
         };
@@ -84,29 +84,29 @@ impl Obstructions {
 /// The links of the cheapest way, or of one that costs up to the share `slack` more, and its cost.
 pub(super) fn cheapest(
     graph: &Graph,
-    from: Spot,
-    to: Spot,
-    avoid: &Obstructions,
+    from: NavLocation,
+    to: NavLocation,
+    filter: &QueryFilter,
     slack: f64,
     begin: Begin,
 ) -> Option<(Vec<LinkId>, i64)> {
-    if from.surface != to.surface && !graph.regions().leads(from.surface, to.surface) {
+    if from.surface != to.surface && !graph.components().leads(from.surface, to.surface) {
         return None;
     }
-    let (network, from, to) = match begin {
-        Begin::AtStart => (graph.network(), from, to),
-        Begin::AtGoal => (graph.reversed_network(), to, from),
+    let (search_graph, from, to) = match begin {
+        Begin::AtStart => (graph.search_graph(), from, to),
+        Begin::AtGoal => (graph.reversed_search_graph(), to, from),
     };
     SCRATCH.with_borrow_mut(|scratch| {
         let found = scratch.search(
             begin,
             from,
             to,
-            avoid,
-            &Estimate::new(graph, network, from, to, slack),
+            filter,
+            &Heuristic::new(graph, search_graph, from, to, slack),
         );
         let way = found.map(|(last, cost)| (scratch.links_to(last, begin), cost));
-        effort::count_search(std::mem::take(&mut scratch.effort));
+        budget::count_search(std::mem::take(&mut scratch.budget));
         scratch.clear();
         way
     })
@@ -116,14 +116,14 @@ impl Scratch {
     fn search(
         &mut self,
         begin: Begin,
-        from: Spot,
-        to: Spot,
-        avoid: &Obstructions,
-        estimate: &Estimate,
+        from: NavLocation,
+        to: NavLocation,
+        filter: &QueryFilter,
+        heuristic: &Heuristic,
     ) -> Option<(u32, i64)> {
-        let network = estimate.network;
+        let search_graph = heuristic.search_graph;
         self.first
-            .resize(self.first.len().max(network.heights.len()), NONE);
+            .resize(self.first.len().max(search_graph.heights.len()), NONE);
         let goal = Window::at(to.x);
         let start = State {
             cost: 0,
@@ -132,9 +132,9 @@ impl Scratch {
             parent: NONE,
             link: NONE,
             sibling: NONE,
-            is_outdone: false,
+            is_dominated: false,
         };
-        self.offer(start, 0, avoid);
+        self.offer(start, 0, filter);
         let (mut last, mut best) = (None, i64::MAX);
         while let Some(Reverse(key)) = self
             .queue
@@ -143,19 +143,19 @@ impl Scratch {
         {
             let index = !(key as u32) & LAST_INDEX;
             let at = self.states[index as usize];
-            if at.is_outdone {
+            if at.is_dominated {
                 continue;
             }
             let arrival = at.cost + at.window.gap(goal);
             if at.surface == to.surface
                 && arrival < best
-                && avoid.allows_walk(at.surface, at.window, goal)
+                && filter.allows_walk(at.surface, at.window, goal)
             {
                 (last, best) = (Some(index), arrival);
             }
-            let exits = network.exits(at.surface);
-            self.effort += exits.len() as u64;
-            for (edge, own) in network.edges[exits.clone()]
+            let exits = search_graph.exits(at.surface);
+            self.budget += exits.len() as u64;
+            for (edge, own) in search_graph.edges[exits.clone()]
                 .iter()
                 .zip(exits.start as u32..)
             {
@@ -164,8 +164,8 @@ impl Scratch {
                 } else {
                     edge.source
                 };
-                if avoid.links.contains(&LinkId(link))
-                    || !avoid.allows_walk(at.surface, at.window, edge.takeoff)
+                if filter.links.contains(&LinkId(link))
+                    || !filter.allows_walk(at.surface, at.window, edge.takeoff)
                 {
                     continue;
                 }
@@ -178,10 +178,10 @@ impl Scratch {
                     link,
                     ..start
                 };
-                if !self.is_needless(&next, avoid) {
-                    let rank = cost + estimate.from(next.surface, next.window);
+                if !self.is_needless(&next, filter) {
+                    let rank = cost + heuristic.from(next.surface, next.window);
                     if rank < best {
-                        self.offer(next, rank, avoid);
+                        self.offer(next, rank, filter);
                     }
                 }
             }
@@ -190,10 +190,10 @@ impl Scratch {
     }
 
     #[inline]
-    fn is_needless(&self, state: &State, avoid: &Obstructions) -> bool {
+    fn is_needless(&self, state: &State, filter: &QueryFilter) -> bool {
         let mut index = self.first[state.surface.0 as usize];
         while let Some(other) = self.states.get(index as usize) {
-            if other.outdoes(state, avoid) {
+            if other.dominates(state, filter) {
                 return true;
             }
             index = other.sibling;
@@ -202,7 +202,7 @@ impl Scratch {
     }
 
     #[inline]
-    fn offer(&mut self, state: State, rank: i64, avoid: &Obstructions) {
+    fn offer(&mut self, state: State, rank: i64, filter: &QueryFilter) {
         let index = self.states.len() as u32;
         let (mut before, mut next) = (
             index,
@@ -214,8 +214,8 @@ impl Scratch {
         });
         while let Some(other) = self.states.get_mut(next as usize) {
             let after = other.sibling;
-            other.is_outdone = state.outdoes(other, avoid);
-            if other.is_outdone {
+            other.is_dominated = state.dominates(other, filter);
+            if other.is_dominated {
                 self.states[before as usize].sibling = after;
             } else {
                 before = next;
@@ -255,10 +255,10 @@ impl Scratch {
 impl State {
     /// Whether walking on from here is as good as being at `other`, which is on the same surface.
     #[inline]
-    fn outdoes(&self, other: &Self, avoid: &Obstructions) -> bool {
+    fn dominates(&self, other: &Self, filter: &QueryFilter) -> bool {
         self.cost + self.window.gap_to_all(other.window) <= other.cost
-            && (avoid.walls.is_empty()
-                || avoid.allows_walks(self.surface, self.window, other.window))
+            && (filter.walls.is_empty()
+                || filter.allows_walks(self.surface, self.window, other.window))
     }
 }
 
@@ -271,8 +271,8 @@ mod tests {
     use crate::plan::route::SLACK;
     use crate::testing;
 
-    /// With no estimate, and no state dropped.
-    fn dijkstra_cost(graph: &Graph, from: Spot, to: Spot) -> Option<i64> {
+    /// With no heuristic, and no state dropped.
+    fn dijkstra_cost(graph: &Graph, from: NavLocation, to: NavLocation) -> Option<i64> {
         let successors = |state: &Option<(SurfaceId, Window)>| {
             let Some((surface, window)) = *state else {
                 return Vec::new();
@@ -310,13 +310,13 @@ mod tests {
                     let surface = *index.get(&surfaces);
                     let line = graph.line(surface);
                     let point = line[0].lerp(polyline::end(line, 1.0), f64::from(share) / 255.0);
-                    graph.spot_at(surface, point)
+                    graph.location_at(surface, point)
                 });
-                let [exact, hasty] = [0.0, SLACK].map(|slack| cheapest(&graph, from, to, &Obstructions::default(), slack, Begin::AtStart).map(|it| it.1));
+                let [exact, hasty] = [0.0, SLACK].map(|slack| cheapest(&graph, from, to, &QueryFilter::default(), slack, Begin::AtStart).map(|it| it.1));
                 prop_assert_eq!(exact, dijkstra_cost(&graph, from, to));
                 prop_assert_eq!(hasty.is_some(), exact.is_some());
                 prop_assert!(hasty <= exact.map(|cost| cost + cost / 50));
-                let backward = cheapest(&graph, from, to, &Obstructions::default(), 0.0, Begin::AtGoal);
+                let backward = cheapest(&graph, from, to, &QueryFilter::default(), 0.0, Begin::AtGoal);
                 prop_assert_eq!(backward.is_some(), exact.is_some());
                 if let Some(((links, cost), exact)) = backward.zip(exact).filter(|_| !graph.is_aboard(to.surface)) {
                     prop_assert!(cost.abs_diff(exact) <= 2 * links.len() as u64, "{cost} for {exact}");

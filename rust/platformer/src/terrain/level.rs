@@ -1,4 +1,4 @@
-use crate::chunk::ChunkGrid;
+use crate::geometry::ChunkGrid;
 use crate::geometry::{Aabb, Convex, Vec2};
 
 use super::{Kind, Piece, Platform};

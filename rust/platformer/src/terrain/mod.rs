@@ -6,6 +6,7 @@ mod merge;
 mod piece;
 mod platform;
 mod query;
+pub mod schedule;
 mod sorting;
 mod sweep;
 
@@ -20,12 +21,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::chunk::{ChunkGrid, ChunkKey};
 use crate::geometry::{Aabb, Convex, Vec2};
+use crate::geometry::{ChunkGrid, ChunkKey};
 use crate::limits;
-use crate::workers::Workers;
+use crate::support::workers::Workers;
 
-use sorting::Lots;
+use sorting::PiecesByChunk;
 
 /// A piece is stored with the chunk of its centre if it sticks out of it by less than this share of
 /// a chunk. Larger ones are few, and are kept in one list.
@@ -61,7 +62,7 @@ pub struct Terrain {
     /// Each with the index of its platform.
     tracks: Vec<(usize, Convex)>,
     /// For the next terrain to keep.
-    lots: Lots,
+    chunk_pieces: PiecesByChunk,
 }
 
 #[derive(Debug, Default)]
@@ -90,32 +91,36 @@ impl Terrain {
     ) -> Result<Self, TerrainError> {
         let grid = checked_grid(level.cell_size)?;
         let previous = previous.filter(|it| it.cell_size == level.cell_size);
-        let lots = sorting::sorted(
+        let chunk_pieces = sorting::sorted(
             level,
             grid,
-            previous.map_or(&Lots::default(), |it| &it.lots),
+            previous.map_or(&PiecesByChunk::default(), |it| &it.chunk_pieces),
             workers,
         )?;
-        let bounds = lots
+        let bounds = chunk_pieces
             .values()
-            .fold(Aabb::EMPTY, |bounds, lot| bounds.union(lot.bounds));
+            .fold(Aabb::EMPTY, |bounds, pieces_of_chunk| {
+                bounds.union(pieces_of_chunk.bounds)
+            });
         let boundaries = level
             .boundaries
             .iter()
             .filter_map(|line| line.near(bounds, grid));
-        let large = lots
+        let large = chunk_pieces
             .values()
-            .flat_map(|lot| &lot.large)
+            .flat_map(|pieces_of_chunk| &pieces_of_chunk.large)
             .cloned()
             .chain(boundaries);
         let mut terrain = Self::from_pieces(level.cell_size, large)?;
-        let filled = lots.iter().filter(|(_, lot)| !lot.bucket.pieces.is_empty());
+        let filled = chunk_pieces
+            .iter()
+            .filter(|(_, pieces_of_chunk)| !pieces_of_chunk.bucket.pieces.is_empty());
         terrain
             .buckets
-            .extend(filled.map(|(key, lot)| (*key, lot.bucket.clone())));
+            .extend(filled.map(|(key, pieces_of_chunk)| (*key, pieces_of_chunk.bucket.clone())));
         let terrain = Self {
             bounds: bounds.union(terrain.bounds),
-            lots,
+            chunk_pieces,
             ..terrain
         };
         Ok(terrain
@@ -154,7 +159,7 @@ impl Terrain {
             ladders: Vec::new(),
             platforms: Vec::new(),
             tracks: Vec::new(),
-            lots: Lots::default(),
+            chunk_pieces: PiecesByChunk::default(),
         })
     }
 

@@ -16,7 +16,7 @@ const STEPS_PER_PIXEL: f64 = 64.0;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Platform {
-    /// Matches it with its [`crate::Deck`].
+    /// Matches it with its [`crate::PlatformState`].
     #[serde(skip)]
     pub id: u64,
     pub width: f64,

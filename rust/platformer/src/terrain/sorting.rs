@@ -5,15 +5,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
-use crate::chunk::{ChunkGrid, ChunkKey};
 use crate::geometry::{Aabb, Convex, Vec2};
-use crate::workers::Workers;
+use crate::geometry::{ChunkGrid, ChunkKey};
+use crate::support::workers::Workers;
 
 use super::{Bucket, Level, Piece, TerrainError, checked_bounds, fits_in, merge};
 
 /// What became of the pieces whose centres are in one chunk.
 #[derive(Debug)]
-pub struct Lot {
+pub struct ChunkPieces {
     /// Of the pieces as they came, in any order.
     digest: u64,
     pub bounds: Aabb,
@@ -22,7 +22,7 @@ pub struct Lot {
     pub large: Vec<Piece>,
 }
 
-pub type Lots = FxHashMap<ChunkKey, Arc<Lot>>;
+pub type PiecesByChunk = FxHashMap<ChunkKey, Arc<ChunkPieces>>;
 
 /// A piece, and how far to move it.
 type Placed<'a> = (&'a Piece, Vec2);
@@ -37,9 +37,9 @@ struct Run {
 pub fn sorted(
     level: &Level,
     grid: ChunkGrid,
-    previous: &Lots,
+    previous: &PiecesByChunk,
     workers: &Workers,
-) -> Result<Lots, TerrainError> {
+) -> Result<PiecesByChunk, TerrainError> {
     let (placed, runs) = runs(level, grid);
     let mut chunks: FxHashMap<ChunkKey, (u64, Vec<&[Placed]>)> = FxHashMap::default();
     let mut start = 0;
@@ -48,21 +48,24 @@ pub fn sorted(
         *digest = digest.wrapping_add(run.digest);
         parts.push(&placed[std::mem::replace(&mut start, run.end)..run.end]);
     }
-    let mut lots = Lots::default();
+    let mut chunk_pieces = PiecesByChunk::default();
     let mut changed = Vec::new();
     for (key, (digest, parts)) in chunks {
-        match previous.get(&key).filter(|lot| lot.digest == digest) {
-            Some(lot) => drop(lots.insert(key, lot.clone())),
+        match previous
+            .get(&key)
+            .filter(|pieces_of_chunk| pieces_of_chunk.digest == digest)
+        {
+            Some(pieces_of_chunk) => drop(chunk_pieces.insert(key, pieces_of_chunk.clone())),
             None => changed.push((key, digest, parts)),
         }
     }
     let made = workers.map(&changed, |(key, digest, parts)| {
-        lot(grid, *key, *digest, parts)
+        pieces_of_chunk(grid, *key, *digest, parts)
     });
-    for ((key, ..), lot) in changed.iter().zip(made) {
-        lots.insert(*key, Arc::new(lot?));
+    for ((key, ..), pieces_of_chunk) in changed.iter().zip(made) {
+        chunk_pieces.insert(*key, Arc::new(pieces_of_chunk?));
     }
-    Ok(lots)
+    Ok(chunk_pieces)
 }
 
 fn runs(level: &Level, grid: ChunkGrid) -> (Vec<Placed<'_>>, Vec<Run>) {
@@ -114,12 +117,12 @@ fn summary(piece: &Piece) -> (Vec2, u64) {
     (piece.shape.bounds().center(), hasher.digest())
 }
 
-fn lot(
+fn pieces_of_chunk(
     grid: ChunkGrid,
     key: ChunkKey,
     digest: u64,
     parts: &[&[Placed]],
-) -> Result<Lot, TerrainError> {
+) -> Result<ChunkPieces, TerrainError> {
     let (mut bucket, mut large, mut bounds) = (Bucket::default(), Vec::new(), Aabb::EMPTY);
     for piece in merge::merged(parts.iter().copied().flatten().copied()) {
         let area = checked_bounds(&piece.shape)?;
@@ -130,7 +133,7 @@ fn lot(
             large.push(piece);
         }
     }
-    Ok(Lot {
+    Ok(ChunkPieces {
         digest,
         bounds,
         bucket: bucket.sealed(),

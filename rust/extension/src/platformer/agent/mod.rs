@@ -10,7 +10,7 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, INode};
 use godot::prelude::*;
 use surefoot_platformer::follow::{Agent, State};
-use surefoot_platformer::{Deck, Graph, Path};
+use surefoot_platformer::{Graph, Path, PlatformState};
 
 use super::agent_class::prelude::*;
 use super::agent_warnings;
@@ -125,7 +125,7 @@ impl NavAgent2D {
     }
 
     /// Where the graph's platforms are now.
-    fn decks(&mut self, graph: &Graph) -> Arc<[Deck]> {
+    fn decks(&mut self, graph: &Graph) -> Arc<[PlatformState]> {
         let has_any = !graph.terrain().platforms().is_empty();
         let Some(decks) = self
             .fitting

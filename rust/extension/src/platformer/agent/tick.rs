@@ -57,7 +57,7 @@ impl NavAgent2D {
             dt: delta,
             map,
             walker,
-            decks: &decks,
+            platforms: &decks,
             speed_multiplier: self.speed_multiplier,
             target: self
                 .core

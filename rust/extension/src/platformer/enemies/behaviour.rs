@@ -7,7 +7,7 @@ use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 use surefoot_platformer::ballistics::Shot;
-use surefoot_platformer::enemy::{Actor, Command, Event, Mind, Output, Senses, State, Tactic};
+use surefoot_platformer::enemy::{Actor, Brain, Command, Event, Output, Perception, State, Tactic};
 use surefoot_platformer::geometry::Vec2;
 
 use super::custom::CustomBehaviour2D;
@@ -31,7 +31,7 @@ const GRAPH_PATIENCE: f64 = 1.0;
 /// The state that all behaviours have.
 #[derive(Default)]
 pub struct Shared<T> {
-    pub mind: Mind<T>,
+    pub mind: Brain<T>,
     pub targets: Targets,
     pub warnings: WarnOnce,
     /// The agent that it drives.
@@ -262,7 +262,7 @@ pub trait Behaviour: HasParts {
             .try_cast::<Node2D>()
             .ok()
             .filter(|_| mover.is_enabled())?;
-        let Some(ways) = mover.ways() else {
+        let Some(query) = mover.query() else {
             let waited = &mut self.parts().shared.time_without_graph;
             *waited += delta;
             if *waited > GRAPH_PATIENCE && !mover.has_graph(&body) {
@@ -273,7 +273,7 @@ pub trait Behaviour: HasParts {
             }
             return None;
         };
-        let (me, agent) = Some(mover.read(&ways)).filter(|it| it.0.feet.is_finite())?;
+        let (me, agent) = Some(mover.read(&query)).filter(|it| it.0.feet.is_finite())?;
         self.prepare(&me);
         // Preparing can instantiate a scene, whose script may have freed the body.
         mover.is_alive().then_some(())?;
@@ -293,7 +293,7 @@ pub trait Behaviour: HasParts {
             group: target_group,
             current,
             reach: mind.is_looking().then_some(detection.give_up_range),
-            cell: ways.terrain().cell_size(),
+            cell: query.terrain().cell_size(),
         });
         let may_set_out = matches!(mind.state(), State::Idle | State::Stunned);
         let patrol_points = if may_set_out {
@@ -301,9 +301,9 @@ pub trait Behaviour: HasParts {
         } else {
             Vec::new()
         };
-        mind.step(&Senses {
+        mind.step(&Perception {
             dt: delta,
-            ways: &ways,
+            query: &query,
             me,
             agent,
             detection,

@@ -2,7 +2,7 @@
 
 use godot::classes::CharacterBody2D;
 use godot::prelude::*;
-use surefoot_platformer::enemy::{Actor, Command, Footing, Status, Ways};
+use surefoot_platformer::enemy::{Actor, Command, Footing, NavQuery, Status};
 use surefoot_platformer::follow::State;
 
 use super::handover::Stun;
@@ -75,14 +75,14 @@ impl Mover {
     }
 
     /// `None` until it has a graph.
-    pub fn ways(&self) -> Option<Ways> {
+    pub fn query(&self) -> Option<NavQuery> {
         match self {
-            Self::Walker(agent) => agent.bind().graph_in_use().map(Ways::Ground),
-            Self::Flyer(agent) => agent.bind().air().map(Ways::Air),
+            Self::Walker(agent) => agent.bind().graph_in_use().map(NavQuery::Ground),
+            Self::Flyer(agent) => agent.bind().air().map(NavQuery::Air),
         }
     }
 
-    pub fn read(&mut self, ways: &Ways) -> (Actor, Status) {
+    pub fn read(&mut self, query: &NavQuery) -> (Actor, Status) {
         let (footing, is_dashing) = match self {
             Self::Walker(agent) => match agent.bind().core.state() {
                 State::Jumping | State::Falling => (Footing::Airborne, false),
@@ -101,7 +101,7 @@ impl Mover {
                 is_route_complete: agent.core.is_route_complete(),
                 dead_end: agent.core.take_dead_end(),
             };
-            (Actor { feet, size: ways.body_size(), ..Actor::default() }, status)
+            (Actor { feet, size: query.body_size(), ..Actor::default() }, status)
         })
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use surefoot_platformer::WalkerError;
 use surefoot_platformer::flight::{AirSpec, Airspace, FlightProfile, Tick};
-use surefoot_platformer::follow::Target;
+use surefoot_platformer::follow::TargetState;
 use surefoot_platformer::geometry::{Aabb, Convex, Span, Vec2};
 use surefoot_platformer::terrain::Terrain;
 
@@ -34,7 +34,7 @@ impl Fitting {
         self.due_in = 0.0;
     }
 
-    pub fn tick(&self, dt: f64, speed_multiplier: f64, target: Option<Target>) -> Tick<'_> {
+    pub fn tick(&self, dt: f64, speed_multiplier: f64, target: Option<TargetState>) -> Tick<'_> {
         Tick {
             dt,
             air: self.air.as_ref(),

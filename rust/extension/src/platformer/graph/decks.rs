@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use surefoot_platformer::Deck;
+use surefoot_platformer::PlatformState;
 use surefoot_platformer::terrain::Terrain;
 
 use crate::platformer::scene::platforms;
@@ -15,14 +15,14 @@ pub struct Decks(Mutex<Sighting>);
 #[derive(Clone, Default)]
 struct Sighting {
     tick: Option<u64>,
-    decks: Arc<[Deck]>,
+    decks: Arc<[PlatformState]>,
     /// Each deck's id, and the stop that it was last seen at.
     last_stops: Arc<[(u64, usize)]>,
 }
 
 impl Decks {
     /// `delta` is the length of this tick. A platform's script runs in here.
-    pub fn now(&self, terrain: &Terrain, delta: f64) -> Arc<[Deck]> {
+    pub fn now(&self, terrain: &Terrain, delta: f64) -> Arc<[PlatformState]> {
         if terrain.platforms().is_empty() {
             return Arc::default();
         }
@@ -35,7 +35,7 @@ impl Decks {
             sighting.clone()
         };
         let last_stop = |id: u64| old.last_stops.iter().find(|it| it.0 == id).map(|it| it.1);
-        let with_history = |mut deck: Deck| {
+        let with_history = |mut deck: PlatformState| {
             let before = old
                 .decks
                 .iter()
@@ -50,7 +50,7 @@ impl Decks {
             }
             deck
         };
-        let decks: Arc<[Deck]> = terrain
+        let decks: Arc<[PlatformState]> = terrain
             .platforms()
             .iter()
             .filter_map(platforms::read_deck)

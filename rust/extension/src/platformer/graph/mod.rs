@@ -293,7 +293,7 @@ impl NavGraph2D {
             .are_finite("find_path", &[from, to])
             .then(|| self.graph_for_profile("find_path", profile.0));
         let path = graph.flatten().and_then(|graph| {
-            let from = graph.spot_for(to_core(from))?;
+            let from = graph.locate(to_core(from))?;
             let decks = self.library.decks.clone();
             let delta = self.base().get_physics_process_delta_time();
             let decks = self.call_out(|| decks.now(graph.terrain(), delta));
@@ -316,7 +316,7 @@ impl NavGraph2D {
             .then(|| self.graph_for_profile(method, profile.0));
         let closest = graph
             .flatten()
-            .and_then(|graph| Some(graph.position(graph.closest_spot(to_core(point))?)));
+            .and_then(|graph| Some(graph.position(graph.closest_location(to_core(point))?)));
         closest.map_or(point, to_engine)
     }
 

@@ -4,7 +4,7 @@ use godot::classes::{CollisionObject2D, Engine};
 use godot::prelude::*;
 use surefoot_platformer::geometry::{Aabb, Convex, Vec2};
 use surefoot_platformer::terrain::{Platform, PlatformError, Timetable};
-use surefoot_platformer::{Deck, Docking, limits};
+use surefoot_platformer::{Docking, PlatformState, limits};
 
 use crate::platformer::figure::Figure;
 use crate::platformer::moving_platform::MovingPlatform2D;
@@ -98,7 +98,7 @@ pub fn node_of(platform: &Platform) -> Option<Gd<Node>> {
 }
 
 /// The deck as it is now. A docking has no history.
-pub fn read_deck(platform: &Platform) -> Option<Deck> {
+pub fn read_deck(platform: &Platform) -> Option<PlatformState> {
     let node = node_of(platform).filter(|node| node.is_inside_tree())?;
     let vector = |method| {
         ask(&node, method, &[])
@@ -120,7 +120,7 @@ pub fn read_deck(platform: &Platform) -> Option<Deck> {
     let stop = stops
         .filter(|stop| distance(stop) <= nearest + platform.width)
         .find(|stop| ask(&node, "is_docked_at", &[*stop]) == Ok(true));
-    Some(Deck {
+    Some(PlatformState {
         id: platform.id,
         top_center,
         width: platform.width,

@@ -8,14 +8,14 @@ mod steering;
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
-use crate::effort::Turn;
 use crate::follow::suspension::Suspension;
-use crate::follow::{Outcome, Target};
+use crate::follow::{Outcome, TargetState};
 use crate::geometry::Vec2;
+use crate::plan::budget::Ticket;
 use crate::{LinkKind, Path};
 
-use super::course::{self, Course};
 use super::order::{Goal, Order};
+use super::waypoints::{self, Waypoints};
 use super::{Airspace, FlightProfile};
 
 /// Seconds for which a follower that has caught up still counts as flying, so that a slow target
@@ -55,16 +55,16 @@ pub struct Tick<'a> {
     pub cell: f64,
     pub profile: FlightProfile,
     pub speed_multiplier: f64,
-    pub target: Option<Target>,
+    pub target: Option<TargetState>,
 }
 
 #[derive(Debug, Default)]
 pub struct Flyer {
     order: Option<Order>,
-    course: Course,
+    waypoints: Waypoints,
     velocity: Vec2,
     suspension: Suspension,
-    /// The airspace that the course is for.
+    /// The airspace that the path is for.
     air: Weak<Airspace>,
     /// The feet after the last move, to tell whether the game has moved them since.
     left_at: Option<Vec2>,
@@ -72,7 +72,7 @@ pub struct Flyer {
     faces_left: bool,
     linger_left: f64,
     dead_end: Option<Vec2>,
-    turn: Turn,
+    ticket: Ticket,
     events: VecDeque<Event>,
 }
 
@@ -195,7 +195,7 @@ impl Flyer {
         if self.faces_left { -1 } else { 1 }
     }
 
-    /// Whether the course in use goes all the way, or `None` if there is none yet.
+    /// Whether the path in use goes all the way, or `None` if there is none yet.
     pub fn is_route_complete(&self) -> Option<bool> {
         Some(self.order.as_ref()?.plan?.is_complete)
     }
@@ -208,7 +208,7 @@ impl Flyer {
         match (order.goal, order.plan) {
             (Goal::Dash { point, speed }, _) => as_path(vec![feet, point], true, speed),
             (_, Some(plan)) => {
-                let points = [&[feet], self.course.ahead()].concat();
+                let points = [&[feet], self.waypoints.ahead()].concat();
                 as_path(points, plan.is_complete, tick.top_speed())
             }
             (
@@ -272,7 +272,9 @@ impl Flyer {
         }
         let outcome = match self.goal() {
             _ if self.is_suspended() => None,
-            Some(Goal::Dash { point, .. }) if course::is_at(after, point) => Some(Outcome::Arrived),
+            Some(Goal::Dash { point, .. }) if waypoints::is_at(after, point) => {
+                Some(Outcome::Arrived)
+            }
             Some(Goal::Dash { point, .. }) if is_deflected => {
                 // A dash to a point on the floor ends a hair above it.
                 Some(if after.distance(point) < 0.5 {

@@ -1,7 +1,7 @@
 //! What an order asks of a flyer in each tick, and what to try when the body fails at it.
 
-use crate::flight::course::Handling;
 use crate::flight::order::{Goal, Order, Plan};
+use crate::flight::waypoints::Handling;
 use crate::follow::Outcome;
 use crate::geometry::Vec2;
 
@@ -47,18 +47,20 @@ impl Flyer {
                 RETRY_INTERVAL
             };
             let in_sight = air.eased(aim).filter(|aim| {
-                plan.is_complete && self.course.is_on_last_leg() && air.has_clear_line(feet, *aim)
+                plan.is_complete
+                    && self.waypoints.is_on_last_leg()
+                    && air.has_clear_line(feet, *aim)
             });
             if let Some(end) = in_sight {
-                self.course.straight(feet, end);
+                self.waypoints.straight(feet, end);
                 plan.aim = aim;
-            } else if plan.age >= interval && self.turn.has_come() {
+            } else if plan.age >= interval && self.ticket.is_served() {
                 order.plan = None;
             }
         }
         if order.plan.is_none() {
-            let is_complete = air.find_path(feet, aim, accept_partial, &mut self.course.points);
-            if self.course.points.is_empty() {
+            let is_complete = air.find_path(feet, aim, accept_partial, &mut self.waypoints.points);
+            if self.waypoints.points.is_empty() {
                 let is_stuck = order.recovery.has_had_setbacks();
                 self.end_order(if is_stuck {
                     Outcome::Stuck
@@ -67,7 +69,7 @@ impl Flyer {
                 });
                 return None;
             }
-            self.course.begin();
+            self.waypoints.begin();
             order.plan = Some(Plan {
                 aim,
                 age: 0.0,
@@ -87,7 +89,7 @@ impl Flyer {
             acceleration: tick.acceleration(),
             dt: tick.dt,
         };
-        Some((self.course).steer(feet, &mut self.velocity, stand_off, handling, &air.body))
+        Some((self.waypoints).steer(feet, &mut self.velocity, stand_off, handling, &air.body))
     }
 
     /// One tick with no steering.
@@ -110,7 +112,7 @@ impl Flyer {
         self.velocity * tick.dt
     }
 
-    /// How the order ends after a tick along its course, if it does.
+    /// How the order ends after a tick along its path, if it does.
     pub(super) fn judge(
         &mut self,
         asked: Vec2,
@@ -122,7 +124,7 @@ impl Flyer {
         let is_following = self.is_following();
         let (order, air) = (self.order.as_mut()?, tick.air?);
         let plan = order.plan?;
-        if self.course.is_over(at) {
+        if self.waypoints.is_over(at) {
             order.plan.take_if(|plan| plan.is_sidestep);
             let result = if plan.is_complete {
                 Outcome::Arrived
@@ -132,7 +134,7 @@ impl Flyer {
             return (!plan.is_sidestep && !is_following).then_some(result);
         }
         let is_against_target = is_following && at.distance(plan.aim) < 2.5 * tick.elbow_room();
-        let next = *self.course.ahead().first()?;
+        let next = *self.waypoints.ahead().first()?;
         // Far from the origin, a move can be too small for the engine's positions to show.
         let moved = if is_deflected && !is_against_target {
             moved
@@ -143,14 +145,14 @@ impl Flyer {
             let remaining = if plan.is_sidestep {
                 f64::MAX
             } else {
-                self.course.remaining(at)
+                self.waypoints.remaining(at)
             };
             let Some(aside) = order.recovery.sidestep(at, remaining, tick.cell) else {
                 return Some(Outcome::Stuck);
             };
             let way = (next - at).normalize_or_zero();
             self.velocity = Vec2::ZERO;
-            self.course
+            self.waypoints
                 .straight(at, air.advance(at, at + (way.perp() * aside - way * 2.0)));
             order.plan = Some(Plan {
                 is_sidestep: true,

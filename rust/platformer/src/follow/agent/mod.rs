@@ -5,13 +5,13 @@ mod steering;
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
-use crate::effort::Turn;
 use crate::geometry::Vec2;
-use crate::graph::{Deck, Graph, LinkKind, Spot};
+use crate::graph::{Graph, LinkKind, NavLocation, PlatformState};
+use crate::plan::budget::Ticket;
 use crate::plan::{Path, Route};
 
+use super::follower::PathFollower;
 use super::order::{Goal, Order};
-use super::pilot::Pilot;
 use super::pursuit::Pursuit;
 use super::suspension::Suspension;
 use super::{Body, Event, Map, Motion, Outcome, State, Tick};
@@ -25,7 +25,7 @@ const LINGER: f64 = 0.1;
 #[derive(Debug)]
 pub struct Agent {
     order: Option<Order>,
-    pilot: Pilot,
+    follower: PathFollower,
     suspension: Suspension,
     /// The graph that routes and recoveries refer to.
     graph: Weak<Graph>,
@@ -33,12 +33,12 @@ pub struct Agent {
     pub(super) facing: i8,
     is_airborne: bool,
     /// Whether the last motion was none of its own doing, such as the slide after a knockback.
-    is_adrift: bool,
+    is_coasting: bool,
     link_kind: Option<LinkKind>,
     still_time: f64,
     setbacks: u32,
     dead_end: Option<Vec2>,
-    turn: Turn,
+    ticket: Ticket,
     pub(super) events: VecDeque<Event>,
 }
 
@@ -46,18 +46,18 @@ impl Default for Agent {
     fn default() -> Self {
         Self {
             order: None,
-            pilot: Pilot::default(),
+            follower: PathFollower::default(),
             suspension: Suspension::default(),
             graph: Weak::new(),
             state: State::Idle,
             facing: 1,
             is_airborne: false,
-            is_adrift: false,
+            is_coasting: false,
             link_kind: None,
             still_time: LINGER,
             setbacks: 0,
             dead_end: None,
-            turn: Turn::default(),
+            ticket: Ticket::default(),
             events: VecDeque::new(),
         }
     }
@@ -96,7 +96,7 @@ impl Agent {
             }
             order => *order = Some(Order::new(goal)),
         }
-        self.pilot.drop_route();
+        self.follower.drop_route();
         true
     }
 
@@ -113,19 +113,19 @@ impl Agent {
             }
             order => *order = Some(Order::new(Goal::Follow(Pursuit::new(distance)))),
         }
-        self.pilot.drop_route();
+        self.follower.drop_route();
     }
 
     /// Sets out on a route that is already made, as if an order had led to it.
-    pub fn take(&mut self, route: Route, from: Spot) {
+    pub fn take(&mut self, route: Route, from: NavLocation) {
         self.move_to(route.graph.position(route.goal), false);
         self.graph = Arc::downgrade(&route.graph);
-        self.pilot.set_route(route, from);
+        self.follower.set_route(route, from);
     }
 
-    /// Ends the order, if there is one. A flight in progress still lands.
+    /// Ends the order, if there is one. An arc in progress still lands.
     pub fn finish(&mut self, outcome: Outcome) {
-        self.pilot.drop_route();
+        self.follower.drop_route();
         self.link_kind = None;
         if self.order.take().is_some() {
             // First, so that an order given from another event's handler does not get this result.
@@ -135,14 +135,14 @@ impl Agent {
 
     /// For when the body has been put somewhere else, or handed to the game. The order stays.
     pub fn let_go(&mut self) {
-        self.pilot.release(Vec2::ZERO);
+        self.follower.release(Vec2::ZERO);
         self.is_airborne = false;
         if !self.is_suspended() {
             self.set_state(State::Idle);
         }
     }
 
-    /// A negative time lasts until [`Self::resume`]. A flight in progress is still flown to its end.
+    /// A negative time lasts until [`Self::resume`]. An arc in progress is still flown to its end.
     pub fn suspend(&mut self, seconds: f64) {
         self.suspension.extend(seconds);
         self.show_suspension();
@@ -155,7 +155,7 @@ impl Agent {
 
     /// The caller sets the body's velocity.
     pub fn knock_back(&mut self, velocity: Vec2, seconds: f64) {
-        self.pilot.release(velocity);
+        self.follower.release(velocity);
         self.suspension.knock_back(seconds);
         self.show_suspension();
     }
@@ -188,11 +188,11 @@ impl Agent {
     }
 
     pub fn is_flying(&self) -> bool {
-        self.pilot.is_flying()
+        self.follower.is_flying()
     }
 
     pub fn is_climbing(&self) -> bool {
-        self.pilot.special_state() == Some(State::Climbing)
+        self.follower.special_state() == Some(State::Climbing)
     }
 
     pub fn state(&self) -> State {
@@ -210,24 +210,24 @@ impl Agent {
 
     /// Whether the route in use goes all the way, or `None` if there is none yet.
     pub fn is_route_complete(&self) -> Option<bool> {
-        self.pilot.route().map(|route| route.is_complete)
+        self.follower.route().map(|route| route.is_complete)
     }
 
-    /// The way from where the body is, or from where its flight ends, to `to`.
+    /// The way from where the body is, or from where its arc ends, to `to`.
     pub fn find_path(
         &self,
         graph: &Arc<Graph>,
-        decks: &[Deck],
+        platforms: &[PlatformState],
         feet: Vec2,
         to: Vec2,
         every_tick: bool,
     ) -> Path {
-        let from = (self.pilot.next_footing(graph, decks, feet))
-            .or_else(|| footing(graph, self.pilot.landing().unwrap_or(feet)));
+        let from = (self.follower.next_footing(graph, platforms, feet))
+            .or_else(|| footing(graph, self.follower.landing().unwrap_or(feet)));
         from.filter(|_| to.is_finite())
             .map_or_else(Path::default, |from| {
-                let path = Route::among(graph, from, to, decks).path(from, every_tick);
-                self.pilot.with_lead_in(path, feet, every_tick)
+                let path = Route::among(graph, from, to, platforms).path(from, every_tick);
+                self.follower.with_lead_in(path, feet, every_tick)
             })
     }
 
@@ -235,7 +235,7 @@ impl Agent {
     pub fn path(
         &self,
         graph: &Arc<Graph>,
-        decks: &[Deck],
+        platforms: &[PlatformState],
         feet: Vec2,
         target: Option<Vec2>,
         every_tick: bool,
@@ -243,11 +243,11 @@ impl Agent {
         let Some(order) = &self.order else {
             return Path::default();
         };
-        if let Some(path) = self.pilot.path(decks, every_tick) {
-            return self.pilot.with_lead_in(path, feet, every_tick);
+        if let Some(path) = self.follower.path(platforms, every_tick) {
+            return self.follower.with_lead_in(path, feet, every_tick);
         }
         let to = order.aim(graph).map(|aim| aim.point).or(target);
-        let path = to.map(|to| self.find_path(graph, decks, feet, to, every_tick));
+        let path = to.map(|to| self.find_path(graph, platforms, feet, to, every_tick));
         path.filter(|path| path.is_complete || order.accepts_partial())
             .unwrap_or_default()
     }
@@ -258,7 +258,7 @@ impl Agent {
 
     pub fn step(&mut self, body: &Body, tick: &Tick) -> Motion {
         self.notice_graph(tick.map, body);
-        self.pilot.notice(body, tick);
+        self.follower.notice(body, tick);
         if let Some(order) = &mut self.order {
             order.pass(tick);
         }
@@ -267,13 +267,13 @@ impl Agent {
         } else {
             self.steer(body, tick)
         };
-        self.is_adrift = steered.is_none() && self.pilot.is_free();
+        self.is_coasting = steered.is_none() && self.follower.is_free();
         let motion = steered.unwrap_or_else(|| {
-            self.pilot
+            self.follower
                 .coast(body, self.suspension.knockback_fade(tick.dt), tick)
         });
         self.suspension.pass(motion.duration);
-        let heading = self.pilot.heading(body, tick) as i8;
+        let heading = self.follower.heading(body, tick) as i8;
         if heading != 0 && heading != self.facing {
             self.facing = heading;
             self.events.push_back(Event::FacingChanged(heading));
@@ -283,15 +283,15 @@ impl Agent {
 
     /// Takes in what `motion` did to the body, which was at `before`.
     pub fn observe(&mut self, before: Vec2, motion: &Motion, body: &Body, tick: &Tick) {
-        let report = self.pilot.observe(before, motion, body, tick);
-        let air_state = self.pilot.air_state(body);
+        let report = self.follower.observe(before, motion, body, tick);
+        let air_state = self.follower.air_state(body);
         let has_landed = self.is_airborne && air_state.is_none();
         self.is_airborne = air_state.is_some();
         if has_landed {
             self.events.push_back(Event::Landed);
         }
         let is_walking =
-            (motion.velocity.x != 0.0 && !self.is_adrift) || (has_landed && self.has_order());
+            (motion.velocity.x != 0.0 && !self.is_coasting) || (has_landed && self.has_order());
         self.still_time = if is_walking {
             0.0
         } else {
@@ -299,7 +299,7 @@ impl Agent {
         };
         let outcome = report.and_then(|report| self.handle(report, body, tick));
         let keeps_walking = self.is_following() && self.still_time < LINGER;
-        let on_ground = if let Some(state) = self.pilot.special_state() {
+        let on_ground = if let Some(state) = self.follower.special_state() {
             state
         } else if outcome.is_none() && (is_walking || keeps_walking) {
             State::Walking
@@ -321,10 +321,11 @@ impl Agent {
         if graph.is_some_and(|graph| Arc::as_ptr(graph) == self.graph.as_ptr()) {
             return;
         }
-        self.pilot.drop_route();
+        self.follower.drop_route();
         self.graph = graph.map_or_else(Weak::new, Arc::downgrade);
         if !matches!(map, Map::Baking) {
-            self.pilot.check_ladder(graph.map(|graph| &**graph), body);
+            self.follower
+                .check_ladder(graph.map(|graph| &**graph), body);
         }
         if let (Some(order), Some(graph)) = (&mut self.order, graph) {
             order.change_graph(graph);
@@ -335,7 +336,7 @@ impl Agent {
         if self.is_suspended() {
             self.set_state(State::Suspended);
         } else if self.state == State::Suspended {
-            let on_ground = self.pilot.special_state().unwrap_or_default();
+            let on_ground = self.follower.special_state().unwrap_or_default();
             self.set_state(if self.is_airborne {
                 State::Falling
             } else {
@@ -352,14 +353,14 @@ impl Agent {
 }
 
 /// The place in the graph that a body at `feet` is on, will come down on, or is beside.
-fn footing(graph: &Graph, feet: Vec2) -> Option<Spot> {
+fn footing(graph: &Graph, feet: Vec2) -> Option<NavLocation> {
     let beside = || {
         graph
-            .spot_near(feet, STRAY_REACH * graph.walker().cell)
+            .location_near(feet, STRAY_REACH * graph.walker().cell)
             .filter(|_| feet.is_finite())
     };
     graph
-        .spot_under(feet)
+        .location_under(feet)
         .or_else(|| graph.floor_for(feet))
         .or_else(beside)
 }

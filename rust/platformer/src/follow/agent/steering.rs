@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::follow::follower::{Origin, Report};
 use crate::follow::order::Repath;
-use crate::follow::pilot::{Origin, Report};
 use crate::follow::{Body, Event, Map, Motion, Outcome, State, Tick};
 use crate::geometry::{Vec2, polyline};
 use crate::graph::{Graph, LinkId, LinkKind};
@@ -26,10 +26,10 @@ impl Agent {
             Map::Baking => return None,
             Map::Missing => return self.give_up(Outcome::Unreachable, body),
         };
-        if !self.pilot.is_grounded(body) {
+        if !self.follower.is_grounded(body) {
             let is_under_the_level =
                 body.feet.y - tick.walker.size().y > graph.terrain().bounds().max.y;
-            let failure = if order.recovery.setbacks() > 0 || self.pilot.is_on_link() {
+            let failure = if order.recovery.setbacks() > 0 || self.follower.is_on_link() {
                 Outcome::Stuck
             } else {
                 Outcome::Unreachable
@@ -40,21 +40,21 @@ impl Agent {
                 None
             };
         }
-        if self.pilot.is_committed() {
+        if self.follower.is_committed() {
             return None;
         }
         match self
-            .pilot
+            .follower
             .route()
             .map_or(Repath::Search, |route| order.repath(route))
         {
             Repath::Nothing => {}
-            Repath::MoveGoal(x) => self.pilot.move_goal(x),
-            Repath::Search if !self.turn.has_come() => {}
+            Repath::MoveGoal(x) => self.follower.move_goal(x),
+            Repath::Search if !self.ticket.is_served() => {}
             Repath::Search => {
                 match self
-                    .pilot
-                    .origin(graph, body, || order.aim(graph)?.spot, tick)
+                    .follower
+                    .origin(graph, body, || order.aim(graph)?.location, tick)
                 {
                     Origin::At(from) => {
                         order.stray_time = 0.0;
@@ -63,20 +63,20 @@ impl Agent {
                                 if !route.is_complete && order.recovery.setbacks() > 0 {
                                     self.dead_end = Some(body.feet);
                                 }
-                                self.pilot.set_route(route, from);
+                                self.follower.set_route(route, from);
                             }
                             Err(outcome) => return self.give_up(outcome, body),
                         }
                     }
-                    Origin::Later if self.pilot.route().is_none() => {
-                        return self.pilot.ride_on(graph, tick);
+                    Origin::Later if self.follower.route().is_none() => {
+                        return self.follower.ride_on(graph, tick);
                     }
                     Origin::Later => {}
                     Origin::OffGraph => return self.stray(graph, body, tick),
                 }
             }
         }
-        let route = self.pilot.route()?;
+        let route = self.follower.route()?;
         if order.is_near_enough(body, graph) && !route.is_walk() {
             return None;
         }
@@ -85,8 +85,8 @@ impl Agent {
         } else {
             0.0
         };
-        let (motion, flight) = self.pilot.steer(body, stand_off, tick);
-        let underway = match self.pilot.special_state() {
+        let (motion, flight) = self.follower.steer(body, stand_off, tick);
+        let underway = match self.follower.special_state() {
             Some(State::Climbing) => {
                 Some(LinkKind::Climb).filter(|_| motion.velocity != Vec2::ZERO)
             }
@@ -142,7 +142,7 @@ impl Agent {
             let outcome = self.set_back()?;
             return self.give_up(outcome, body);
         }
-        Some(self.pilot.stray(direction, tick))
+        Some(self.follower.stray(direction, tick))
     }
 
     pub(super) fn handle(&mut self, report: Report, body: &Body, tick: &Tick) -> Option<Outcome> {
@@ -166,7 +166,7 @@ impl Agent {
                 let graph = tick.map.graph()?;
                 let leads_aboard = |link: &LinkId| {
                     graph
-                        .platform_of(graph.hop(*link).end.surface)
+                        .platform_of(graph.link_ends(*link).end.surface)
                         .is_some_and(|(it, _)| it.id == platform)
                 };
                 order
@@ -177,7 +177,7 @@ impl Agent {
                 if order.recovery.should_hop(at, direction, tick.map.graph()?) =>
             {
                 let x = self
-                    .pilot
+                    .follower
                     .within_walk(at.x, at.x + direction * HOP_LENGTH * walker.cell);
                 self.hop(x, tick);
             }
@@ -198,13 +198,13 @@ impl Agent {
     }
 
     fn hop(&mut self, x: f64, tick: &Tick) {
-        self.pilot.hop(x, tick);
+        self.follower.hop(x, tick);
         self.events.push_back(Event::Jumped);
     }
 
     fn set_back(&mut self) -> Option<Outcome> {
         self.setbacks += 1;
-        self.pilot.drop_route();
+        self.follower.drop_route();
         let recovery = &mut self.order.as_mut()?.recovery;
         recovery.count_setback();
         recovery.is_exhausted().then_some(Outcome::Stuck)
@@ -222,7 +222,7 @@ impl Agent {
         match &mut self.order {
             Some(order) if order.is_following() => {
                 order.rest();
-                self.pilot.drop_route();
+                self.follower.drop_route();
             }
             _ => self.finish(outcome),
         }

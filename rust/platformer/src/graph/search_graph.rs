@@ -8,10 +8,10 @@ use std::ops::Range;
 use crate::geometry::{Aabb, Span};
 use crate::walker::Walker;
 
-use super::{Course, Link, SurfaceId};
+use super::{Link, SurfaceId, Traversal};
 
 const UNITS_PER_PIXEL: f64 = 64.0;
-/// More than rounding can take from a flight's range.
+/// More than rounding can take from an arc's range.
 const ROUNDING: u32 = 2;
 
 /// A range of places along one surface.
@@ -34,7 +34,7 @@ pub(crate) struct Edge {
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Network {
+pub(crate) struct SearchGraph {
     /// In the order of the surfaces that they leave.
     pub edges: Vec<Edge>,
     /// By surface, and one more.
@@ -120,19 +120,19 @@ impl Edge {
             to,
             source,
         };
-        match &link.course {
-            Course::Arc(corridor) => {
-                let range = (f64::from(corridor.ticks) * walker.stride() * UNITS_PER_PIXEL) as u32;
+        match &link.traversal {
+            Traversal::Arc(envelope) => {
+                let range = (f64::from(envelope.ticks) * walker.stride() * UNITS_PER_PIXEL) as u32;
                 Self {
-                    takeoff: Window::of(corridor.takeoff),
-                    landing: Window::of(corridor.landing),
+                    takeoff: Window::of(envelope.takeoff),
+                    landing: Window::of(envelope.landing),
                     range,
                     cost: cost.max(range).saturating_add(ROUNDING),
                     ..plain
                 }
             }
-            Course::Ride => plain,
-            Course::Step => Self {
+            Traversal::Ride => plain,
+            Traversal::Step => Self {
                 cost: across,
                 ..plain
             },
@@ -163,7 +163,7 @@ impl Default for Pace {
     }
 }
 
-impl Network {
+impl SearchGraph {
     pub(super) fn new(surfaces: impl Iterator<Item = Aabb>, links: usize) -> Self {
         let heights: Vec<i32> = surfaces.map(|bounds| units(bounds.center().y)).collect();
         Self {

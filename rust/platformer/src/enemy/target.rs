@@ -10,17 +10,17 @@ const JUMP_TIME: f64 = 1.0;
 const SMOOTHING: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Prey {
+pub struct Target {
     pub body: Actor,
     /// The same, but where it took off while it is in a jump.
     pub(super) settled: Actor,
-    /// Seconds on the mind's clock.
+    /// Seconds on the brain's clock.
     pub(super) now: f64,
     velocity: Vec2,
     air_time: f64,
 }
 
-impl Prey {
+impl Target {
     pub(super) fn new(body: Actor, now: f64) -> Self {
         Self {
             body,
@@ -53,7 +53,7 @@ impl Prey {
     }
 
     /// The part of its velocity that it is likely to keep.
-    pub(super) fn course(&self) -> Vec2 {
+    pub(super) fn traversal(&self) -> Vec2 {
         match self.velocity {
             velocity if velocity.length() < 1.0 => Vec2::ZERO,
             velocity if self.is_jumping() => velocity.with_y(0.0),

@@ -1,13 +1,13 @@
 //! Waiting for a moving platform, getting on, riding and getting off. The engine carries a body that
 //! stands on a deck, so all motion here is relative to the deck.
 
-use crate::follow::stretch::{LIP_CLEARANCE, way_left};
+use crate::follow::segment::{LIP_CLEARANCE, way_left};
 use crate::follow::{Body, Motion, Tick};
 use crate::geometry::{Span, Vec2, polyline};
-use crate::graph::{Course, Deck, Graph, LinkId, Spot, SurfaceId};
+use crate::graph::{Graph, LinkId, NavLocation, PlatformState, SurfaceId, Traversal};
 use crate::margins;
 
-use super::{Origin, Phase, Pilot, Report, slide};
+use super::{Origin, PathFollower, Phase, Report, slide};
 
 /// Cycles on board, wanting to get off, after which that counts as a setback.
 const MAX_CYCLES_ABOARD: f64 = 2.5;
@@ -38,13 +38,13 @@ pub struct Rider {
 
 /// Whether `link` leads onto a deck that is not there, or will be gone too soon.
 pub fn must_wait(graph: &Graph, link: LinkId, tick: &Tick) -> bool {
-    let surface = graph.hop(link).end.surface;
-    if !graph.is_deck(surface) {
+    let surface = graph.link_ends(link).end.surface;
+    if !graph.is_platform(surface) {
         return false;
     }
     let link = graph.link(link);
-    let seconds = match link.course {
-        Course::Crossing => crossing_time(link.end.x - link.start.x, tick),
+    let seconds = match link.traversal {
+        Traversal::Crossing => crossing_time(link.end.x - link.start.x, tick),
         _ => link.duration(tick.walker) + tick.dt,
     };
     !stays(graph, surface, seconds, tick)
@@ -78,7 +78,7 @@ fn approach(remaining: f64, speed: f64, tick: &Tick) -> f64 {
 impl Crossing {
     pub fn new(graph: &Graph, source: SurfaceId, id: LinkId) -> Option<Self> {
         let link = graph.link(id);
-        let onto = graph.platform_of(graph.hop(id).end.surface);
+        let onto = graph.platform_of(graph.link_ends(id).end.surface);
         let (platform, stop) = onto.or(graph.platform_of(source))?;
         let is_boarding = onto.is_some();
         let (ledge, deck) = if is_boarding {
@@ -125,7 +125,7 @@ impl Crossing {
 }
 
 impl Rider {
-    fn on(deck: &Deck, body: &Body) -> Self {
+    fn on(deck: &PlatformState, body: &Body) -> Self {
         Self {
             platform: deck.id,
             offset: body.feet.x - deck.top_center.x,
@@ -136,20 +136,20 @@ impl Rider {
     pub fn origin(
         &self,
         graph: &Graph,
-        goal: impl FnOnce() -> Option<Spot>,
+        goal: impl FnOnce() -> Option<NavLocation>,
         tick: &Tick,
     ) -> Origin {
         let (Some(deck), Some(aboard)) = (
             tick.deck(self.platform),
-            graph.spot_aboard(self.platform, self.offset),
+            graph.location_aboard(self.platform, self.offset),
         ) else {
             return Origin::OffGraph;
         };
         let is_goal_here = goal().is_some_and(|goal| goal.surface == aboard.surface);
-        let spot = is_goal_here
+        let location = is_goal_here
             .then_some(aboard)
-            .or_else(|| graph.spot_docked(deck, self.offset));
-        spot.map_or(Origin::Later, Origin::At)
+            .or_else(|| graph.location_docked(deck, self.offset));
+        location.map_or(Origin::Later, Origin::At)
     }
 
     /// One tick toward an offset from the middle of the deck, or else of standing still.
@@ -170,14 +170,14 @@ impl Rider {
     }
 }
 
-impl Pilot {
+impl PathFollower {
     /// One tick of a rider with an order, which cannot be planned until the platform docks.
     pub fn ride_on(&mut self, graph: &Graph, tick: &Tick) -> Option<Motion> {
         let Phase::Aboard(rider) = &mut self.phase else {
             return None;
         };
         rider.impatience += tick.dt;
-        let safe = graph.spot_aboard(rider.platform, rider.offset)?;
+        let safe = graph.location_aboard(rider.platform, rider.offset)?;
         let (platform, stop) = graph.platform_of(safe.surface)?;
         Some(rider.step(
             Some(safe.x - platform.stops[stop].x),
@@ -197,10 +197,10 @@ impl Pilot {
         }
         while let Some(id) = route
             .links
-            .pop_front_if(|id| graph.link(*id).course == Course::Ride)
+            .pop_front_if(|id| graph.link(*id).traversal == Traversal::Ride)
         {
             rider.ride_left += graph.link(id).duration(tick.walker);
-            at.surface = graph.hop(id).end.surface;
+            at.surface = graph.link_ends(id).end.surface;
         }
         let Some((platform, stop)) = graph.platform_of(at.surface) else {
             self.drop_route();
@@ -224,7 +224,7 @@ impl Pilot {
             return self.coast(body, None, tick);
         }
         let motion = rider.step(Some(exit.start.x - middle), &mut self.velocity, tick);
-        let is_at_exit = tick.deck(rider.platform).and_then(Deck::stop) == Some(stop);
+        let is_at_exit = tick.deck(rider.platform).and_then(PlatformState::stop) == Some(stop);
         // It came to the exit too late. A later stop may be better than waiting for this one.
         if std::mem::replace(&mut rider.was_at_exit, is_at_exit) && !is_at_exit {
             self.drop_route();
@@ -233,14 +233,14 @@ impl Pilot {
     }
 
     pub(super) fn observe_wait(&mut self, body: &Body, tick: &Tick) -> Option<Report> {
-        if !matches!(&self.phase, Phase::Walking(stretch) if stretch.holds(body.feet, tick.walker))
+        if !matches!(&self.phase, Phase::Walking(segment) if segment.holds(body.feet, tick.walker))
         {
             return self.abandon(body);
         }
         let (route, at) = self.plan.as_ref()?;
         let (platform, _) = route
             .graph
-            .platform_of(route.graph.hop(*route.links.front()?).end.surface)?;
+            .platform_of(route.graph.link_ends(*route.links.front()?).end.surface)?;
         self.waited += tick.dt;
         (self.waited > platform.timetable.cycle + 2.0 * tick.dt).then(|| {
             self.waited = 0.0;
@@ -260,7 +260,7 @@ impl Pilot {
         };
         let deck = tick.deck(crossing.platform);
         let is_there = way_left(body.feet.x, crossing.end().x) == 0.0;
-        let has_left = deck.and_then(Deck::stop) != Some(crossing.stop);
+        let has_left = deck.and_then(PlatformState::stop) != Some(crossing.stop);
         let under = deck.filter(|deck| {
             deck.holds(body.feet, 0.0, tick.dt) || (is_there && crossing.is_boarding)
         });
@@ -342,7 +342,7 @@ impl Pilot {
         };
         let is_settled = matches!(self.phase, Phase::Homing(_)) || self.velocity.x == 0.0;
         let Some(deck) = tick
-            .decks
+            .platforms
             .iter()
             .find(|deck| is_settled && deck.holds(body.feet, overhang, tick.dt))
         else {
@@ -351,14 +351,14 @@ impl Pilot {
         if tick
             .map
             .graph()
-            .is_some_and(|graph| graph.spot_under(body.feet).is_some())
+            .is_some_and(|graph| graph.location_under(body.feet).is_some())
         {
             return false;
         }
         if !self
             .plan
             .as_ref()
-            .is_some_and(|(route, at)| route.graph.is_deck(at.surface))
+            .is_some_and(|(route, at)| route.graph.is_platform(at.surface))
         {
             self.drop_route();
         }
@@ -366,7 +366,7 @@ impl Pilot {
         true
     }
 
-    fn board(&mut self, deck: &Deck, body: &Body) {
+    fn board(&mut self, deck: &PlatformState, body: &Body) {
         self.phase = Phase::Aboard(Rider::on(deck, body));
         self.link = None;
         self.is_on_route = false;

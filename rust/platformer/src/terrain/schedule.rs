@@ -4,7 +4,7 @@ use crate::geometry::Vec2;
 use crate::limits;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Shuttle {
+pub struct PlatformSchedule {
     pub stops: Vec<Vec2>,
     /// Above zero.
     pub speed: f64,
@@ -14,7 +14,7 @@ pub struct Shuttle {
     pub is_loop: bool,
 }
 
-/// How far a shuttle has come. It stays valid when the shuttle is edited.
+/// How far a schedule has come. It stays valid when the schedule is edited.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Progress {
     /// Counts the calls of one cycle.
@@ -31,7 +31,7 @@ pub enum Call {
     Departed(usize),
 }
 
-impl Shuttle {
+impl PlatformSchedule {
     /// Lets `seconds` pass, but no more than a cycle, and adds what happened to `calls`.
     pub fn advance(&self, progress: &mut Progress, mut seconds: f64, calls: &mut Vec<Call>) {
         if self.stops.len() < 2 {
@@ -103,7 +103,7 @@ impl Shuttle {
             .unwrap_or(0.0)
     }
 
-    /// Whether these could be a shuttle's stops.
+    /// Whether these could be a schedule's stops.
     pub fn are_valid(stops: &[Vec2]) -> bool {
         stops.len() <= limits::MAX_STOPS
             && stops
@@ -149,9 +149,9 @@ impl Shuttle {
 mod tests {
     use super::*;
 
-    fn corner(is_loop: bool) -> Shuttle {
+    fn corner(is_loop: bool) -> PlatformSchedule {
         let stops = vec![Vec2::ZERO, Vec2::new(40.0, 0.0), Vec2::new(40.0, 30.0)];
-        Shuttle {
+        PlatformSchedule {
             stops,
             speed: 10.0,
             wait: 1.0,
@@ -159,10 +159,10 @@ mod tests {
         }
     }
 
-    fn dockings(shuttle: &Shuttle, seconds: f64) -> Vec<usize> {
+    fn dockings(schedule: &PlatformSchedule, seconds: f64) -> Vec<usize> {
         let (mut progress, mut calls) = (Progress::default(), Vec::new());
         for _ in 0..(seconds / 0.07) as usize {
-            shuttle.advance(&mut progress, 0.07, &mut calls);
+            schedule.advance(&mut progress, 0.07, &mut calls);
         }
         let docked = |call| {
             if let Call::Docked(stop) = call {
@@ -178,11 +178,11 @@ mod tests {
     fn a_cycle_calls_at_the_stops_in_the_order_of_its_mode_and_on_time() {
         for (is_loop, cycle, order) in [(false, 18.0, &[1, 2, 1, 0][..]), (true, 15.0, &[1, 2, 0])]
         {
-            let shuttle = corner(is_loop);
-            assert_eq!(shuttle.cycle_time(), cycle);
-            assert_eq!(dockings(&shuttle, 10.0 * cycle + 0.1), order.repeat(10));
+            let schedule = corner(is_loop);
+            assert_eq!(schedule.cycle_time(), cycle);
+            assert_eq!(dockings(&schedule, 10.0 * cycle + 0.1), order.repeat(10));
             assert_eq!(
-                dockings(&shuttle, 10.0 * cycle - 0.1).len(),
+                dockings(&schedule, 10.0 * cycle - 0.1).len(),
                 order.len() * 10 - 1
             );
         }
@@ -190,8 +190,8 @@ mod tests {
 
     #[test]
     fn travel_time_goes_the_way_that_the_platform_does() {
-        let times = |shuttle: Shuttle| {
-            [(0, 2), (2, 0), (1, 0), (1, 1)].map(|(a, b)| shuttle.travel_time(a, b))
+        let times = |schedule: PlatformSchedule| {
+            [(0, 2), (2, 0), (1, 0), (1, 1)].map(|(a, b)| schedule.travel_time(a, b))
         };
         assert_eq!(times(corner(false)), [8.0, 8.0, 4.0, 0.0]);
         assert_eq!(times(corner(true)), [8.0, 5.0, 9.0, 0.0]);
@@ -199,11 +199,11 @@ mod tests {
 
     #[test]
     fn a_cycle_of_no_length_does_not_hang() {
-        let shuttle = Shuttle {
+        let schedule = PlatformSchedule {
             stops: vec![Vec2::ONE; 2],
             wait: 0.0,
             ..corner(false)
         };
-        assert_eq!(dockings(&shuttle, 0.1), [1, 0]);
+        assert_eq!(dockings(&schedule, 0.1), [1, 0]);
     }
 }

@@ -1,6 +1,6 @@
 //! The grid that terrain and graphs are stored in, and rebaked by.
 
-use crate::geometry::{Aabb, Vec2};
+use super::{Aabb, Vec2};
 
 /// Wide, because a chunk's side cuts floors in two and its top does not.
 const CELLS: Vec2 = Vec2::new(32.0, 16.0);
@@ -14,7 +14,7 @@ pub struct ChunkKey {
 
 impl ChunkKey {
     /// No place in a level: it stands for the ladders and decks that are laid over the chunks.
-    pub const LANES: Self = Self {
+    pub const OVERLAY: Self = Self {
         row: i32::MAX,
         column: i32::MAX,
     };

@@ -8,9 +8,9 @@ use crate::bake::{self, BakeError};
 use crate::geometry::Aabb;
 use crate::graph::Graph;
 use crate::limits;
+use crate::support::workers::Workers;
 use crate::terrain::{Piece, Platform, PlatformError, Terrain, TerrainError};
 use crate::walker::{Walker, WalkerError, WalkerSpec};
-use crate::workers::Workers;
 
 /// Raise it for any change that an older reader would misread, and keep reading the older ones.
 const VERSION: u32 = 1;
@@ -107,7 +107,7 @@ mod tests {
     use crate::geometry::Vec2;
     use crate::{LinkKind, Route, testing};
 
-    const VERSION_1: &str = include_str!("../fixtures/snapshot_v1.ron");
+    const VERSION_1: &str = include_str!("../../fixtures/snapshot_v1.ron");
 
     fn refusal(text: &str) -> String {
         Snapshot::parse(text)
@@ -124,7 +124,7 @@ mod tests {
         ] {
             let snapshot = Snapshot::parse(&text).unwrap();
             let graph = Arc::new(snapshot.bake(&Workers::default()).unwrap().remove(0));
-            let from = graph.spot_for(Vec2::new(8.0, 96.0)).unwrap();
+            let from = graph.locate(Vec2::new(8.0, 96.0)).unwrap();
             let path = Route::toward(&graph, from, Vec2::new(300.0, 16.0)).path(from, false);
             assert!(
                 path.is_complete

@@ -19,15 +19,15 @@ thread_local! {
 
 /// One agent's place in the queue.
 #[derive(Debug, Default)]
-pub(crate) struct Turn {
+pub(crate) struct Ticket {
     ticks_waited: u64,
 }
 
-impl Turn {
-    pub fn has_come(&mut self) -> bool {
-        let has_come = SPENT.get() < BUDGET + BUDGET * self.ticks_waited / PATIENCE;
-        self.ticks_waited = if has_come { 0 } else { self.ticks_waited + 1 };
-        has_come
+impl Ticket {
+    pub fn is_served(&mut self) -> bool {
+        let is_served = SPENT.get() < BUDGET + BUDGET * self.ticks_waited / PATIENCE;
+        self.ticks_waited = if is_served { 0 } else { self.ticks_waited + 1 };
+        is_served
     }
 }
 
@@ -54,17 +54,17 @@ mod tests {
 
     #[test]
     fn a_crowd_that_wants_too_much_is_spread_out_and_the_last_still_gets_its_turn() {
-        let mut turns: Vec<(Turn, u32)> = (0..500).map(|_| Default::default()).collect();
+        let mut tickets: Vec<(Ticket, u32)> = (0..500).map(|_| Default::default()).collect();
         for tick in 1..=120 {
             enter_tick(tick);
-            for (turn, served) in &mut turns {
-                if turn.has_come() {
+            for (ticket, served) in &mut tickets {
+                if ticket.is_served() {
                     count_search(BUDGET / 10);
                     *served += 1;
                 }
             }
             assert!(take_searches() <= 100);
         }
-        assert!(turns.iter().all(|(_, served)| *served > 0));
+        assert!(tickets.iter().all(|(_, served)| *served > 0));
     }
 }

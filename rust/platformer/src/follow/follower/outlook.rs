@@ -1,13 +1,13 @@
-//! What the pilot has still to do, as a path for users.
+//! What the follower has still to do, as a path for users.
 
 use crate::geometry::Vec2;
-use crate::graph::{Deck, Graph, LinkKind, Spot};
+use crate::graph::{Graph, LinkKind, NavLocation, PlatformState};
 use crate::plan::Path;
 
-use super::{Phase, Pilot};
+use super::{PathFollower, Phase};
 
-impl Pilot {
-    /// Where the flight in progress ends.
+impl PathFollower {
+    /// Where the arc in progress ends.
     pub fn landing(&self) -> Option<Vec2> {
         match &self.phase {
             Phase::Flying(flight) => Some(flight.end()),
@@ -16,27 +16,32 @@ impl Pilot {
     }
 
     /// Where a climber is, or where a rider will be when its platform is next docked.
-    pub fn next_footing(&self, graph: &Graph, decks: &[Deck], feet: Vec2) -> Option<Spot> {
+    pub fn next_footing(
+        &self,
+        graph: &Graph,
+        platforms: &[PlatformState],
+        feet: Vec2,
+    ) -> Option<NavLocation> {
         let id = match &self.phase {
-            Phase::Climbing(_) => return graph.spot_on_ladder(feet),
+            Phase::Climbing(_) => return graph.location_on_ladder(feet),
             Phase::Aboard(rider) => rider.platform,
             _ => return None,
         };
-        let deck = decks.iter().find(|deck| deck.id == id)?;
-        let docked = Deck {
+        let deck = platforms.iter().find(|deck| deck.id == id)?;
+        let docked = PlatformState {
             docking: deck.docking.or_else(|| graph.next_docking(deck)),
             ..*deck
         };
-        graph.spot_docked(&docked, feet.x - deck.top_center.x)
+        graph.location_docked(&docked, feet.x - deck.top_center.x)
     }
 
     /// What is left of the route, from where the walker stands or is about to land or to dock.
-    pub fn path(&self, decks: &[Deck], every_tick: bool) -> Option<Path> {
+    pub fn path(&self, platforms: &[PlatformState], every_tick: bool) -> Option<Path> {
         let (route, at) = self.plan.as_ref()?;
         let mut path = route.path(*at, every_tick);
         if let Some((platform, stop)) = route.graph.platform_of(at.surface)
             && route.graph.is_aboard(at.surface)
-            && let Some(deck) = decks.iter().find(|deck| deck.id == platform.id)
+            && let Some(deck) = platforms.iter().find(|deck| deck.id == platform.id)
         {
             let shift = deck.top_center - platform.stops[stop];
             path.points.iter_mut().for_each(|point| *point += shift);
@@ -44,7 +49,7 @@ impl Pilot {
         Some(path)
     }
 
-    /// `path` with the rest of the flight, climb or ride in progress put before it.
+    /// `path` with the rest of the arc, climb or ride in progress put before it.
     pub fn with_lead_in(&self, path: Path, feet: Vec2, every_tick: bool) -> Path {
         let (kind, seconds) = match &self.phase {
             Phase::Flying(flight) => {

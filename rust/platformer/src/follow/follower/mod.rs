@@ -6,11 +6,11 @@ mod outlook;
 mod riding;
 
 use crate::geometry::{Span, Vec2};
-use crate::graph::{Course, Graph, LinkId, LinkKind, Spot};
+use crate::graph::{Graph, LinkId, LinkKind, NavLocation, Traversal};
 use crate::plan::Route;
 
-use super::flight::Flight;
-use super::stretch::{Ending, Stretch};
+use super::flight::ArcPlayback;
+use super::segment::{Ending, WalkSegment};
 use super::{Body, Motion, State, Tick};
 use climbing::Climb;
 use riding::{Crossing, Rider};
@@ -22,27 +22,27 @@ pub enum Report {
     /// Came down somewhere other than where the link leads.
     Missed(LinkId),
     /// Cannot walk on from here in this direction.
-    Blocked(Spot, f64),
+    Blocked(NavLocation, f64),
     /// No longer on the ground that the route follows.
     Lost,
     /// Held fast where there is no floor.
     Wedged,
     /// Has waited here for a whole cycle of this platform.
-    Late(Spot, u64),
+    Late(NavLocation, u64),
 }
 
 /// Where a new route can start.
 pub enum Origin {
-    At(Spot),
+    At(NavLocation),
     /// Nowhere until the platform docks.
     Later,
     OffGraph,
 }
 
 #[derive(Debug, Default)]
-pub struct Pilot {
+pub struct PathFollower {
     /// The route, and where on it the walker stands or is about to land.
-    plan: Option<(Route, Spot)>,
+    plan: Option<(Route, NavLocation)>,
     phase: Phase,
     /// The link that it is in the air for.
     link: Option<LinkId>,
@@ -62,11 +62,11 @@ enum Phase {
     /// Standing, sliding or falling with no steering.
     #[default]
     Free,
-    Walking(Stretch),
+    Walking(WalkSegment),
     /// At the end of the route.
     Resting,
-    Flying(Flight),
-    /// In the air with no corridor, steering for this x.
+    Flying(ArcPlayback),
+    /// In the air with no envelope, steering for this x.
     Homing(f64),
     Climbing(Climb),
     /// Between a ledge and a docked deck.
@@ -81,7 +81,7 @@ struct Progress {
     gained: f64,
 }
 
-impl Pilot {
+impl PathFollower {
     pub fn route(&self) -> Option<&Route> {
         self.plan.as_ref().map(|(route, _)| route)
     }
@@ -91,22 +91,22 @@ impl Pilot {
         &self,
         graph: &Graph,
         body: &Body,
-        goal: impl FnOnce() -> Option<Spot>,
+        goal: impl FnOnce() -> Option<NavLocation>,
         tick: &Tick,
     ) -> Origin {
-        let spot = match &self.phase {
+        let location = match &self.phase {
             Phase::Aboard(rider) => return rider.origin(graph, goal, tick),
-            Phase::Climbing(_) => graph.spot_on_ladder(body.feet),
+            Phase::Climbing(_) => graph.location_on_ladder(body.feet),
             _ => self
                 .plan
                 .as_ref()
                 .map(|(_, at)| *at)
-                .or_else(|| graph.spot_under(body.feet)),
+                .or_else(|| graph.location_under(body.feet)),
         };
-        spot.map_or(Origin::OffGraph, Origin::At)
+        location.map_or(Origin::OffGraph, Origin::At)
     }
 
-    pub fn set_route(&mut self, route: Route, from: Spot) {
+    pub fn set_route(&mut self, route: Route, from: NavLocation) {
         self.plan = Some((route, from));
         self.is_on_route = false;
     }
@@ -119,7 +119,7 @@ impl Pilot {
         }
     }
 
-    /// A flight goes on to its landing, and a walk brakes.
+    /// An arc goes on to its landing, and a walk brakes.
     pub fn drop_route(&mut self) {
         self.plan = None;
         self.link = None;
@@ -146,7 +146,7 @@ impl Pilot {
     /// The x nearest to `x` that the walk in progress would not have gone past.
     pub fn within_walk(&self, from: f64, x: f64) -> f64 {
         match &self.phase {
-            Phase::Walking(stretch) => Span::between(from, from + stretch.remaining(from)).clamp(x),
+            Phase::Walking(segment) => Span::between(from, from + segment.remaining(from)).clamp(x),
             _ => from,
         }
     }
@@ -205,7 +205,7 @@ impl Pilot {
     /// The way that it means to go, or zero.
     pub fn heading(&self, body: &Body, tick: &Tick) -> f64 {
         let (amount, least) = match &self.phase {
-            Phase::Walking(stretch) => (stretch.remaining(body.feet.x), 0.5),
+            Phase::Walking(segment) => (segment.remaining(body.feet.x), 0.5),
             Phase::Flying(flight) => (flight.velocity().x, 0.15 * tick.walker.speed),
             Phase::Homing(x) => (x - body.feet.x, 0.5),
             Phase::Crossing(_) | Phase::Aboard(_) => (self.velocity.x, 1.0),
@@ -257,18 +257,18 @@ impl Pilot {
         };
         let x = body.feet.x;
         at.x = x;
-        let stretch = match std::mem::take(&mut self.phase) {
-            Phase::Walking(stretch) if self.is_on_route => stretch,
-            _ => Stretch::new(route, *at, stand_off),
+        let segment = match std::mem::take(&mut self.phase) {
+            Phase::Walking(segment) if self.is_on_route => segment,
+            _ => WalkSegment::new(route, *at, stand_off),
         };
         self.is_on_route = true;
-        let is_there = stretch.remaining(x) == 0.0 && body.on_floor;
-        if is_there && stretch.ending == Ending::Goal {
+        let is_there = segment.remaining(x) == 0.0 && body.on_floor;
+        if is_there && segment.ending == Ending::Goal {
             self.phase = Phase::Resting;
             self.velocity = Vec2::ZERO;
             return (slide(0.0, tick), None);
         }
-        if is_there && stretch.ending == Ending::TakeOff {
+        if is_there && segment.ending == Ending::TakeOff {
             route.pass_steps(at, f64::INFINITY);
             if route
                 .links
@@ -277,15 +277,15 @@ impl Pilot {
             {
                 self.is_waiting = true;
                 self.velocity = Vec2::ZERO;
-                self.phase = Phase::Walking(stretch);
+                self.phase = Phase::Walking(segment);
                 return (slide(0.0, tick), None);
             }
             if let Some(kind) = self.begin_link(x, tick) {
                 return (self.coast(body, None, tick), Some(kind));
             }
         }
-        let motion = stretch.step(body, &mut self.velocity, tick);
-        self.phase = Phase::Walking(stretch);
+        let motion = segment.step(body, &mut self.velocity, tick);
+        self.phase = Phase::Walking(segment);
         (motion, None)
     }
 
@@ -297,15 +297,15 @@ impl Pilot {
         route.links.pop_front();
         let graph = &*route.graph;
         let (link, source) = (graph.link(id), at.surface);
-        *at = Spot {
+        *at = NavLocation {
             x: to,
-            ..graph.hop(id).end
+            ..graph.link_ends(id).end
         };
         self.link = Some(id);
-        self.phase = match &link.course {
-            Course::Rungs(way) => Phase::Climbing(Climb::new(way, graph.is_ladder(source))),
-            Course::Crossing => Phase::Crossing(Crossing::new(graph, source, id)?),
-            _ => Phase::Flying(Flight::new(
+        self.phase = match &link.traversal {
+            Traversal::Rungs(way) => Phase::Climbing(Climb::new(way, graph.is_ladder(source))),
+            Traversal::Crossing => Phase::Crossing(Crossing::new(graph, source, id)?),
+            _ => Phase::Flying(ArcPlayback::new(
                 link.kind,
                 link.track(from, to, tick.walker),
                 tick.walker,
@@ -331,10 +331,10 @@ impl Pilot {
             Phase::Climbing(climb) => return climb.step(None, body, tick),
             Phase::Crossing(crossing) => return crossing.step(body, &mut self.velocity, tick),
             Phase::Aboard(rider) => return rider.step(None, &mut self.velocity, tick),
-            Phase::Walking(stretch) => {
+            Phase::Walking(segment) => {
                 self.is_on_route = false;
-                stretch.halt(body.feet.x, self.velocity.x, walker);
-                return stretch.step(body, &mut self.velocity, tick);
+                segment.halt(body.feet.x, self.velocity.x, walker);
+                return segment.step(body, &mut self.velocity, tick);
             }
             Phase::Homing(x) => {
                 self.velocity.x = Span::at(0.0)

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::chunk::{ChunkGrid, ChunkKey};
 use crate::geometry::{Aabb, Vec2};
-use crate::graph::{Floors, Obstacle, Pad, SurfaceRef};
+use crate::geometry::{ChunkGrid, ChunkKey};
+use crate::graph::{Floors, LandingPad, Obstacle, SurfaceRef};
 
 pub type FloorMap = FxHashMap<ChunkKey, Arc<Floors>>;
 
@@ -15,18 +15,18 @@ pub type FloorMap = FxHashMap<ChunkKey, Arc<Floors>>;
 const FRINGE: Vec2 = Vec2::splat(2.0);
 
 #[derive(Clone, Copy)]
-pub struct Target<'a> {
-    pub pad: &'a Pad,
+pub struct LandingTarget<'a> {
+    pub pad: &'a LandingPad,
     pub surface: SurfaceRef,
 }
 
-pub struct Surroundings<'a> {
+pub struct Neighborhood<'a> {
     floors: &'a FloorMap,
     grid: ChunkGrid,
     looked_at: Aabb,
     /// A deck to land on, and its platform, whose track is then not in the way.
-    deck: Option<(u32, Target<'a>)>,
-    /// Two caches: what all flights from one pad come near, and what the next few ticks of one do.
+    deck: Option<(u32, LandingTarget<'a>)>,
+    /// Two caches: what all arcs from one pad come near, and what the next few ticks of one do.
     wide: Gathered<'a>,
     close: Gathered<'a>,
 }
@@ -34,10 +34,10 @@ pub struct Surroundings<'a> {
 pub struct Gathered<'a> {
     area: Aabb,
     pub obstacles: Vec<&'a Obstacle>,
-    pub targets: Vec<Target<'a>>,
+    pub targets: Vec<LandingTarget<'a>>,
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> Neighborhood<'a> {
     pub fn new(floors: &'a FloorMap, grid: ChunkGrid) -> Self {
         let nothing = || Gathered {
             area: Aabb::EMPTY,
@@ -54,7 +54,7 @@ impl<'a> Surroundings<'a> {
         }
     }
 
-    pub fn with_deck(&self, platform: usize, deck: Target<'a>) -> Self {
+    pub fn with_deck(&self, platform: usize, deck: LandingTarget<'a>) -> Self {
         Self {
             deck: Some((platform as u32, deck)),
             ..Self::new(self.floors, self.grid)
@@ -105,7 +105,7 @@ impl<'a> Surroundings<'a> {
             let obstacles = (self.chunks(wide).flat_map(|(_, floors)| &floors.obstacles))
                 .filter(|it| docked.is_none() || it.platform != docked);
             let targets = self.chunks(wide).flat_map(|(chunk, floors)| {
-                floors.pads.iter().map(move |pad| Target {
+                floors.pads.iter().map(move |pad| LandingTarget {
                     pad,
                     surface: SurfaceRef {
                         chunk,
@@ -125,7 +125,7 @@ impl<'a> Gathered<'a> {
         &mut self,
         area: Aabb,
         obstacles: impl Iterator<Item = &'a Obstacle>,
-        targets: impl Iterator<Item = Target<'a>>,
+        targets: impl Iterator<Item = LandingTarget<'a>>,
     ) {
         self.area = area;
         self.obstacles.clear();

@@ -1,32 +1,32 @@
 //! Surfaces that are not floors: ladders and decks. They are worked out afresh for each graph and
 //! laid over its chunks, and are never stored.
 
-use crate::chunk::ChunkKey;
+use crate::geometry::ChunkKey;
 use crate::geometry::{Span, Vec2, polyline};
 use crate::terrain::Platform;
 
-use super::{Graph, Link, Spot, SurfaceId, SurfaceRef};
+use super::{Graph, Link, NavLocation, SurfaceId, SurfaceRef};
 
 /// Pixels from a deck's top within which feet are on it, besides what it moves in a tick or two.
 const DECK_FOOTING: f64 = 1.5;
 
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Lanes {
-    pub lanes: Vec<Lane>,
+pub(crate) struct Overlay {
+    pub surfaces: Vec<OverlaySurface>,
     /// Each with the surface that it leaves.
     pub links: Vec<(SurfaceRef, Link)>,
 }
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Lane {
+pub(crate) struct OverlaySurface {
     /// Where the feet go: from top to bottom, or from left to right.
     pub line: [Vec2; 2],
-    pub kind: LaneKind,
+    pub kind: OverlayKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum LaneKind {
-    /// A spot's `x` on it is its height, stretched so that a walk that long takes as long as the climb.
+pub(crate) enum OverlayKind {
+    /// A location's `x` on it is its height, stretched so that a walk that long takes as long as the climb.
     Ladder { width: f64 },
     /// A deck at a stop, which it has come to from the stop `after`. With `None` there, the deck as
     /// it is dropped onto, which leads on only to [`Self::Aboard`].
@@ -41,7 +41,7 @@ pub(crate) enum LaneKind {
 
 /// What the engine says of a moving platform, now.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Deck {
+pub struct PlatformState {
     pub id: u64,
     pub top_center: Vec2,
     pub width: f64,
@@ -58,17 +58,17 @@ pub struct Docking {
     pub seconds: f64,
 }
 
-impl Lanes {
-    pub fn add(&mut self, line: [Vec2; 2], kind: LaneKind) -> SurfaceRef {
-        self.lanes.push(Lane { line, kind });
+impl Overlay {
+    pub fn add(&mut self, line: [Vec2; 2], kind: OverlayKind) -> SurfaceRef {
+        self.surfaces.push(OverlaySurface { line, kind });
         SurfaceRef {
-            chunk: ChunkKey::LANES,
-            index: self.lanes.len() as u32 - 1,
+            chunk: ChunkKey::OVERLAY,
+            index: self.surfaces.len() as u32 - 1,
         }
     }
 }
 
-impl Deck {
+impl PlatformState {
     /// Whether feet that may stick out by `overhang` pixels are standing on it.
     pub(crate) fn holds(&self, feet: Vec2, overhang: f64, dt: f64) -> bool {
         let lag = 2.0 * self.velocity.abs() * dt;
@@ -84,25 +84,25 @@ impl Deck {
 
 impl Graph {
     pub fn is_ladder(&self, surface: SurfaceId) -> bool {
-        matches!(self.lane_kind(surface), Some(LaneKind::Ladder { .. }))
+        matches!(self.overlay_kind(surface), Some(OverlayKind::Ladder { .. }))
     }
 
-    pub fn is_deck(&self, surface: SurfaceId) -> bool {
+    pub fn is_platform(&self, surface: SurfaceId) -> bool {
         self.platform_of(surface).is_some()
     }
 
     /// The place on a ladder that `point` is at.
-    pub fn spot_on_ladder(&self, point: Vec2) -> Option<Spot> {
+    pub fn location_on_ladder(&self, point: Vec2) -> Option<NavLocation> {
         let footing = self.walker.footing();
-        let near = self.lanes().filter_map(|(surface, lane)| {
-            let (LaneKind::Ladder { width }, [top, bottom]) = (lane.kind, lane.line) else {
+        let near = self.overlay_surfaces().filter_map(|(surface, lane)| {
+            let (OverlayKind::Ladder { width }, [top, bottom]) = (lane.kind, lane.line) else {
                 return None;
             };
             let (heights, aside) = (Span::new(top.y, bottom.y), (point.x - top.x).abs());
             (aside <= width / 2.0 && heights.grown(footing).contains(point.y)).then(|| {
                 (
                     aside,
-                    self.spot_at(surface, point.with_y(heights.clamp(point.y))),
+                    self.location_at(surface, point.with_y(heights.clamp(point.y))),
                 )
             })
         });
@@ -110,59 +110,69 @@ impl Graph {
     }
 
     /// The deck that `point` is on, or above with no floor between, and how far from its middle.
-    pub(crate) fn deck_below(&self, point: Vec2, decks: &[Deck]) -> Option<(u64, f64)> {
-        let is_below = |deck: &&Deck| {
+    pub(crate) fn deck_below(
+        &self,
+        point: Vec2,
+        platforms: &[PlatformState],
+    ) -> Option<(u64, f64)> {
+        let is_below = |deck: &&PlatformState| {
             deck.holds(
                 point.with_y(point.y.max(deck.top_center.y)),
                 0.0,
                 self.walker.dt,
             )
         };
-        let deck = (decks.iter().filter(is_below))
+        let deck = (platforms.iter().filter(is_below))
             .min_by(|a, b| a.top_center.y.total_cmp(&b.top_center.y))?;
-        let is_higher =
-            |spot: Spot| self.position(spot).y < deck.top_center.y + self.terrain.dock_rise();
-        let is_under_the_point =
-            |spot: &Spot| (self.position(*spot).x - point.x).abs() <= self.walker.footing();
+        let is_higher = |location: NavLocation| {
+            self.position(location).y < deck.top_center.y + self.terrain.dock_rise()
+        };
+        let is_under_the_point = |location: &NavLocation| {
+            (self.position(*location).x - point.x).abs() <= self.walker.footing()
+        };
         (!self
-            .spot_for(point)
+            .locate(point)
             .filter(is_under_the_point)
             .is_some_and(is_higher))
         .then_some((deck.id, point.x - deck.top_center.x))
     }
 
     /// The destination on board a platform that is `offset` pixels from its middle.
-    pub(crate) fn spot_aboard(&self, id: u64, offset: f64) -> Option<Spot> {
+    pub(crate) fn location_aboard(&self, id: u64, offset: f64) -> Option<NavLocation> {
         let (platform, route) = self.platform(id)?;
-        let kind = LaneKind::Aboard { platform };
-        let (surface, _) = self.lanes().find(|(_, lane)| lane.kind == kind)?;
-        Some(self.steadied(Spot {
+        let kind = OverlayKind::Aboard { platform };
+        let (surface, _) = self
+            .overlay_surfaces()
+            .find(|(_, lane)| lane.kind == kind)?;
+        Some(self.steadied(NavLocation {
             surface,
             x: route.stops[0].x + offset,
         }))
     }
 
     /// Where a rider is who stands `offset` pixels from the middle of a docked platform.
-    pub(crate) fn spot_docked(&self, deck: &Deck, offset: f64) -> Option<Spot> {
+    pub(crate) fn location_docked(&self, deck: &PlatformState, offset: f64) -> Option<NavLocation> {
         let (index, route) = self.platform(deck.id)?;
         let docking = deck.docking?;
-        let visits = self.lanes().filter_map(|(surface, lane)| match lane.kind {
-            LaneKind::Deck {
-                platform,
-                stop,
-                after: Some(after),
-            } if (platform, stop) == (index, docking.stop) => Some((surface, after)),
-            _ => None,
-        });
+        let visits = self
+            .overlay_surfaces()
+            .filter_map(|(surface, lane)| match lane.kind {
+                OverlayKind::Deck {
+                    platform,
+                    stop,
+                    after: Some(after),
+                } if (platform, stop) == (index, docking.stop) => Some((surface, after)),
+                _ => None,
+            });
         let (surface, _) = visits.min_by_key(|(_, after)| Some(*after) != docking.after)?;
-        Some(Spot {
+        Some(NavLocation {
             surface,
             x: route.stops[docking.stop].x + offset,
         })
     }
 
     /// The docking that a platform between two stops is heading for.
-    pub(crate) fn next_docking(&self, deck: &Deck) -> Option<Docking> {
+    pub(crate) fn next_docking(&self, deck: &PlatformState) -> Option<Docking> {
         let (_, platform) = self.platform(deck.id)?;
         let visits = platform.visits();
         let legs = visits
@@ -187,16 +197,16 @@ impl Graph {
 
     /// The platform whose deck `surface` is, and the stop that it is laid out at.
     pub(crate) fn platform_of(&self, surface: SurfaceId) -> Option<(&Platform, usize)> {
-        let (platform, stop) = match self.lane_kind(surface)? {
-            LaneKind::Ladder { .. } => return None,
-            LaneKind::Deck { platform, stop, .. } => (platform, stop),
-            LaneKind::Aboard { platform } => (platform, 0),
+        let (platform, stop) = match self.overlay_kind(surface)? {
+            OverlayKind::Ladder { .. } => return None,
+            OverlayKind::Deck { platform, stop, .. } => (platform, stop),
+            OverlayKind::Aboard { platform } => (platform, 0),
         };
         Some((&self.terrain.platforms()[platform], stop))
     }
 
     pub(crate) fn is_aboard(&self, surface: SurfaceId) -> bool {
-        matches!(self.lane_kind(surface), Some(LaneKind::Aboard { .. }))
+        matches!(self.overlay_kind(surface), Some(OverlayKind::Aboard { .. }))
     }
 
     pub(crate) fn platform(&self, id: u64) -> Option<(usize, &Platform)> {
@@ -207,26 +217,28 @@ impl Graph {
             .find(|(_, platform)| platform.id == id)
     }
 
-    /// The spot of a point that is on `surface`.
-    pub(crate) fn spot_at(&self, surface: SurfaceId, point: Vec2) -> Spot {
+    /// The location of a point that is on `surface`.
+    pub(crate) fn location_at(&self, surface: SurfaceId, point: Vec2) -> NavLocation {
         let x = if self.is_ladder(surface) {
-            point.y * self.walker.ladder_stretch()
+            point.y * self.walker.ladder_scale()
         } else {
             point.x
         };
-        Spot { surface, x }
+        NavLocation { surface, x }
     }
 
-    pub(super) fn lane(&self, surface: SurfaceId) -> Option<&Lane> {
+    pub(super) fn overlay_surface(&self, surface: SurfaceId) -> Option<&OverlaySurface> {
         let index = surface.0.checked_sub(self.floor_count())?;
-        self.lanes.lanes.get(index as usize)
+        self.overlay.surfaces.get(index as usize)
     }
 
-    fn lane_kind(&self, surface: SurfaceId) -> Option<LaneKind> {
-        self.lane(surface).map(|lane| lane.kind)
+    fn overlay_kind(&self, surface: SurfaceId) -> Option<OverlayKind> {
+        self.overlay_surface(surface).map(|lane| lane.kind)
     }
 
-    fn lanes(&self) -> impl Iterator<Item = (SurfaceId, &Lane)> {
-        (self.floor_count()..).map(SurfaceId).zip(&self.lanes.lanes)
+    fn overlay_surfaces(&self) -> impl Iterator<Item = (SurfaceId, &OverlaySurface)> {
+        (self.floor_count()..)
+            .map(SurfaceId)
+            .zip(&self.overlay.surfaces)
     }
 }

@@ -17,7 +17,7 @@ pub const MAX_FALL: f64 = 1000.0;
 /// Cells that a planned fall may drift sideways.
 pub const MAX_DRIFT: f64 = 256.0;
 /// Seconds in the air.
-pub const MAX_FLIGHT_TIME: f64 = 20.0;
+pub const MAX_AIR_TIME: f64 = 20.0;
 /// Stops of one moving platform.
 pub const MAX_STOPS: usize = 256;
 /// Seconds that a moving platform's cycle may take.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::geometry::{Span, Vec2, polyline};
-use crate::graph::Spot;
+use crate::graph::NavLocation;
 use crate::margins;
 use crate::plan::Route;
 use crate::walker::Walker;
@@ -29,7 +29,7 @@ pub enum Ending {
 }
 
 #[derive(Debug)]
-pub struct Stretch {
+pub struct WalkSegment {
     pub ending: Ending,
     /// The ground, from left to right, across all the surfaces that it takes.
     line: Line,
@@ -37,9 +37,9 @@ pub struct Stretch {
     stop: Span,
 }
 
-impl Stretch {
+impl WalkSegment {
     /// The first part of `route`. If that is all of it, it ends `stand_off` pixels short.
-    pub fn new(route: &Route, from: Spot, stand_off: f64) -> Self {
+    pub fn new(route: &Route, from: NavLocation, stand_off: f64) -> Self {
         let graph = &route.graph;
         let mut line = Line::from_slice(graph.line(from.surface));
         // The part of the last surface that lies beyond where it is entered.
@@ -70,7 +70,7 @@ impl Stretch {
             let Some(direction) = graph.step_direction(surface, link) else {
                 break (Ending::TakeOff, stop);
             };
-            surface = graph.hop(link).end.surface;
+            surface = graph.link_ends(link).end.surface;
             onward = extend(
                 &mut line,
                 graph.line(surface),

@@ -1,12 +1,15 @@
 //! A body and how it moves, checked and in pixels. One graph serves all equal walkers.
 
+pub mod gravity;
+pub mod profile;
+
 use std::f64::consts::PI;
 
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Aabb, Convex, Span, Vec2, polyline, shapes};
-use crate::gravity::Gravity;
-use crate::profile::{Profile, ProfileError};
+use crate::walker::gravity::Gravity;
+use crate::walker::profile::{Profile, ProfileError};
 use crate::{limits, margins};
 
 /// How much steeper a floor the engine must accept than the graph does. It covers the half side by
@@ -39,7 +42,7 @@ pub enum WalkerError {
         "a full jump covers {cells:.0} cells in {seconds:.1} s, and the limits are {} cells and {} s. \
          Lower the profile's move_speed or jump_height, or raise its gravity",
         limits::MAX_JUMP_REACH,
-        limits::MAX_FLIGHT_TIME
+        limits::MAX_AIR_TIME
     )]
     Reach { cells: f64, seconds: f64 },
     #[error(
@@ -87,7 +90,7 @@ impl Walker {
             Err(WalkerError::FlatBody)
         } else if across > limits::MAX_BODY_SIZE {
             Err(WalkerError::HugeBody(across))
-        } else if cells > limits::MAX_JUMP_REACH || seconds > limits::MAX_FLIGHT_TIME {
+        } else if cells > limits::MAX_JUMP_REACH || seconds > limits::MAX_AIR_TIME {
             Err(WalkerError::Reach { cells, seconds })
         } else {
             Ok(walker)
@@ -127,7 +130,7 @@ impl Walker {
     }
 
     /// Pixels that it walks in the time that it climbs one.
-    pub(crate) fn ladder_stretch(&self) -> f64 {
+    pub(crate) fn ladder_scale(&self) -> f64 {
         self.speed / self.climb_speed
     }
 

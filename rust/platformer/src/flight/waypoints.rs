@@ -19,13 +19,13 @@ pub(super) struct Handling {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Course {
+pub(super) struct Waypoints {
     /// From where it was planned.
     pub points: Vec<Vec2>,
     next: usize,
 }
 
-impl Course {
+impl Waypoints {
     /// For when `points` has been filled anew.
     pub fn begin(&mut self) {
         self.next = self.points.len().saturating_sub(1).min(1);

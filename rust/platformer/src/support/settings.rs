@@ -9,13 +9,13 @@ pub const ABOVE_ZERO: RangeInclusive<f64> = 0.01..=f64::INFINITY;
 
 /// A group of settings, in cells and seconds. The addon's resources document each field.
 pub trait Settings: Copy + Default {
-    fn mend(&mut self, mender: &mut Mender);
+    fn sanitize(&mut self, sanitizer: &mut Sanitizer);
 
     /// Settings that are safe to use, and the first thing that had to be put right.
-    fn mended(mut self) -> (Self, Option<Fault>) {
-        let mut mender = Mender::default();
-        self.mend(&mut mender);
-        (self, mender.first)
+    fn sanitized(mut self) -> (Self, Option<Fault>) {
+        let mut sanitizer = Sanitizer::default();
+        self.sanitize(&mut sanitizer);
+        (self, sanitizer.first)
     }
 }
 
@@ -33,7 +33,7 @@ pub enum Fault {
 }
 
 #[derive(Default)]
-pub struct Mender {
+pub struct Sanitizer {
     first: Option<Fault>,
 }
 
@@ -45,7 +45,7 @@ impl Fault {
     }
 }
 
-impl Mender {
+impl Sanitizer {
     pub fn number(
         &mut self,
         setting: &'static str,
@@ -78,13 +78,13 @@ impl Mender {
 }
 
 /// Has `$mender` hold each field of `$settings` to its range.
-macro_rules! mend {
-    ($mender:ident, $settings:ident, $($field:ident: $range:expr),+ $(,)?) => {
-        $($mender.number(stringify!($field), &mut $settings.$field, Self::default().$field, $range);)+
+macro_rules! check_ranges {
+    ($sanitizer:ident, $settings:ident, $($field:ident: $range:expr),+ $(,)?) => {
+        $($sanitizer.number(stringify!($field), &mut $settings.$field, Self::default().$field, $range);)+
     };
 }
 
-pub(crate) use mend;
+pub(crate) use check_ranges;
 
 fn advice(range: &RangeInclusive<f64>) -> String {
     if range.end().is_finite() {

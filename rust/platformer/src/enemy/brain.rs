@@ -5,7 +5,7 @@ use crate::geometry::Vec2;
 use super::dead_end::DeadEnd;
 use super::patrol::Patrol;
 use super::{
-    Actor, Command, Event, Outbox, Output, Prey, Scripted, Senses, State, Tactic, has_passed,
+    Actor, Command, Event, Outbox, Output, Perception, Scripted, State, Tactic, Target, has_passed,
 };
 
 /// Seconds between two looks around, and between two tries at a target that was unreachable.
@@ -17,7 +17,7 @@ const DEAD_END_INTERVAL: f64 = 5.0;
 const LOYALTY: f64 = 1.0;
 
 #[derive(Debug, Default)]
-pub struct Mind<T> {
+pub struct Brain<T> {
     pub tactic: T,
     out: Outbox,
     patrol: Patrol,
@@ -25,13 +25,13 @@ pub struct Mind<T> {
     spurned: Vec<Spurned>,
     /// Whether a stun has ended since its last step.
     has_woken: bool,
-    /// A target of the mind that had the body before.
+    /// A target of the brain that had the body before.
     inherited: Option<i64>,
     now: f64,
     next_look: f64,
 }
 
-/// What one mind passes on to the next that takes over its body.
+/// What one brain passes on to the next that takes over its body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Memory {
     pub home: Option<Vec2>,
@@ -41,7 +41,7 @@ pub struct Memory {
 
 #[derive(Debug)]
 struct Hunt {
-    prey: Prey,
+    tracked: Target,
     is_seen: bool,
     is_reachable: bool,
     /// Seconds for which the target has been out of range, unseen or unreachable.
@@ -57,7 +57,7 @@ struct Spurned {
     dead_end: Option<DeadEnd>,
 }
 
-impl<T: Tactic> Mind<T> {
+impl<T: Tactic> Brain<T> {
     /// Enemies with different seeds wander differently.
     pub fn start(&mut self, seed: u64, memory: Memory) {
         self.patrol.seed = seed;
@@ -121,7 +121,7 @@ impl<T: Tactic> Mind<T> {
     }
 
     pub fn target(&self) -> Option<i64> {
-        self.hunt.as_ref().map(|hunt| hunt.prey.body.id)
+        self.hunt.as_ref().map(|hunt| hunt.tracked.body.id)
     }
 
     /// The share of its speed that the agent should move at.
@@ -138,25 +138,26 @@ impl<T: Tactic> Mind<T> {
         self.out.pop()
     }
 
-    pub fn step(&mut self, senses: &Senses) {
+    pub fn step(&mut self, perception: &Perception) {
         let is_looking = self.is_looking();
-        self.now += senses.dt;
+        self.now += perception.dt;
         self.out.pace = None;
-        self.patrol.settle(senses);
+        self.patrol.settle(perception);
         let is_stunned = self.state() == State::Stunned;
         let was_stunned = std::mem::take(&mut self.has_woken) || is_stunned;
         let had_target = self.hunt.is_some();
-        self.watch(senses, is_looking);
-        if is_stunned && senses.agent.is_suspended {
+        self.watch(perception, is_looking);
+        if is_stunned && perception.agent.is_suspended {
             let inherited = self.inherited.take();
-            if let Some(body) = (senses.candidates.iter()).find(|it| Some(it.id) == inherited) {
+            if let Some(body) = (perception.candidates.iter()).find(|it| Some(it.id) == inherited) {
                 self.detect(*body);
             }
             self.next_look = self.now;
             return;
         }
-        let is_out_of_range =
-            |hunt: &Hunt| senses.cells_to(&hunt.prey.body) > senses.detection.give_up_range;
+        let is_out_of_range = |hunt: &Hunt| {
+            perception.cells_to(&hunt.tracked.body) > perception.detection.give_up_range
+        };
         if was_stunned && self.hunt.as_ref().is_some_and(is_out_of_range) {
             self.lose();
         }
@@ -164,18 +165,18 @@ impl<T: Tactic> Mind<T> {
             // Enemies made in the same frame must not all look in the same tick ever after.
             self.next_look =
                 self.now + LOOK_INTERVAL * (0.5 + (self.patrol.seed % 8) as f64 / 16.0);
-            self.look(senses);
+            self.look(perception);
         }
-        self.fight(senses);
+        self.fight(perception);
         match () {
             () if self.hunt.is_some() => {}
-            () if was_stunned && !self.patrol.is_far_from_home(senses) => {
-                self.patrol.resume(senses, &mut self.out)
+            () if was_stunned && !self.patrol.is_far_from_home(perception) => {
+                self.patrol.resume(perception, &mut self.out)
             }
             () if was_stunned || had_target || self.state() == State::Chase => {
-                self.patrol.go_home(senses, &mut self.out);
+                self.patrol.go_home(perception, &mut self.out);
             }
-            () => self.patrol.step(senses, &mut self.out),
+            () => self.patrol.step(perception, &mut self.out),
         }
     }
 
@@ -185,54 +186,56 @@ impl<T: Tactic> Mind<T> {
         self.tactic.abort();
     }
 
-    fn watch(&mut self, senses: &Senses, is_looking: bool) {
+    fn watch(&mut self, perception: &Perception, is_looking: bool) {
         let Some(hunt) = &mut self.hunt else {
             return;
         };
-        let Some(body) = senses
+        let Some(body) = perception
             .candidates
             .iter()
-            .find(|it| it.id == hunt.prey.body.id)
+            .find(|it| it.id == hunt.tracked.body.id)
         else {
             return self.lose();
         };
-        hunt.prey.watch(*body, self.now);
+        hunt.tracked.watch(*body, self.now);
         if is_looking {
-            hunt.is_seen = sees(senses, body);
+            hunt.is_seen = sees(perception, body);
         }
     }
 
-    fn look(&mut self, senses: &Senses) {
-        let detection = &senses.detection;
+    fn look(&mut self, perception: &Perception) {
+        let detection = &perception.detection;
         let inherited = self.inherited.take();
         let limit = match &self.hunt {
             Some(_) if self.state() == State::Attack => return,
-            Some(hunt) if hunt.doubt == 0.0 => senses.cells_to(&hunt.prey.body) - LOYALTY,
+            Some(hunt) if hunt.doubt == 0.0 => perception.cells_to(&hunt.tracked.body) - LOYALTY,
             _ => f64::INFINITY,
         };
-        let is_near = |body: &Actor| senses.cells_to(body) <= detection.detection_range;
+        let is_near = |body: &Actor| perception.cells_to(body) <= detection.detection_range;
         self.spurned.retain(|spurned| {
-            senses
+            perception
                 .candidates
                 .iter()
                 .any(|it| it.id == spurned.id && is_near(it))
         });
         let mut nearest: Option<(f64, Actor)> = None;
-        for body in senses.candidates {
-            let cells = senses.cells_to(body);
+        for body in perception.candidates {
+            let cells = perception.cells_to(body);
             let is_better =
                 cells < nearest.map_or(limit, |it| it.0) && self.target() != Some(body.id);
             let is_known = inherited == Some(body.id) && cells <= detection.give_up_range;
             if is_better
                 && (is_known
-                    || (is_near(body) && sees(senses, body) && self.is_worth_it(senses, body)))
+                    || (is_near(body)
+                        && sees(perception, body)
+                        && self.is_worth_it(perception, body)))
             {
                 nearest = Some((cells, *body));
             }
         }
         if let Some((_, body)) = nearest {
             self.lose();
-            self.out.halt(senses);
+            self.out.halt(perception);
             self.out.set_state(State::Chase);
             self.detect(body);
         }
@@ -240,7 +243,7 @@ impl<T: Tactic> Mind<T> {
 
     fn detect(&mut self, body: Actor) {
         self.hunt = Some(Hunt {
-            prey: Prey::new(body, self.now),
+            tracked: Target::new(body, self.now),
             is_seen: true,
             is_reachable: true,
             doubt: 0.0,
@@ -250,43 +253,49 @@ impl<T: Tactic> Mind<T> {
     }
 
     /// Without this, it would notice an unreachable target again as soon as it had given it up.
-    fn is_worth_it(&mut self, senses: &Senses, body: &Actor) -> bool {
+    fn is_worth_it(&mut self, perception: &Perception, body: &Actor) -> bool {
         let Some(spurned) = self.spurned.iter_mut().find(|it| it.id == body.id) else {
             return true;
         };
         let interval = match spurned.dead_end {
-            Some(dead_end) if dead_end.may_shelter(senses, body) => DEAD_END_INTERVAL,
+            Some(dead_end) if dead_end.may_shelter(perception, body) => DEAD_END_INTERVAL,
             _ => RETRY_INTERVAL,
         };
         if !has_passed(interval, spurned.tried_at, self.now) {
             return false;
         }
         (spurned.tried_at, spurned.dead_end) = (self.now, None);
-        self.tactic.can_engage(senses, &Prey::new(*body, self.now))
+        self.tactic
+            .can_engage(perception, &Target::new(*body, self.now))
     }
 
-    fn fight(&mut self, senses: &Senses) {
+    fn fight(&mut self, perception: &Perception) {
         let Some(hunt) = &mut self.hunt else {
             return;
         };
         if self.out.state() == State::Stunned {
             self.out.set_state(State::Chase);
         }
-        if senses.agent.is_suspended && self.tactic.needs_agent() {
+        if perception.agent.is_suspended && self.tactic.needs_agent() {
             if self.out.state() == State::Attack {
-                self.out.halt(senses);
+                self.out.halt(perception);
             }
             return self.stand_by(true);
         }
-        let is_in_range = senses.cells_to(&hunt.prey.body) <= senses.detection.give_up_range;
+        let is_in_range =
+            perception.cells_to(&hunt.tracked.body) <= perception.detection.give_up_range;
         let is_on_its_way = self.out.state() != State::Attack && !self.tactic.is_in_position();
-        hunt.dead_end = (senses.agent.dead_end.map(DeadEnd).or(hunt.dead_end))
-            .filter(|it| is_on_its_way && !it.is_left_behind(senses, &hunt.prey.body));
+        hunt.dead_end = (perception.agent.dead_end.map(DeadEnd).or(hunt.dead_end))
+            .filter(|it| is_on_its_way && !it.is_left_behind(perception, &hunt.tracked.body));
         let is_reachable = hunt.is_reachable && hunt.dead_end.is_none();
         let is_sure = is_in_range && hunt.is_seen && is_reachable;
-        hunt.doubt = if is_sure { 0.0 } else { hunt.doubt + senses.dt };
-        if hunt.doubt > senses.detection.memory_time {
-            let id = hunt.prey.body.id;
+        hunt.doubt = if is_sure {
+            0.0
+        } else {
+            hunt.doubt + perception.dt
+        };
+        if hunt.doubt > perception.detection.memory_time {
+            let id = hunt.tracked.body.id;
             self.spurned.retain(|it| it.id != id);
             self.spurned.extend((!is_reachable).then_some(Spurned {
                 id,
@@ -295,7 +304,7 @@ impl<T: Tactic> Mind<T> {
             }));
             return self.lose();
         }
-        let is_reachable = self.tactic.engage(senses, &hunt.prey, &mut self.out);
+        let is_reachable = self.tactic.engage(perception, &hunt.tracked, &mut self.out);
         hunt.is_reachable = is_reachable.unwrap_or(hunt.is_reachable);
     }
 
@@ -307,7 +316,7 @@ impl<T: Tactic> Mind<T> {
     }
 }
 
-impl Mind<Scripted> {
+impl Brain<Scripted> {
     /// Does nothing unless it is chasing.
     pub fn begin_attack(&mut self) {
         if let (Some(target), State::Chase) = (self.target(), self.state()) {
@@ -320,10 +329,10 @@ impl Mind<Scripted> {
     }
 }
 
-fn sees(senses: &Senses, body: &Actor) -> bool {
+fn sees(perception: &Perception, body: &Actor) -> bool {
     // Head to head as well, so that a low step between the two hides nothing.
     let head = |actor: &Actor| actor.feet - Vec2::Y * actor.size.y * 0.9;
-    !senses.detection.require_line_of_sight
-        || senses.has_sight_of(body)
-        || senses.ways.has_sight(head(&senses.me), head(body))
+    !perception.detection.require_line_of_sight
+        || perception.has_sight_of(body)
+        || perception.query.has_sight(head(&perception.me), head(body))
 }

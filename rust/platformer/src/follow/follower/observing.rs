@@ -1,18 +1,18 @@
-//! What the pilot makes of where a motion has left the body.
+//! What the follower makes of where a motion has left the body.
 
-use crate::follow::stretch::{Ending, Stretch};
+use crate::follow::segment::{Ending, WalkSegment};
 use crate::follow::{Body, Motion, Tick};
 use crate::geometry::Vec2;
 use crate::margins;
 
-use super::{Phase, Pilot, Progress, Report};
+use super::{PathFollower, Phase, Progress, Report};
 
 /// Seconds over which a walk is checked for getting anywhere.
 const PATIENCE: f64 = 0.25;
 /// Seconds of hanging still in the air after which the body counts as wedged.
 const WEDGED_AFTER: f64 = 0.5;
 
-impl Pilot {
+impl PathFollower {
     /// Takes in what `motion` did to the body, which was at `before`.
     pub fn observe(
         &mut self,
@@ -102,10 +102,10 @@ impl Pilot {
         };
         if route
             .graph
-            .spot_under(body.feet)
-            .is_some_and(|spot| spot.surface == at.surface)
+            .location_under(body.feet)
+            .is_some_and(|location| location.surface == at.surface)
         {
-            let onward = Stretch::new(route, *at, 0.0);
+            let onward = WalkSegment::new(route, *at, 0.0);
             if onward.remaining(body.feet.x) * self.velocity.x <= 0.0 {
                 self.velocity.x = 0.0;
             }
@@ -125,17 +125,17 @@ impl Pilot {
         body: &Body,
         tick: &Tick,
     ) -> Option<Report> {
-        let Phase::Walking(stretch) = &self.phase else {
+        let Phase::Walking(segment) = &self.phase else {
             return None;
         };
-        if !stretch.holds(body.feet, tick.walker) {
+        if !segment.holds(body.feet, tick.walker) {
             let had_route = self.plan.is_some();
             self.release(Vec2::new(0.0, body.velocity.y.max(0.0)));
             self.left = Some(*body);
             return had_route.then_some(Report::Lost);
         }
         let x = body.feet.x;
-        let (ending, remaining) = (stretch.ending, stretch.remaining(x));
+        let (ending, remaining) = (segment.ending, segment.remaining(x));
         let is_there = remaining == 0.0 && body.on_floor;
         let is_blocked = self.progress.is_blocked(
             motion.velocity.x * tick.dt,

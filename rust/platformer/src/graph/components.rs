@@ -1,30 +1,30 @@
 //! What can be reached from where, known without a search.
 
 use super::SurfaceId;
-use super::network::Network;
+use super::search_graph::SearchGraph;
 
 const UNSEEN: u32 = u32::MAX;
 
-/// A region is a set of surfaces that all lead to each other.
+/// A component is a set of surfaces that all lead to each other.
 #[derive(Debug)]
-pub(crate) struct Regions {
-    /// By surface. A region leads only to regions with lower numbers.
-    region: Vec<u32>,
-    /// Pairs of a region and one that a link from it leads to, in order.
+pub(crate) struct Components {
+    /// By surface. A component leads only to components with lower numbers.
+    component: Vec<u32>,
+    /// Pairs of a component and one that a link from it leads to, in order.
     ways: Vec<(u32, u32)>,
 }
 
 /// The surfaces that can be reached from one.
 pub struct Reach<'a> {
-    regions: &'a Regions,
+    components: &'a Components,
     is_reached: Vec<bool>,
 }
 
-impl Regions {
+impl Components {
     /// Tarjan's algorithm, on a stack of its own so that a long level cannot overflow the thread's.
-    pub fn new(network: &Network) -> Self {
-        let count = network.heights.len();
-        let (mut region, mut regions) = (vec![UNSEEN; count], 0);
+    pub fn new(search_graph: &SearchGraph) -> Self {
+        let count = search_graph.heights.len();
+        let (mut component, mut components) = (vec![UNSEEN; count], 0);
         // Each open surface's place in `open`, lowered to the earliest that it is known to lead to.
         let (mut lowest, mut open) = (vec![UNSEEN; count], Vec::new());
         let mut trail = Vec::new();
@@ -36,7 +36,7 @@ impl Regions {
                     trail.push((
                         surface,
                         open.len(),
-                        network.exits(SurfaceId(surface as u32)),
+                        search_graph.exits(SurfaceId(surface as u32)),
                     ));
                     open.push(surface);
                 }
@@ -44,12 +44,12 @@ impl Regions {
                     break;
                 };
                 while exits.start < exits.end && next.is_none() {
-                    let to = network.edges[exits.start].to.0 as usize;
+                    let to = search_graph.edges[exits.start].to.0 as usize;
                     if lowest[to] == UNSEEN {
                         next = Some(to);
                     } else {
                         exits.start += 1;
-                        if region[to] == UNSEEN {
+                        if component[to] == UNSEEN {
                             lowest[*surface] = lowest[*surface].min(lowest[to]);
                         }
                     }
@@ -57,32 +57,32 @@ impl Regions {
                 if next.is_none() {
                     if lowest[*surface] as usize == *place {
                         open.drain(*place..)
-                            .for_each(|member| region[member] = regions);
-                        regions += 1;
+                            .for_each(|member| component[member] = components);
+                        components += 1;
                     }
                     trail.pop();
                 }
             }
         }
         let mut ways = Vec::new();
-        for (surface, from) in (0..).map(SurfaceId).zip(&region) {
-            let targets = network.edges[network.exits(surface)]
+        for (surface, from) in (0..).map(SurfaceId).zip(&component) {
+            let targets = search_graph.edges[search_graph.exits(surface)]
                 .iter()
-                .map(|edge| region[edge.to.0 as usize]);
+                .map(|edge| component[edge.to.0 as usize]);
             ways.extend(targets.filter(|to| to != from).map(|to| (*from, to)));
         }
         ways.sort_unstable();
         ways.dedup();
-        Self { region, ways }
+        Self { component, ways }
     }
 
     pub fn leads(&self, from: SurfaceId, to: SurfaceId) -> bool {
-        let [start, end] = [from, to].map(|surface| self.region[surface.0 as usize]);
+        let [start, end] = [from, to].map(|surface| self.component[surface.0 as usize]);
         start == end || (start > end && self.reach(from).includes(to))
     }
 
     pub fn reach(&self, from: SurfaceId) -> Reach<'_> {
-        let start = self.region[from.0 as usize];
+        let start = self.component[from.0 as usize];
         let mut is_reached = vec![false; start as usize + 1];
         is_reached[start as usize] = true;
         for (from, to) in self.ways[..self.ways.partition_point(|way| way.0 <= start)]
@@ -92,7 +92,7 @@ impl Regions {
             is_reached[*to as usize] |= is_reached[*from as usize];
         }
         Reach {
-            regions: self,
+            components: self,
             is_reached,
         }
     }
@@ -101,7 +101,7 @@ impl Regions {
 impl Reach<'_> {
     pub fn includes(&self, surface: SurfaceId) -> bool {
         self.is_reached
-            .get(self.regions.region[surface.0 as usize] as usize)
+            .get(self.components.component[surface.0 as usize] as usize)
             == Some(&true)
     }
 }
@@ -124,7 +124,7 @@ mod tests {
                 let found: FxHashSet<_> = bfs_reach(from, |it| graph.exits(*it).map(|link| graph.edge(link).to)).collect();
                 let reach = graph.reach(from);
                 for to in graph.surfaces() {
-                    prop_assert_eq!((graph.regions().leads(from, to), reach.includes(to)), (found.contains(&to), found.contains(&to)));
+                    prop_assert_eq!((graph.components().leads(from, to), reach.includes(to)), (found.contains(&to), found.contains(&to)));
                 }
             }
         }

@@ -3,11 +3,11 @@
 //! Godot holds a body 0.08 px from what it touches, and the follower corrects each tick's error on
 //! the next, so these can be small. They must be: real levels have gaps with a pixel to spare.
 
-/// Beside a body in flight.
+/// Beside a body in the air.
 pub const SIDE: f64 = 0.2;
-/// Under a body in flight.
+/// Under a body in the air.
 pub const FLOOR: f64 = 0.06;
-/// Over a body in flight.
+/// Over a body in the air.
 pub const CEILING: f64 = 0.02;
 /// Over a walking body. Godot passes a tunnel with 0.05 to spare, and not with 0.01.
 pub const HEADROOM: f64 = 0.04;
@@ -19,5 +19,5 @@ pub const ONE_WAY_EDGE: f64 = 1.0;
 pub const KEEP_OUT: f64 = 0.5;
 /// Edges this close are at the same height.
 pub const LEVEL: f64 = 0.02;
-/// How far above a surface a flight starts and ends, to be clear of it.
+/// How far above a surface an arc starts and ends, to be clear of it.
 pub const LIFT: f64 = FLOOR + 0.01;

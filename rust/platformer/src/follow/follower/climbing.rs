@@ -6,7 +6,7 @@ use crate::follow::{Body, Motion, Tick};
 use crate::geometry::{Span, Vec2};
 use crate::graph::Graph;
 
-use super::{Phase, Pilot, Report};
+use super::{PathFollower, Phase, Report};
 
 /// Pixels. Getting off ends a hair above the floor, or a little more above a slope.
 const LANDING_SNAP: f64 = 1.5;
@@ -63,7 +63,7 @@ impl Climb {
     }
 }
 
-impl Pilot {
+impl PathFollower {
     /// Lets go of a ladder that a new graph does not have.
     pub fn check_ladder(&mut self, graph: Option<&Graph>, body: &Body) {
         if let Phase::Climbing(climb) = &self.phase {
@@ -73,7 +73,7 @@ impl Pilot {
                 body.feet
             };
             if graph
-                .and_then(|graph| graph.spot_on_ladder(point))
+                .and_then(|graph| graph.location_on_ladder(point))
                 .is_none()
             {
                 self.release(Vec2::ZERO);
@@ -86,7 +86,7 @@ impl Pilot {
             return self.coast(body, None, tick);
         };
         let graph = &route.graph;
-        *at = graph.spot_at(at.surface, body.feet);
+        *at = graph.location_at(at.surface, body.feet);
         let (rung, slack) = match route.links.front() {
             Some(link) => (graph.link(*link).start, 0.0),
             None => (graph.position(route.goal), stand_off),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::flight::Airspace;
 use crate::geometry::{Aabb, Vec2, polyline};
-use crate::graph::{Graph, Reach, Spot};
-use crate::plan::{Obstructions, Route};
+use crate::graph::{Graph, NavLocation, Reach};
+use crate::plan::{QueryFilter, Route};
 use crate::terrain::Terrain;
 
 /// Cells from its centre to which an area is searched for places.
@@ -15,7 +15,7 @@ const FLOOR_SAMPLES: f64 = 24.0;
 const AIR_SAMPLES: i32 = 8;
 
 #[derive(Clone, Debug)]
-pub enum Ways {
+pub enum NavQuery {
     Ground(Arc<Graph>),
     Air(Arc<Airspace>),
 }
@@ -24,18 +24,18 @@ pub enum Ways {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
     pub feet: Vec2,
-    pub spot: Option<Spot>,
+    pub location: Option<NavLocation>,
 }
 
 /// Finds the ways from one point to many places.
-pub(super) struct Scout<'a> {
-    ways: &'a Ways,
+pub(super) struct Pathfinder<'a> {
+    query: &'a NavQuery,
     from: Vec2,
-    start: Option<Spot>,
+    start: Option<NavLocation>,
     reachable: Option<Reach<'a>>,
 }
 
-impl Ways {
+impl NavQuery {
     pub fn terrain(&self) -> &Terrain {
         match self {
             Self::Ground(graph) => graph.terrain(),
@@ -61,7 +61,7 @@ impl Ways {
     pub(super) fn connects(&self, from: Vec2, to: Vec2) -> bool {
         match self {
             Self::Ground(graph) => (start_of(graph, from).zip(start_of(graph, to)))
-                .is_some_and(|(from, to)| graph.regions().leads(from.surface, to.surface)),
+                .is_some_and(|(from, to)| graph.components().leads(from.surface, to.surface)),
             Self::Air(air) => air.connects(from, to),
         }
     }
@@ -90,10 +90,10 @@ impl Ways {
                     let count = (span.length() / spacing).ceil().max(1.0);
                     places.extend((0..=count as usize).map(|index| {
                         let x = span.lo + span.length() * index as f64 / count;
-                        let spot = graph.steadied(Spot { surface, x });
+                        let location = graph.steadied(NavLocation { surface, x });
                         Place {
-                            feet: graph.position(spot),
-                            spot: Some(spot),
+                            feet: graph.position(location),
+                            location: Some(location),
                         }
                     }));
                 }
@@ -106,26 +106,25 @@ impl Ways {
                 let points = offsets
                     .filter(|it| it.length() <= 1.0)
                     .map(|it| center + it * radius - Vec2::Y);
-                places.extend(
-                    points
-                        .filter(|it| air.fits(*it))
-                        .map(|feet| Place { feet, spot: None }),
-                );
+                places.extend(points.filter(|it| air.fits(*it)).map(|feet| Place {
+                    feet,
+                    location: None,
+                }));
             }
         }
         places.retain(|place| place.feet.distance(center) <= radius);
         places
     }
 
-    pub(super) fn scout(&self, from: Vec2) -> Scout<'_> {
+    pub(super) fn pathfinder(&self, from: Vec2) -> Pathfinder<'_> {
         let (start, reachable) = match self {
             Self::Ground(graph) => start_of(graph, from)
                 .map(|start| (start, graph.reach(start.surface)))
                 .unzip(),
             Self::Air(_) => (None, None),
         };
-        Scout {
-            ways: self,
+        Pathfinder {
+            query: self,
             from,
             start,
             reachable,
@@ -133,20 +132,20 @@ impl Ways {
     }
 }
 
-impl Scout<'_> {
+impl Pathfinder<'_> {
     pub fn may_reach(&self, place: &Place) -> bool {
-        (self.reachable.as_ref().zip(place.spot))
-            .is_none_or(|(all, spot)| all.includes(spot.surface))
+        (self.reachable.as_ref().zip(place.location))
+            .is_none_or(|(all, location)| all.includes(location.surface))
     }
 
     pub fn way_to(&mut self, place: &Place) -> Option<Vec<Vec2>> {
-        match self.ways {
-            Ways::Ground(graph) => {
+        match self.query {
+            NavQuery::Ground(graph) => {
                 let start = self.start.filter(|_| self.may_reach(place))?;
-                let route = Route::between(graph, start, place.spot?, &Obstructions::default());
+                let route = Route::between(graph, start, place.location?, &QueryFilter::default());
                 Some(route?.path(start, false).points)
             }
-            Ways::Air(air) => {
+            NavQuery::Air(air) => {
                 let mut points = Vec::new();
                 air.find_path(self.from, place.feet, false, &mut points)
                     .then_some(points)
@@ -156,8 +155,8 @@ impl Scout<'_> {
 }
 
 /// A body that is wider than the walker, or on a deck, can be where the walker has no floor.
-fn start_of(graph: &Graph, feet: Vec2) -> Option<Spot> {
+fn start_of(graph: &Graph, feet: Vec2) -> Option<NavLocation> {
     graph
-        .spot_for(feet)
-        .or_else(|| graph.spot_near(feet, graph.walker().cell))
+        .locate(feet)
+        .or_else(|| graph.location_near(feet, graph.walker().cell))
 }

@@ -1,0 +1,6 @@
+//! What every other part of the crate may use, and that uses none of them.
+
+pub mod limits;
+pub mod margins;
+pub mod settings;
+pub mod workers;
