@@ -60,6 +60,7 @@ macro_rules! agent_class {
             figure: Option<Figure>,
             fitting: $fitting,
             controls: Option<$controls>,
+            filled: $crate::platformer::figure::FilledShapes,
             quarry: Quarry,
             overlay: Option<Overlay>,
             warnings: WarnOnce,
@@ -140,7 +141,7 @@ macro_rules! agent_class {
             /// Whether the current order's target or position can be reached. False with no order.
             #[func]
             pub fn is_target_reachable(&mut self) -> bool {
-                self.core
+                self.check_thread("is_target_reachable") && self.core
                     .is_route_complete()
                     .unwrap_or_else(|| self.current_path().is_complete)
             }
@@ -156,7 +157,7 @@ macro_rules! agent_class {
             /// Puts the feet at `position`, at rest, and ends the order as [method stop] does.
             #[func]
             pub fn teleport(&mut self, position: Vector2) {
-                if !self.is_finite("teleport", position.is_finite(), position) {
+                if !self.is_finite("teleport", position.is_finite(), position) || !self.check_thread("teleport") {
                     return;
                 }
                 if let Some(mut body) = self.body() {
@@ -207,7 +208,7 @@ macro_rules! agent_class {
                     "apply_knockback",
                     is_finite,
                     format!("{velocity} and {seconds}"),
-                ) {
+                ) && self.check_thread("apply_knockback") {
                     if let Some(mut body) = self.body() {
                         body.set_velocity(velocity);
                     }
@@ -237,6 +238,9 @@ macro_rules! agent_class {
             /// The bottom centre of the body's shape, as a global position.
             #[func]
             pub fn get_feet_position(&mut self) -> Vector2 {
+                if !self.check_thread("get_feet_position") {
+                    return Vector2::ZERO;
+                }
                 if let Some(body) = self.body().filter(|_| self.controls.is_none()) {
                     self.measure(&body);
                 }
@@ -246,13 +250,13 @@ macro_rules! agent_class {
             /// What is left of the path that it is following. It is empty when there is none.
             #[func]
             pub fn get_current_path(&mut self) -> Gd<NavPath2D> {
-                NavPath2D::wrap(self.current_path())
+                NavPath2D::wrap(if self.check_thread("get_current_path") { self.current_path() } else { Default::default() })
             }
 
             /// The path that it would take to `to`. The current order is not affected.
             #[func]
             pub fn find_path(&mut self, to: Vector2) -> Gd<NavPath2D> {
-                let is_finite = self.is_finite("find_path", to.is_finite(), to);
+                let is_finite = self.is_finite("find_path", to.is_finite(), to) && self.check_thread("find_path");
                 let path = is_finite.then(|| self.path_to(to_core(to))).flatten();
                 NavPath2D::wrap(path.unwrap_or_default())
             }
@@ -264,7 +268,7 @@ macro_rules! agent_class {
 
             #[func]
             pub fn set_enabled(&mut self, enabled: bool) {
-                if std::mem::replace(&mut self.enabled, enabled) && !enabled {
+                if self.check_thread("set_enabled") && std::mem::replace(&mut self.enabled, enabled) && !enabled {
                     self.let_go();
                     self.emit_events();
                 }
@@ -344,6 +348,7 @@ macro_rules! agent_class {
                 if self.controls.is_none() && self.figure.is_some() {
                     self.warn_of_rival();
                     self.controls = self.body().map($controls::take);
+                    self.body().inspect(|body| self.measure(body));
                 }
                 if self.controls.is_some() {
                     self.drive(&fit, delta);
@@ -362,10 +367,15 @@ macro_rules! agent_class {
             fn let_go(&mut self) {
                 if let Some(controls) = self.controls.take() {
                     controls.give_back();
+                    self.body().inspect(|body| std::mem::take(&mut self.filled).restore(body));
                 }
                 self.core.let_go();
                 self.fitting.expire();
                 self.overlay = None;
+            }
+
+            fn check_thread(&mut self, method: &str) -> bool {
+                $crate::support::threads::check(&self.node(), method, &mut self.warnings)
             }
 
             fn node(&self) -> Gd<Node> {
@@ -389,6 +399,9 @@ macro_rules! agent_class {
             }
 
             fn measure(&mut self, body: &Gd<CharacterBody2D>) {
+                if self.controls.is_some() {
+                    self.filled.fill(body);
+                }
                 self.figure = Figure::of(&body.clone().upcast()).or(self.figure.take());
             }
 

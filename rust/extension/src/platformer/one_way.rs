@@ -6,6 +6,10 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
+use super::scene::runtime_tiles;
+use super::scene::tile::Polygon;
+use crate::support::convert::points_to_engine;
+
 /// `shape` is the index of a shape of the physics body `body`, which belongs to `collider`.
 pub fn is_one_way(collider: Gd<Object>, body: Rid, shape: i32) -> bool {
     let node = match collider.try_cast::<CollisionObject2D>() {
@@ -53,9 +57,9 @@ fn point_inside(body: Rid, shape: i32) -> Option<Vector2> {
 fn has_one_way_at(layer: &Gd<TileMapLayer>, point: Vector2) -> bool {
     let point = layer.to_local(point);
     let home = layer.local_to_map(point);
-    let physics_layers = layer
-        .get_tile_set()
-        .map_or(0, |set| set.get_physics_layers_count());
+    let Some(tile_set) = layer.get_tile_set() else {
+        return false;
+    };
     // A tile's polygon may reach into the cells around it.
     let mut cells = [0, -1, 1]
         .into_iter()
@@ -68,12 +72,12 @@ fn has_one_way_at(layer: &Gd<TileMapLayer>, point: Vector2) -> bool {
             point - layer.map_to_local(cell),
             layer.get_cell_alternative_tile(cell),
         );
-        (0..physics_layers).any(|id| {
-            (0..tile.get_collision_polygons_count(id)).any(|index| {
-                tile.is_collision_polygon_one_way(id, index)
-                    && Geometry2D::singleton()
-                        .is_point_in_polygon(point, &tile.get_collision_polygon_points(id, index))
-            })
+        let polygons = runtime_tiles::last_seen(layer, cell)
+            .unwrap_or_else(|| Polygon::all_of(&tile, &tile_set).into());
+        polygons.iter().any(|polygon| {
+            polygon.one_way_margin.is_some()
+                && Geometry2D::singleton()
+                    .is_point_in_polygon(point, &points_to_engine(&polygon.points))
         })
     })
 }

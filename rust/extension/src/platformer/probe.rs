@@ -66,6 +66,14 @@ impl SurefootProbe {
         agent.bind().core.setbacks()
     }
 
+    /// Makes the bake's workers panic, or work again.
+    #[func]
+    fn set_workers_faulty(on: bool) {
+        crate::support::workers::get()
+            .is_faulty
+            .store(on, std::sync::atomic::Ordering::Relaxed);
+    }
+
     /// How many chunks this process has baked, rather than kept or loaded.
     #[func]
     fn get_chunks_baked() -> i64 {

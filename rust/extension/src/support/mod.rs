@@ -12,6 +12,7 @@ pub mod reentry;
 pub mod sanitized;
 pub mod settings;
 pub mod signals;
+pub mod threads;
 pub mod tick_rate;
 pub mod warnings;
 pub mod workers;

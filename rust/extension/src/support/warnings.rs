@@ -74,6 +74,9 @@ pub fn warn(node: &Gd<Node>, message: impl Display) {
 
 /// Enough for the user to find the node by.
 pub fn label(node: &Gd<Node>) -> String {
+    if !godot::init::is_main_thread() {
+        return node.get_name().to_string();
+    }
     let tree = node
         .get_tree_or_null()
         .filter(|_| Engine::singleton().is_editor_hint());

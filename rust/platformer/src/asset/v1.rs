@@ -188,6 +188,7 @@ impl Obstacle {
             bounds: self.bounds.into(),
             shape: load_shape(self.shape)?.map(Box::new),
             one_way_lean: self.one_way_lean,
+            valve: None,
             platform: None,
         })
     }

@@ -1,4 +1,4 @@
-//! Format version 2, which is the one that is written. It adds the revision of the bake.
+//! Format version 2, which is the one that is written. It adds the revision of the bake, and valves.
 
 use std::sync::Arc;
 
@@ -31,10 +31,17 @@ pub struct Chunk {
     fingerprint: u64,
     surfaces: Vec<Surface>,
     pads: Vec<Pad>,
-    obstacles: Vec<Obstacle>,
+    obstacles: Vec<(Obstacle, Option<Valve>)>,
     ladders: Vec<Aabb>,
     links: Vec<Link>,
     depends_on: Aabb,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Valve {
+    Left,
+    Right,
+    Down,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,7 +109,7 @@ impl Chunk {
             fingerprint: chunk.fingerprint,
             surfaces: floors.surfaces.iter().map(Surface::store).collect(),
             pads: convert(&floors.pads),
-            obstacles: convert(&floors.obstacles),
+            obstacles: floors.obstacles.iter().map(store_obstacle).collect(),
             ladders: convert(floors.ladders.iter().copied()),
             links: links.links.iter().filter_map(Link::store).collect(),
             depends_on: links.depends_on.into(),
@@ -113,7 +120,7 @@ impl Chunk {
         let floors = graph::Floors {
             surfaces: self.surfaces.into_iter().map(Surface::load).collect(),
             pads: convert(self.pads),
-            obstacles: load_all(self.obstacles, Obstacle::load)?,
+            obstacles: load_all(self.obstacles, load_obstacle)?,
             ladders: convert(self.ladders),
         };
         let links = graph::Links {
@@ -253,6 +260,27 @@ impl From<geometry::Aabb> for Aabb {
     fn from(area: geometry::Aabb) -> Self {
         Self(area.min.into(), area.max.into())
     }
+}
+
+fn store_obstacle(obstacle: &graph::Obstacle) -> (Obstacle, Option<Valve>) {
+    let valve = obstacle.valve.map(|valve| match valve {
+        graph::Valve::Left => Valve::Left,
+        graph::Valve::Right => Valve::Right,
+        graph::Valve::Down => Valve::Down,
+    });
+    (obstacle.into(), valve)
+}
+
+fn load_obstacle((plain, valve): (Obstacle, Option<Valve>)) -> Option<graph::Obstacle> {
+    let valve = valve.map(|valve| match valve {
+        Valve::Left => graph::Valve::Left,
+        Valve::Right => graph::Valve::Right,
+        Valve::Down => graph::Valve::Down,
+    });
+    Some(graph::Obstacle {
+        valve,
+        ..plain.load()?
+    })
 }
 
 fn store_shape(shape: &Convex) -> Vec<Point> {

@@ -9,7 +9,7 @@
 //! that bumps it, and so can steer everywhere that the other can.
 
 use crate::geometry::{Aabb, Span, Vec2};
-use crate::graph::{Gate, LandingPad, Launch, Obstacle};
+use crate::graph::{Gate, LandingPad, Launch, Obstacle, Valve};
 use crate::limits;
 use crate::walker::Walker;
 
@@ -208,6 +208,17 @@ impl Move<'_> {
         self.to_y < self.from_y
     }
 
+    /// Whether `obstacle`, which fills `extent`, is a valve that lets `interval` through.
+    fn passes(self, obstacle: &Obstacle, extent: Span, interval: Span) -> bool {
+        // Feet that come into a door's height from above or below must first pick a side of it.
+        let is_level = || obstacle.bounds.y().contains(self.from_y);
+        obstacle.valve.is_some_and(|valve| match valve {
+            Valve::Left => is_level() && interval.hi > extent.lo,
+            Valve::Right => is_level() && interval.lo < extent.hi,
+            Valve::Down => !self.is_rising(),
+        })
+    }
+
     /// Whether the skin of a one-way face that leans by `lean` and fills `extent` stops `interval`.
     fn is_stopped_by(self, skin: &Obstacle, lean: f32, extent: Span, interval: Span) -> bool {
         if self.is_rising() {
@@ -243,6 +254,9 @@ impl Cutter {
             };
             if step.is_rising() {
                 self.note_ceiling(obstacle, step, extent.overlaps(interval.span));
+            }
+            if step.passes(obstacle, extent, interval.span) {
+                continue;
             }
             let lean = obstacle.one_way_lean;
             if lean.is_none_or(|lean| step.is_stopped_by(obstacle, lean, extent, interval.span)) {

@@ -1,7 +1,7 @@
 //! First stage: grows the terrain by the walker's outline, and finds the edges that it can stand on.
 
 use crate::geometry::{Aabb, Convex, Span, Vec2};
-use crate::graph::Obstacle;
+use crate::graph::{Obstacle, Valve};
 use crate::terrain::{Kind, Piece, Terrain};
 use crate::walker::Walker;
 
@@ -34,6 +34,7 @@ struct Cover {
     owner: usize,
     shape: Convex,
     one_way_lean: Option<f32>,
+    valve: Option<Valve>,
 }
 
 /// The part of the terrain that can affect the chunk that covers `area`.
@@ -80,12 +81,17 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<O
             let depth = f64::from(margin).min(walker.size().y / 2.0).max(0.1);
             covers.extend(edges.iter().filter_map(|edge| edge.skin(owner, depth)));
             covers.extend(item.flanks(owner, depth));
-            covers.extend(item.shoulders(owner, depth, walker.rounding()));
+            if item.piece.kind.is_turned() {
+                edges.clear();
+            } else {
+                covers.extend(item.shoulders(owner, depth, walker.rounding()));
+            }
         } else {
             covers.push(Cover {
                 owner,
                 shape: item.shape.clone(),
                 one_way_lean: None,
+                valve: None,
             });
         }
         edges.retain(|edge| walker.can_stand_on(edge.line[0], edge.line[1]));
@@ -94,7 +100,10 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<O
 
     let mut obstacles: Vec<Obstacle> = covers
         .iter()
-        .map(|cover| Obstacle::new(&cover.shape, cover.one_way_lean))
+        .map(|cover| Obstacle {
+            valve: cover.valve,
+            ..Obstacle::new(&cover.shape, cover.one_way_lean)
+        })
         .collect();
     for (platform, track) in terrain.tracks_in(reach(area, walker)) {
         let shape = track.plus(&keep_out);
@@ -106,6 +115,7 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<O
             owner: grown.len(),
             shape,
             one_way_lean: None,
+            valve: None,
         });
     }
     let mut standable = Vec::new();
@@ -192,6 +202,7 @@ impl<'a> Grown<'a> {
                 owner,
                 shape: layer_behind(a, b, depth + SLOPE_SKIN)?,
                 one_way_lean: None,
+                valve: Valve::facing(outward(a, b)).filter(|_| self.piece.kind.is_turned()),
             })
         })
     }
@@ -208,6 +219,7 @@ impl<'a> Grown<'a> {
                 owner,
                 shape: layer_behind(a, b, depth)?,
                 one_way_lean: Some(outward(a, b).x as f32),
+                valve: None,
             })
         })
     }
@@ -271,6 +283,7 @@ impl Edge {
             owner,
             shape: layer_behind(a, b, depth + if is_slope { SLOPE_SKIN } else { 0.0 })?,
             one_way_lean: Some(outward(a, b).x as f32),
+            valve: None,
         })
     }
 }

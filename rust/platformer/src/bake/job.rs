@@ -1,6 +1,7 @@
 //! From a level as it was read to its graphs, in steps small enough to fit between two frames.
 
 use std::collections::VecDeque;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use crate::graph::Graph;
@@ -18,6 +19,10 @@ pub enum JobError {
     Walker(#[from] WalkerError),
     #[error(transparent)]
     Bake(#[from] BakeError),
+    #[error(
+        "its bake failed on a fault in Surefoot ({0}), so there are no paths. Please report it, with the file from export_snapshot()"
+    )]
+    Panicked(String),
 }
 
 pub struct Job {
@@ -57,6 +62,27 @@ impl Job {
 
     /// Does the next step, of up to `chunks` chunks, and says whether there are more.
     pub fn advance(&mut self, chunks: usize, workers: &Workers) -> bool {
+        let is_making_terrain = self.level.is_some();
+        // A step takes its work out of `self` first, so a panic leaves nothing half done there.
+        if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(|| self.step(chunks, workers))) {
+            let text = panic.downcast_ref::<&str>().map(|text| text.to_string());
+            let text = text.or_else(|| panic.downcast_ref::<String>().cloned());
+            let error = JobError::Panicked(text.unwrap_or_default());
+            if is_making_terrain {
+                self.fail_all(error);
+            } else {
+                self.outcome.graphs.push(Err(error));
+            }
+        }
+        self.bake.is_some() || !self.wanted.is_empty()
+    }
+
+    pub fn finish(mut self, workers: &Workers) -> Outcome {
+        while self.advance(usize::MAX, workers) {}
+        self.outcome
+    }
+
+    fn step(&mut self, chunks: usize, workers: &Workers) {
         if let Some(level) = self.level.take() {
             self.make_terrain(&level, workers);
         } else if let Some(mut bake) = self.bake.take() {
@@ -78,12 +104,6 @@ impl Job {
                 },
             }
         }
-        self.bake.is_some() || !self.wanted.is_empty()
-    }
-
-    pub fn finish(mut self, workers: &Workers) -> Outcome {
-        while self.advance(usize::MAX, workers) {}
-        self.outcome
     }
 
     fn make_terrain(&mut self, level: &Level, workers: &Workers) {
@@ -91,12 +111,14 @@ impl Job {
             // The same one, so that graphs and the routes on them stay as they are.
             Ok(terrain) if self.outcome.terrain.as_deref() == Some(&terrain) => {}
             Ok(terrain) => self.outcome.terrain = Some(Arc::new(terrain)),
-            Err(error) => {
-                self.outcome.terrain = None;
-                let refusals = self.wanted.drain(..).map(|_| Err(error.clone().into()));
-                self.outcome.graphs.extend(refusals);
-            }
+            Err(error) => self.fail_all(error.into()),
         }
+    }
+
+    fn fail_all(&mut self, error: JobError) {
+        self.outcome.terrain = None;
+        let failures = self.wanted.drain(..).map(|_| Err(error.clone()));
+        self.outcome.graphs.extend(failures);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::geometry::{Aabb, Vec2, polyline};
 use crate::geometry::{ChunkGrid, ChunkKey};
-use crate::graph::{LandingPad, Link, LinkKind, Links, SurfaceRef, Traversal};
+use crate::graph::{LandingPad, Link, LinkKind, Links, Obstacle, SurfaceRef, Traversal};
 use crate::walker::Walker;
 
 use super::arcs::{self, Arcs, Candidate};
@@ -111,14 +111,18 @@ fn step<'a>(
     walker: &Walker,
 ) -> Option<(Link, &'a [Vec2])> {
     let start = polyline::end(line, direction);
-    let area = Aabb::at(start).grown(joint::reach(walker) + margins::SIDE);
+    let beyond = past_doors(start, direction, around);
+    let area = Aabb::at(beyond).grown(joint::reach(walker) + margins::SIDE);
     let surfaces = around
         .surfaces(area)
         .filter(|(surface, _)| *surface != from);
     let obstacles = &around.near(area, Vec2::ZERO).obstacles;
     let (to, next_line, end) = surfaces
-        .filter_map(|(to, line)| Some((to, line, joint::entry(walker, start, direction, line)?)))
-        .filter(|(_, _, end)| joint::has_room(start, *end, direction, obstacles.iter().copied()))
+        .filter_map(|(to, line)| Some((to, line, joint::entry(walker, beyond, direction, line)?)))
+        .filter(|(_, _, end)| {
+            let closed = obstacles.iter().filter(|it| !it.opens_toward(direction));
+            joint::has_room(start, *end, direction, closed.copied())
+        })
         .min_by(|a, b| a.2.distance(start).total_cmp(&b.2.distance(start)))?;
     let link = Link {
         kind: LinkKind::Walk,
@@ -130,6 +134,31 @@ fn step<'a>(
         traversal: Traversal::Step,
     };
     Some((link, next_line))
+}
+
+/// Where a walker comes out if a one-way door at `start` opens in `direction`, or else `start`.
+fn past_doors(start: Vec2, direction: f64, around: &mut Neighborhood) -> Vec2 {
+    let threshold = Aabb::at(start).grown(Vec2::splat(margins::LEVEL));
+    let obstacles = &around.near(threshold, Vec2::ZERO).obstacles;
+    let doors = || obstacles.iter().filter(|it| it.opens_toward(direction));
+    let Some(door) = doors().find(|it| it.touches(threshold)) else {
+        return start;
+    };
+    let beyond = start.with_x(door.bounds.x().end(direction));
+    // The door's gap in the floor must not hide a wall, or a door that opens the other way.
+    let way = Aabb::around([start, beyond]).plus(Aabb::at(Vec2::NEG_Y * margins::HEADROOM / 2.0));
+    let obstacles = &around.near(way, Vec2::ZERO).obstacles;
+    let is_shut = |it: &&Obstacle| {
+        let is_floor = it
+            .y_extent(way.x())
+            .is_none_or(|y| y.lo > start.y - way.size().x);
+        !it.opens_toward(direction) && it.touches(way) && !is_floor
+    };
+    if obstacles.iter().any(is_shut) {
+        start
+    } else {
+        beyond
+    }
 }
 
 /// Notes the surfaces that are the same floor going on, which chunk borders have cut up.

@@ -170,7 +170,7 @@ impl Site<'_> {
             .pieces_in(area, walker.spec().mask)
             .filter(|piece| match piece.kind {
                 // It would lift a rider off a deck that goes down through it.
-                Kind::OneWay { .. } => {
+                Kind::OneWay { .. } if !piece.kind.is_turned() => {
                     piece.shape.bounds().y().overlaps(Span::new(from.y, to.y)) && to.y > from.y
                 }
                 _ => true,

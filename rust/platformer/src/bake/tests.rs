@@ -102,6 +102,54 @@ fn only_a_profile_that_may_drops_through_a_one_way_floor() {
 }
 
 #[test]
+fn a_turned_one_way_shape_is_passed_in_one_direction() {
+    let hall = ["#######", "#     #", "#######"];
+    let shaft = [
+        "#######", "#     #", "#     #", "###  ##", "#     #", "#######",
+    ];
+    let cases = [
+        (&hall[..], 90.0, [56.0, 16.0, 60.0, 32.0], (1, 1), (5, 1)),
+        (&hall[..], -90.0, [56.0, 16.0, 60.0, 32.0], (5, 1), (1, 1)),
+        (&shaft[..], 180.0, [48.0, 52.0, 80.0, 56.0], (1, 2), (1, 4)),
+    ];
+    for (rows, degrees, [x0, y0, x1, y1], from, to) in cases {
+        let mut level = drawn(rows);
+        let turn = crate::geometry::Transform::from_angle(f64::to_radians(degrees));
+        level.pieces.push(Piece {
+            shape: Convex::rectangle(Aabb::around([Vec2::new(x0, y0), Vec2::new(x1, y1)])),
+            kind: Kind::one_way(&turn, 1.0),
+            layers: 1,
+        });
+        let graph = testing::bake(&level, spec(Profile::DEFAULT));
+        assert!(path(&graph, from, to).is_complete, "{degrees}");
+        assert!(!path(&graph, to, from).is_complete, "{degrees}");
+    }
+}
+
+#[test]
+fn a_worker_that_panics_fails_each_graph_with_an_error() {
+    let level = Arc::new(drawn(&["", &"#".repeat(100)]));
+    let terrain = Arc::new(Terrain::new(&level).unwrap());
+    let workers = Arc::new(Workers::new(2));
+    workers
+        .is_faulty
+        .store(true, std::sync::atomic::Ordering::Relaxed);
+    for (level, terrain) in [(Some(level), None), (None, Some(terrain))] {
+        let wanted = vec![(spec(Profile::DEFAULT), None); 2];
+        let job = || Job::new(level.clone(), terrain.clone(), wanted.clone());
+        let mut task = Task::start(job(), workers.clone());
+        let in_background = std::iter::repeat_with(|| task.poll(|| true))
+            .flatten()
+            .next();
+        for outcome in [job().finish(&workers), in_background.unwrap()] {
+            let fault = Some(JobError::Panicked("a test's fault".into()));
+            let errors: Vec<_> = outcome.graphs.into_iter().map(Result::err).collect();
+            assert_eq!(errors, [fault.clone(), fault]);
+        }
+    }
+}
+
+#[test]
 fn lips_up_to_the_step_height_are_walked_and_higher_ones_jumped() {
     let level = drawn(&["   __", "########"]);
     for (step_height, jumps) in [(0.25, false), (0.1, true)] {

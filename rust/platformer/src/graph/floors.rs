@@ -45,16 +45,45 @@ pub(crate) struct Obstacle {
     pub shape: Option<Box<Convex>>,
     /// For the thin skin under a one-way face, the x of that face's normal.
     pub one_way_lean: Option<f32>,
+    /// For the thin skin behind a face of a turned one-way shape, the way that it can be passed.
+    pub valve: Option<Valve>,
     /// For a track, the index of its platform.
     pub platform: Option<u32>,
 }
 
+/// The face of a turned one-way shape, named by the way that a body can pass it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Valve {
+    Left,
+    Right,
+    Down,
+}
+
+impl Valve {
+    /// For a face with this outward normal. A slanted one has none, and counts as solid.
+    pub fn facing(normal: Vec2) -> Option<Self> {
+        let ways = [
+            (Self::Left, Vec2::NEG_X),
+            (Self::Right, Vec2::X),
+            (Self::Down, Vec2::Y),
+        ];
+        let found = ways.into_iter().find(|(_, way)| way.dot(normal) > 0.9999);
+        found.map(|(valve, _)| valve)
+    }
+}
+
 impl Obstacle {
+    /// Whether it is a one-way door that lets a walker through in `direction`.
+    pub fn opens_toward(&self, direction: f64) -> bool {
+        self.valve == Valve::facing(Vec2::X * direction)
+    }
+
     pub fn new(shape: &Convex, one_way_lean: Option<f32>) -> Self {
         Self {
             bounds: shape.bounds(),
             shape: (!shape.is_rectangle()).then(|| Box::new(shape.clone())),
             one_way_lean,
+            valve: None,
             platform: None,
         }
     }

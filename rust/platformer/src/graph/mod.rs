@@ -9,7 +9,7 @@ mod search_graph;
 
 use components::Components;
 pub use components::Reach;
-pub(crate) use floors::{Floors, LandingPad, Obstacle, Surface};
+pub(crate) use floors::{Floors, LandingPad, Obstacle, Surface, Valve};
 pub use link::LinkKind;
 pub(crate) use link::{Gate, JumpEnvelope, Launch, Link, Links, SurfaceRef, Traversal};
 pub use overlay::{Docking, PlatformState};

@@ -12,6 +12,9 @@ use rayon::prelude::*;
 pub struct Workers {
     #[cfg(feature = "threads")]
     pool: Option<(rayon::ThreadPool, Vec<JoinHandle<()>>)>,
+    /// Makes every piece of work panic, for the tests of what a fault in the bake leads to.
+    #[cfg(any(test, feature = "faults"))]
+    pub is_faulty: std::sync::atomic::AtomicBool,
 }
 
 impl Workers {
@@ -21,6 +24,8 @@ impl Workers {
         Self {
             #[cfg(feature = "threads")]
             pool: start(threads),
+            #[cfg(any(test, feature = "faults"))]
+            is_faulty: false.into(),
         }
     }
 
@@ -30,6 +35,13 @@ impl Workers {
         items: &[T],
         work: impl Fn(&T) -> R + Sync,
     ) -> Vec<R> {
+        #[cfg(any(test, feature = "faults"))]
+        let work = |item: &T| {
+            if self.is_faulty.load(std::sync::atomic::Ordering::Relaxed) {
+                std::panic::resume_unwind(Box::new("a test's fault"));
+            }
+            work(item)
+        };
         #[cfg(feature = "threads")]
         if let (Some((pool, _)), [_, _, ..]) = (&self.pool, items) {
             return pool.install(|| items.par_iter().with_max_len(1).map(&work).collect());

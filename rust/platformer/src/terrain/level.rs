@@ -37,6 +37,28 @@ pub struct Boundary {
     pub layers: u32,
 }
 
+impl Level {
+    /// With its turned one-way shapes as walls, which is how version 1 assets were baked. `None` if
+    /// it has no such shape.
+    pub fn with_turned_one_ways_shut(&self) -> Option<Self> {
+        let mut level = self.clone();
+        let tiles = level
+            .tile_layers
+            .iter_mut()
+            .flat_map(|layer| &mut layer.tiles);
+        let pieces = tiles
+            .flatten()
+            .chain(&mut level.pieces)
+            .map(|it| &mut it.kind);
+        let kinds = pieces.chain(level.boundaries.iter_mut().map(|it| &mut it.kind));
+        let mut has_any = false;
+        for kind in kinds.filter(|kind| kind.is_turned()) {
+            (*kind, has_any) = (Kind::Blocker, true);
+        }
+        has_any.then_some(level)
+    }
+}
+
 impl Boundary {
     /// The part of it around `level`. It ends on chunk borders, so that few edits move its ends.
     pub(super) fn near(&self, level: Aabb, grid: ChunkGrid) -> Option<Piece> {

@@ -37,9 +37,6 @@ impl Kind {
     /// The kind of a one-way shape that `transform` has put in the world.
     pub fn one_way(transform: &Transform, margin: f64) -> Self {
         let up = -transform.matrix2.y_axis.normalize_or(Vec2::Y);
-        if -up.y < MIN_UPRIGHT {
-            return Self::Blocker;
-        }
         Self::OneWay {
             up: (up + Vec2::ZERO).as_vec2().to_array(),
             margin: if margin.is_finite() {
@@ -52,12 +49,17 @@ impl Kind {
 
     /// Whether a body can come down on it and stay.
     pub fn is_floor(self) -> bool {
-        matches!(self, Self::Solid | Self::OneWay { .. })
+        matches!(self, Self::Solid | Self::OneWay { .. }) && !self.is_turned()
     }
 
     /// Whether it stops a body from every side.
     pub fn is_wall(self) -> bool {
         matches!(self, Self::Solid | Self::Blocker)
+    }
+
+    /// Whether it is a one-way shape on its side or upside down: a door or a trap, and no floor.
+    pub fn is_turned(self) -> bool {
+        matches!(self, Self::OneWay { up, .. } if f64::from(-up[1]) < MIN_UPRIGHT)
     }
 
     pub fn is_one_way(self) -> bool {

@@ -117,7 +117,8 @@ impl Kind {
 impl Terrain {
     /// Whether no wall lies between two points. One-way floors and hazards hide nothing.
     pub fn has_sight(&self, from: Vec2, to: Vec2, mask: u32) -> bool {
-        let margin = |piece: &Piece| piece.kind.is_wall().then_some(0.0);
+        let margin =
+            |piece: &Piece| (piece.kind.is_wall() || piece.kind.is_turned()).then_some(0.0);
         self.sweep(&Probe::circle(0.0), (from, to), mask, margin)
             .is_none()
     }

@@ -5,7 +5,7 @@ use godot::classes::{CharacterBody2D, KinematicCollision2D, PhysicsServer2D};
 use godot::prelude::*;
 use surefoot_platformer::follow::{Body, Motion};
 use surefoot_platformer::geometry::Vec2;
-use surefoot_platformer::{Graph, Walker};
+use surefoot_platformer::{Graph, PlatformState, Walker};
 
 use crate::support::convert::{to_core, to_engine};
 
@@ -17,12 +17,18 @@ const MIN_SLIDES: i32 = 4;
 const SHORTFALL: f64 = 0.1;
 /// The most one-way colliders that one move is repeated for.
 const MAX_PASSED: usize = 8;
+/// Cells a second. A floor that gains more speed than this in one tick has been teleported.
+const TELEPORT_SPEED: f64 = 100.0;
 
 /// Holds the body's settings as the game had them, to give back.
 pub struct Controls {
     node: Gd<CharacterBody2D>,
     original: Settings,
     applied: Settings,
+    /// [`TELEPORT_SPEED`] in pixels a second.
+    teleport_speed: f64,
+    /// The physics layers of the graph's platform that the body is at, or zero.
+    deck_layers: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +44,6 @@ struct Settings {
     max_slides: i32,
     block_on_wall: bool,
     slide_on_ceiling: bool,
-    platform_layers: u32,
 }
 
 impl Controls {
@@ -48,6 +53,8 @@ impl Controls {
             node,
             original,
             applied: original,
+            teleport_speed: f64::INFINITY,
+            deck_layers: 0,
         }
     }
 
@@ -57,7 +64,8 @@ impl Controls {
         }
     }
 
-    pub fn suit(&mut self, walker: &Walker) {
+    pub fn suit(&mut self, walker: &Walker, cell_size: f64) {
+        self.teleport_speed = TELEPORT_SPEED * cell_size;
         let wanted = Settings {
             motion_mode: MotionMode::GROUNDED,
             up: Vector2::UP,
@@ -71,11 +79,38 @@ impl Controls {
             max_slides: self.original.max_slides.max(MIN_SLIDES),
             block_on_wall: true,
             slide_on_ceiling: true,
-            platform_layers: u32::MAX,
         };
         if wanted != self.applied {
             wanted.apply(&mut self.node);
             self.applied = wanted;
+        }
+    }
+
+    /// Notes which of the graph's platforms the body is at. That one carries it whatever the game's
+    /// `platform_floor_layers` say, since its paths count on it.
+    pub fn find_deck(
+        &mut self,
+        feet: Vec2,
+        graph: Option<&Graph>,
+        decks: &[PlatformState],
+        delta: f64,
+    ) {
+        self.deck_layers = 0;
+        let Some(graph) = graph.filter(|_| !decks.is_empty()) else {
+            return;
+        };
+        let feet = to_core(self.node.get_global_position()) + feet;
+        for deck in decks {
+            let reach = (graph.walker().size() + Vec2::X * deck.width) / 2.0
+                + deck.velocity.abs() * 2.0 * delta;
+            if (feet - deck.top_center).abs().cmple(reach).all() {
+                let platform = graph
+                    .terrain()
+                    .platforms()
+                    .iter()
+                    .find(|it| it.id == deck.id);
+                self.deck_layers |= platform.map_or(0, |it| it.layers);
+            }
         }
     }
 
@@ -89,11 +124,7 @@ impl Controls {
         Body {
             feet: to_core(self.node.get_global_position()) + feet,
             velocity: to_core(self.node.get_velocity()),
-            carry: if on_floor {
-                to_core(self.node.get_platform_velocity())
-            } else {
-                Vec2::ZERO
-            },
+            carry: if on_floor { self.carry() } else { Vec2::ZERO },
             on_floor,
         }
     }
@@ -115,8 +146,12 @@ impl Controls {
             self.node.set_floor_snap_length(self.applied.snap);
         }
         let velocity = motion.velocity * (motion.duration / delta);
-        self.node.set_velocity(to_engine(velocity));
-        let has_collided = self.node.move_and_slide();
+        let mut has_collided = self.slide(velocity);
+        if before.on_floor && self.was_flung(before, feet, velocity, delta, has_collided) {
+            self.node
+                .set_global_position(to_engine(before.feet - feet + Vec2::NEG_Y * motion.lift));
+            has_collided = self.slide_carried_by(0, velocity);
+        }
         if motion.passes_one_way {
             if let Some(graph) = graph.filter(|_| has_collided) {
                 let from = before.feet - feet;
@@ -138,6 +173,71 @@ impl Controls {
             self.node.set_velocity(to_engine(body.velocity));
         }
         body
+    }
+
+    /// The velocity at which the floor moves the body. Godot reports the floor's, even if
+    /// `platform_floor_layers` leave it out.
+    fn carry(&self) -> Vec2 {
+        let velocity = to_core(self.node.get_platform_velocity());
+        if velocity == Vec2::ZERO || self.deck_layers != 0 {
+            return velocity;
+        }
+        let layers = self.node.get_platform_floor_layers();
+        let is_left_out = layers != u32::MAX && {
+            let mut body = self.node.clone();
+            let floor = body
+                .move_and_collide_ex(Vector2::DOWN)
+                .test_only(true)
+                .done();
+            let layers_of = |rid| PhysicsServer2D::singleton().body_get_collision_layer(rid);
+            floor.is_some_and(|it| layers_of(it.get_collider_rid()) & layers == 0)
+        };
+        if is_left_out { Vec2::ZERO } else { velocity }
+    }
+
+    /// Moves for one tick, and returns whether anything was in the way.
+    fn slide(&mut self, velocity: Vec2) -> bool {
+        if self.deck_layers != 0 {
+            let layers = self.node.get_platform_floor_layers() | self.deck_layers;
+            return self.slide_carried_by(layers, velocity);
+        }
+        self.node.set_velocity(to_engine(velocity));
+        self.node.move_and_slide()
+    }
+
+    /// The same, with `layers` as the body's `platform_floor_layers` for just this move.
+    fn slide_carried_by(&mut self, layers: u32, velocity: Vec2) -> bool {
+        let own = self.node.get_platform_floor_layers();
+        self.node.set_platform_floor_layers(layers);
+        self.node.set_velocity(to_engine(velocity));
+        let has_collided = self.node.move_and_slide();
+        self.node.set_platform_floor_layers(own);
+        has_collided
+    }
+
+    /// Whether the last move dragged the body after a floor that has been teleported, which Godot
+    /// takes for one tick of great speed. The graph's own platforms take their riders along.
+    fn was_flung(
+        &mut self,
+        before: &Body,
+        feet: Vec2,
+        velocity: Vec2,
+        delta: f64,
+        has_collided: bool,
+    ) -> bool {
+        if self.deck_layers != 0 {
+            return false;
+        }
+        let expected = (velocity + before.carry) * delta;
+        let limit = (velocity.length() + before.carry.length() + self.teleport_speed) * delta;
+        let moved = to_core(self.node.get_global_position()) + feet - before.feet;
+        // If a wall cut the dragging short, the first collision tells how far it would have gone.
+        let is_cut_short = has_collided && moved.distance(expected) > SHORTFALL;
+        let first = is_cut_short
+            .then(|| self.node.get_slide_collision(0))
+            .flatten();
+        let tried = first.map_or(0.0, |it| (it.get_travel() + it.get_remainder()).length());
+        moved.length().max(tried.into()) > limit
     }
 
     /// If one-way terrain has kept the body from `to`, makes the move again without it. Anything else
@@ -169,8 +269,7 @@ impl Controls {
                 server.body_add_collision_exception(own, *other);
             }
             self.node.set_global_position(to_engine(from));
-            self.node.set_velocity(to_engine(velocity));
-            self.node.move_and_slide();
+            self.slide(velocity);
         }
         for other in passed {
             server.body_remove_collision_exception(own, other);
@@ -211,7 +310,6 @@ impl Settings {
             max_slides: body.get_max_slides(),
             block_on_wall: body.is_floor_block_on_wall_enabled(),
             slide_on_ceiling: body.is_slide_on_ceiling_enabled(),
-            platform_layers: body.get_platform_floor_layers(),
         }
     }
 
@@ -227,6 +325,5 @@ impl Settings {
         body.set_max_slides(self.max_slides);
         body.set_floor_block_on_wall_enabled(self.block_on_wall);
         body.set_slide_on_ceiling_enabled(self.slide_on_ceiling);
-        body.set_platform_floor_layers(self.platform_layers);
     }
 }

@@ -124,7 +124,11 @@ impl NavAgent2D {
             }
             return None;
         };
-        Some(self.call_out(|| graph.bind_mut().slot_for(spec, &node, is_urgent)))
+        Some(self.call_out(|| {
+            graph
+                .bind_mut()
+                .slot_for_body(&body, spec, &node, is_urgent)
+        }))
     }
 
     fn spec_with(&self, body: &Gd<CharacterBody2D>, figure: &Figure) -> Option<WalkerSpec> {

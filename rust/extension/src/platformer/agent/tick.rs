@@ -16,6 +16,10 @@ const MAX_STEPS: usize = 32;
 
 impl NavAgent2D {
     pub fn emit_events(&mut self) {
+        // The events of a call from another thread wait for the next tick.
+        if !godot::init::is_main_thread() && !crate::support::threads::can_access(&self.node()) {
+            return;
+        }
         let _alive = self.keep_alive();
         while let Some(event) = self.core.next_event() {
             let mut signals = self.signals();
@@ -52,7 +56,11 @@ impl NavAgent2D {
                 &fallback
             }
         };
-        controls.suit(walker);
+        controls.suit(
+            walker,
+            graph.map_or(DEFAULT_CELL_SIZE, |it| it.terrain().cell_size()),
+        );
+        controls.find_deck(feet, graph, &decks, delta);
         let mut tick = Tick {
             dt: delta,
             map,

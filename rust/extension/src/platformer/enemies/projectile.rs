@@ -90,9 +90,10 @@ impl INode2D for EnemyProjectile2D {
 #[godot_api]
 impl EnemyProjectile2D {
     /// It has touched `collider` at `position`, where the surface faces along `normal`. It is freed
-    /// afterwards, unless a handler calls [method launch] again, as for a bounce.
+    /// afterwards, unless a handler calls [method launch] again, as for a bounce. `collider` is null
+    /// for a body that was made with [PhysicsServer2D] alone.
     #[signal]
-    fn impact(collider: Gd<Object>, position: Vector2, normal: Vector2);
+    fn impact(collider: Option<Gd<Object>>, position: Vector2, normal: Vector2);
 
     /// Sends it off from where it is, in pixels and seconds. A `gravity` of 0 flies straight, and
     /// [method NavBallistics.solve_arc] gives the `velocity` for an arc. It is freed after `lifetime`.
@@ -103,6 +104,7 @@ impl EnemyProjectile2D {
         #[opt(default = 0.0)] gravity: f64,
         #[opt(default = 3.0)] lifetime: f64,
     ) {
+        let is_first = self.flight.is_none();
         self.flight = Some(
             if velocity.is_finite() && gravity.is_finite() && !lifetime.is_nan() {
                 (Projectile::new(to_core(velocity), gravity), lifetime)
@@ -115,7 +117,15 @@ impl EnemyProjectile2D {
                 (Projectile::default(), 0.0)
             },
         );
+        let _alive = self.keep_alive();
         self.turn();
+        if is_first {
+            // Or it would be drawn on its way from where it entered the tree. The second time is
+            // for a script that places it after this call.
+            self.base_mut().reset_physics_interpolation();
+            self.base_mut()
+                .call_deferred("reset_physics_interpolation", &[]);
+        }
     }
 
     /// In pixels a second. It is zero before [method launch], and that of the hit during [signal impact].
@@ -233,7 +243,10 @@ impl EnemyProjectile2D {
     }
 
     fn strike(&mut self, impact: Impact) {
-        let struck = impact.collider.clone().try_cast::<Node>().ok();
+        let struck = impact
+            .collider
+            .clone()
+            .and_then(|it| it.try_cast::<Node>().ok());
         let is_struck = |target: &Gd<Node2D>| {
             struck.as_ref().is_some_and(|it| {
                 it.instance_id() == target.instance_id() || target.is_ancestor_of(it)
@@ -242,7 +255,7 @@ impl EnemyProjectile2D {
         let has_hit = self.target.get().is_some_and(|target| is_struck(&target));
         self.signals()
             .impact()
-            .emit(&impact.collider, impact.point, impact.normal);
+            .emit(impact.collider.as_ref(), impact.point, impact.normal);
         if let (true, Some(mut reporter), Some(target)) =
             (has_hit, self.reporter.get(), self.target.get())
         {

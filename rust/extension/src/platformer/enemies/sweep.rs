@@ -23,7 +23,8 @@ pub struct Sweep {
 }
 
 pub struct Impact {
-    pub collider: Gd<Object>,
+    /// `None` for a body that was made with `PhysicsServer2D` alone.
+    pub collider: Option<Gd<Object>>,
     /// Of the circle.
     pub center: Vector2,
     pub point: Vector2,
@@ -33,7 +34,7 @@ pub struct Impact {
 /// The bodies along a line.
 #[derive(Default)]
 struct Met {
-    stopper: Option<(Gd<Object>, Rid)>,
+    stopper: Option<(Option<Gd<Object>>, Rid)>,
     all: Vec<Rid>,
 }
 
@@ -135,19 +136,19 @@ impl Sweep {
             .done()
             .iter_shared()
         {
-            let collider = found.get_or_nil("collider").try_to::<Gd<Object>>();
+            let collider = found.get_or_nil("collider").try_to::<Gd<Object>>().ok();
             let (body, shape) = (
                 found.get_or_nil("rid").try_to(),
                 found.get_or_nil("shape").try_to(),
             );
-            let (Ok(collider), Ok(body), Ok(shape)) = (collider, body, shape) else {
+            let (Ok(body), Ok(shape)) = (body, shape) else {
                 continue;
             };
             met.all.push(body);
-            if met.stopper.is_none()
-                && !self.ignores(&collider)
-                && !(self.passes_one_way && is_one_way(collider.clone(), body, shape))
-            {
+            let is_passed = |it: &Gd<Object>| {
+                self.ignores(it) || (self.passes_one_way && is_one_way(it.clone(), body, shape))
+            };
+            if met.stopper.is_none() && !collider.as_ref().is_some_and(is_passed) {
                 met.stopper = Some((collider, body));
             }
         }

@@ -1,12 +1,15 @@
 //! The shapes of bodies and areas.
 
+mod filling;
 pub mod shapes;
+
+pub use filling::FilledShapes;
 
 use godot::classes::CollisionObject2D;
 use godot::prelude::*;
 use surefoot_platformer::geometry::{Aabb, Convex, Transform, Vec2, shapes::BODY_SIDES};
 
-use self::shapes::Geometry;
+use self::shapes::{Geometry, Segments};
 use crate::support::convert::transform_to_core;
 
 /// A body's shapes as one convex outline, turned and scaled as in the world.
@@ -22,7 +25,7 @@ impl Figure {
     /// `None` if the body has no enabled shape.
     pub fn of(body: &Gd<CollisionObject2D>) -> Option<Self> {
         let basis = Transform::from_mat2(world_transform(body.clone().upcast()).matrix2);
-        let parts = shapes::read(body, basis, |_| BODY_SIDES)
+        let parts = shapes::read(body, basis, |_| BODY_SIDES, Segments::Hollow)
             .into_iter()
             .flat_map(|shape| match shape.geometry {
                 Geometry::Parts(parts) => parts,

@@ -1,9 +1,11 @@
 //! The shapes of a collision object, read from the physics side rather than from its children. That
 //! way polygons come as the engine has split them, and shapes added by script are included.
 
+use godot::classes::collision_polygon_2d::BuildMode;
 use godot::classes::{
-    CapsuleShape2D, CircleShape2D, CollisionObject2D, ConcavePolygonShape2D, ConvexPolygonShape2D,
-    RectangleShape2D, SegmentShape2D, SeparationRayShape2D, Shape2D, WorldBoundaryShape2D,
+    CapsuleShape2D, CircleShape2D, CollisionObject2D, CollisionPolygon2D, ConcavePolygonShape2D,
+    ConvexPolygonShape2D, RectangleShape2D, SegmentShape2D, SeparationRayShape2D, Shape2D,
+    WorldBoundaryShape2D,
 };
 use godot::prelude::*;
 use surefoot_platformer::geometry::{Aabb, Transform, Vec2, shapes};
@@ -25,11 +27,21 @@ pub enum Geometry {
     },
 }
 
+/// How to read a `CollisionPolygon2D` that is built of segments.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Segments {
+    /// As the outline that physics collides with.
+    Hollow,
+    /// As if it were built of solids.
+    Filled,
+}
+
 /// The enabled shapes of `object`, placed by `transform`. `sides` says how finely to round a radius.
 pub fn read(
     object: &Gd<CollisionObject2D>,
     transform: Transform,
     sides: fn(f64) -> usize,
+    segments: Segments,
 ) -> Vec<PlacedShape> {
     let mut placed = Vec::new();
     for owner in object
@@ -47,6 +59,15 @@ pub fn read(
                 .get_shape_owner_one_way_collision_margin(owner)
                 .into()
         });
+        let filled = (segments == Segments::Filled).then(|| filled_parts(object, owner, transform));
+        if let Some(parts) = filled.flatten() {
+            placed.push(PlacedShape {
+                geometry: Geometry::Parts(parts),
+                transform,
+                one_way_margin,
+            });
+            continue;
+        }
         let owned = (0..object.shape_owner_get_shape_count(owner))
             .filter_map(|index| object.shape_owner_get_shape(owner, index));
         placed.extend(owned.map(|shape| PlacedShape {
@@ -56,6 +77,26 @@ pub fn read(
         }));
     }
     placed
+}
+
+/// The parts that `owner` would have if it were built of solids. `None` unless it is a polygon that
+/// is built of segments, and can be split.
+pub fn filled_parts(
+    object: &Gd<CollisionObject2D>,
+    owner: u32,
+    transform: Transform,
+) -> Option<Vec<Vec<Vec2>>> {
+    let polygon = object
+        .shape_owner_get_owner(owner)?
+        .try_cast::<CollisionPolygon2D>()
+        .ok();
+    let polygon = polygon.filter(|it| it.get_build_mode() == BuildMode::SEGMENTS)?;
+    let mut outline = points_to_core(&polygon.get_polygon());
+    for point in &mut outline {
+        *point = transform.transform_point2(*point);
+    }
+    let parts = shapes::convex_parts(&outline);
+    (!parts.is_empty()).then(|| parts.iter().map(|it| it.points().to_vec()).collect())
 }
 
 fn geometry(shape: Gd<Shape2D>, transform: Transform, sides: fn(f64) -> usize) -> Geometry {

@@ -50,15 +50,11 @@ impl Fitting {
     }
 
     fn is_stale(&self) -> bool {
-        let terrain = self
-            .graph
-            .get()
-            .and_then(|graph| graph.bind().terrain().map(Arc::as_ptr));
-        self.air
-            .as_ref()
-            .map_or(self.is_baking && terrain.is_some(), |air| {
-                Some(Arc::as_ptr(air.terrain())) != terrain
-            })
+        let graph = self.graph.get();
+        match &self.air {
+            Some(air) => graph.is_none_or(|graph| !graph.bind().has_terrain(air.terrain())),
+            None => self.is_baking && graph.is_some_and(|graph| graph.bind().terrain().is_some()),
+        }
     }
 }
 
@@ -110,10 +106,7 @@ impl FlyingAgent2D {
                 Ok(None)
             };
         };
-        if is_urgent {
-            self.call_out(|| graph.bind_mut().need_terrain());
-        }
-        let Some(terrain) = graph.bind().terrain().cloned() else {
+        let Some(terrain) = self.call_out(|| graph.bind_mut().terrain_for(&body, is_urgent)) else {
             self.fitting.is_baking = !graph.bind().is_baked();
             return Ok(None);
         };

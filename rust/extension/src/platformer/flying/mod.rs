@@ -70,6 +70,7 @@ agent_class! {
         fn has_clear_line(&mut self, from: Vector2, to: Vector2) -> bool {
             let is_finite = from.is_finite() && to.is_finite();
             self.is_finite("has_clear_line", is_finite, format_args!("{from} and {to}"))
+                && self.check_thread("has_clear_line")
                 && self.air_now().is_some_and(|air| air.has_clear_line(to_core(from), to_core(to)))
         }
     }

@@ -10,6 +10,10 @@ use crate::support::reentry::Reentrant;
 
 impl FlyingAgent2D {
     pub fn emit_events(&mut self) {
+        // The events of a call from another thread wait for the next tick.
+        if !godot::init::is_main_thread() && !crate::support::threads::can_access(&self.node()) {
+            return;
+        }
         let _alive = self.keep_alive();
         while let Some(event) = self.core.next_event() {
             let mut signals = self.signals();

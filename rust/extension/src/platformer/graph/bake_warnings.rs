@@ -14,7 +14,13 @@ const NONE_IN_MASK: &str =
 impl NavGraph2D {
     /// Warns of what the latest bakes have brought up.
     pub(super) fn report(&mut self) {
-        for report in self.library.take_reports() {
+        let mut reports = self.library.take_reports();
+        for reduced in &mut self.reduced {
+            // What is wrong with the level itself is said of the whole one.
+            let own = reduced.library.take_reports().into_iter();
+            reports.extend(own.filter(|report| report.outcome.is_err()));
+        }
+        for report in reports {
             let user = report.user.get().unwrap_or_else(|| self.node());
             match report.outcome {
                 Err(JobError::Terrain(error)) => self.warnings.once(&self.node(), "terrain", error),

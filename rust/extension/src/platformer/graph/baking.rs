@@ -11,9 +11,11 @@ use super::library::Library;
 use super::review::Review;
 use super::{NavGraph2D, Slot, SlotState, registry};
 use crate::platformer::movement_profile::MovementProfile;
+use crate::platformer::scene::runtime_tiles;
 use crate::support::editor_warnings;
 use crate::support::monitors::Stopwatch;
 use crate::support::reentry::Reentrant;
+use crate::support::threads;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pace {
@@ -51,7 +53,10 @@ impl NavGraph2D {
         method: &str,
         profile: Option<Gd<MovementProfile>>,
     ) -> Option<Arc<Graph>> {
-        self.is_usable(method).then(|| self.need_terrain())?;
+        // A baked graph answers with no look at the scene, and so on any thread.
+        if !self.is_baked {
+            self.is_usable(method).then(|| self.need_terrain())?;
+        }
         let spec = self.box_spec(profile.as_ref())?;
         if self
             .queried
@@ -82,6 +87,7 @@ impl NavGraph2D {
 
     pub(super) fn forget_graphs(&mut self) {
         self.library = Library::default();
+        self.reduced.clear();
         (self.listed, self.stored, self.queried) = Default::default();
         (self.watch, self.overlay) = (None, None);
         (self.is_baked, self.news.is_due) = (false, false);
@@ -102,6 +108,7 @@ impl NavGraph2D {
     }
 
     fn bake_unasked(&mut self) {
+        runtime_tiles::forget();
         let is_manual = self.bake_mode == Self::BAKE_MANUAL;
         let is_wanted = if self.is_data_pending && self.baked_data.is_some() {
             true
@@ -126,6 +133,11 @@ impl NavGraph2D {
         let _stopwatch = Stopwatch::start();
         let delta = self.base().get_physics_process_delta_time();
         self.library.age(delta);
+        self.tend_reduced(delta);
+        if self.news.is_due {
+            // A question from another thread has caused a bake.
+            self.await_frame();
+        }
         if let Some(terrain) = self.library.terrain().cloned() {
             // Even with no agent about, so that the first knows how long a platform has been docked.
             let decks = self.library.decks.clone();
@@ -145,8 +157,9 @@ impl NavGraph2D {
     }
 
     pub(super) fn bake_as_asked(&mut self, method: &str, pace: Pace) {
-        self.was_asked = true;
+        self.was_asked |= threads::can_access(&self.node());
         if self.is_usable(method) {
+            runtime_tiles::forget();
             self.movers.pardon(self.auto_rebake);
             self.rebake(pace);
         }
@@ -186,10 +199,11 @@ impl NavGraph2D {
             Pace::AtOnce => self.library.bake(scene.level),
             Pace::InBackground => self.library.start(Some(scene.level)),
         }
+        self.update_reduced(pace);
         self.report();
     }
 
-    fn pace(&self) -> Pace {
+    pub(super) fn pace(&self) -> Pace {
         if self.bake_mode == Self::BAKE_IN_BACKGROUND {
             Pace::InBackground
         } else {

@@ -29,7 +29,9 @@ impl Decks {
         let tick = Some(Engine::singleton().get_physics_frames());
         let old = {
             let mut sighting = self.lock();
-            if std::mem::replace(&mut sighting.tick, tick) == tick {
+            // Another thread cannot ask the platforms, and makes do with their last answers.
+            if !godot::init::is_main_thread() || std::mem::replace(&mut sighting.tick, tick) == tick
+            {
                 return sighting.decks.clone();
             }
             sighting.clone()

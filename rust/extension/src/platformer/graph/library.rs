@@ -12,7 +12,7 @@ use crate::support::node_ref::NodeRef;
 use crate::support::workers;
 
 /// Seconds for which a graph that nobody uses is kept, in case a profile is swapped back.
-const KEEP_TIME: f64 = 10.0;
+pub const KEEP_TIME: f64 = 10.0;
 const MAX_UNUSED: usize = 8;
 /// What a background bake takes of each frame where there are no threads.
 const SLICE: Duration = Duration::from_millis(4);

@@ -4,6 +4,7 @@ mod bake_warnings;
 mod baking;
 mod checks;
 mod decks;
+mod exceptions;
 mod library;
 mod news;
 mod reading;
@@ -28,7 +29,7 @@ use super::drawing;
 use super::graph_data::NavGraphData;
 use super::movement_profile::MovementProfile;
 use super::nav_path::NavPath2D;
-use super::scene::{Movers, Role, Watch, platforms};
+use super::scene::{DEFAULT_CELL_SIZE, Movers, Role, Watch, platforms};
 use super::tile_types::NavTileTypes;
 use crate::support::convert::{to_core, to_engine};
 use crate::support::lenient::{Layers, List};
@@ -36,8 +37,10 @@ use crate::support::node_ref::NodeRef;
 use crate::support::optional::{OptionalCallable, OrNull};
 use crate::support::overlay::Overlay;
 use crate::support::reentry::Reentrant;
+use crate::support::threads;
 use crate::support::warnings::{self, WarnOnce};
 use baking::Pace;
+use exceptions::ReducedLevel;
 use library::Library;
 use news::News;
 use review::Review;
@@ -134,6 +137,7 @@ pub struct NavGraph2D {
 
     root: NodeRef<Node>,
     library: Library,
+    reduced: Vec<ReducedLevel>,
     /// Keeps the graphs that were asked for ahead from being dropped as unused.
     listed: Vec<Arc<Slot>>,
     stored: Vec<Arc<Slot>>,
@@ -206,12 +210,17 @@ impl NavGraph2D {
     /// Reads the level now and bakes it in the background. The old graph serves until then.
     ///
     /// The newest request wins: [signal baked] is emitted, and each request's `on_complete` is called
-    /// once, when that has ended.
+    /// once, when that has ended. Called from another thread, it starts at the end of the frame.
     #[func(gd_self)]
     fn bake_async(
         this: Gd<Self>,
         #[opt(default = OptionalCallable::none())] on_complete: OptionalCallable,
     ) {
+        if !threads::can_access(&this.clone().upcast()) {
+            this.clone()
+                .call_deferred("bake_async", vslice![on_complete]);
+            return;
+        }
         Self::tell_after(this, |graph| {
             graph.news.callbacks.extend(on_complete.given());
             graph.bake_as_asked("bake_async", Pace::InBackground);
@@ -244,6 +253,9 @@ impl NavGraph2D {
     /// Lets agents ride `node`, which has the methods of [MovingPlatform2D].
     #[func]
     fn add_moving_platform(&mut self, node: Option<Gd<Node>>) {
+        if !self.check_thread("add_moving_platform") {
+            return;
+        }
         let fix = match &node {
             Some(node) => platforms::missing_method(node)
                 .map(|fix| format!("\"{}\" is left out. {fix}", warnings::label(node))),
@@ -258,6 +270,9 @@ impl NavGraph2D {
     /// Leaves a platform out, however it was found.
     #[func]
     fn remove_moving_platform(&mut self, node: Option<Gd<Node>>) {
+        if !self.check_thread("remove_moving_platform") {
+            return;
+        }
         let platform = node.filter(|node| platforms::missing_method(node).is_none());
         self.choose_platform(platform, Role::Ignored);
     }
@@ -271,9 +286,11 @@ impl NavGraph2D {
     /// The cell size in use, in pixels. See [member cell_size].
     #[func]
     fn get_effective_cell_size(&mut self) -> f64 {
-        match self.library.terrain().filter(|_| self.is_baked) {
+        let baked = self.library.terrain().filter(|_| self.is_baked);
+        match baked.map(|terrain| terrain.cell_size()) {
             _ if self.cell_size > 0.0 => self.cell_size,
-            Some(terrain) => terrain.cell_size(),
+            Some(size) => size,
+            None if !self.check_thread("get_effective_cell_size") => DEFAULT_CELL_SIZE,
             None => self.read().1.cell_size(),
         }
     }
@@ -281,7 +298,8 @@ impl NavGraph2D {
     /// The quickest way between two points for a box with `profile`, or with the default profile.
     ///
     /// A point in the air means the floor below it, and one inside terrain the nearest floor within
-    /// two cells. It answers at once, baking first if need be.
+    /// two cells. It answers at once, baking first if need be. Once [method is_baked] is true, any
+    /// thread may call it.
     #[func]
     fn find_path(
         &mut self,
@@ -441,6 +459,9 @@ impl NavGraph2D {
 
     #[func]
     fn set_baked_data(&mut self, data: Option<Gd<NavGraphData>>) {
+        if !self.check_thread("set_baked_data") {
+            return;
+        }
         self.is_data_pending = data.is_some();
         self.baked_data = data;
         if self.is_data_pending
@@ -473,8 +494,10 @@ impl NavGraph2D {
 
     #[func]
     fn set_debug_draw(&mut self, on: bool) {
-        self.debug_draw = on;
-        self.redraw();
+        if self.check_thread("set_debug_draw") {
+            self.debug_draw = on;
+            self.redraw();
+        }
     }
 }
 
@@ -513,7 +536,11 @@ impl NavGraph2D {
             );
             self.warnings.once(&self.node(), "tree", message);
         }
-        is_inside
+        is_inside && self.check_thread(method)
+    }
+
+    fn check_thread(&mut self, method: &str) -> bool {
+        threads::check(&self.node(), method, &mut self.warnings)
     }
 
     fn are_finite(&mut self, method: &str, points: &[Vector2]) -> bool {

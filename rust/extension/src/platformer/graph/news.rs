@@ -1,6 +1,7 @@
 //! Whom `NavGraph2D` tells of a bake, and when. It holds no borrow meanwhile, so that a game which
 //! awaits a bake can do anything next, even free the level.
 
+use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use super::NavGraph2D;
@@ -37,7 +38,7 @@ impl NavGraph2D {
         let Some(tree) = self
             .base()
             .get_tree_or_null()
-            .filter(|_| !self.news.awaits_frame)
+            .filter(|_| !self.news.awaits_frame && is_main_thread())
         else {
             return;
         };
@@ -61,6 +62,9 @@ impl NavGraph2D {
     }
 
     fn begin_telling(&mut self) -> Option<Vec<Callable>> {
+        if !is_main_thread() {
+            return None;
+        }
         let has_ended = self.news.is_due && !self.library.is_baking();
         self.is_baked |= has_ended;
         // A handler that bakes again hears of that on the next frame, and so cannot recurse.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use surefoot_platformer::terrain::Terrain;
+use surefoot_platformer::terrain::{Level, Terrain};
 use surefoot_platformer::{Asset, AssetError};
 
 use super::NavGraph2D;
@@ -65,12 +65,16 @@ impl NavGraph2D {
     fn check_data(&self, scene: &Scene) -> Option<Result<(Asset, Arc<Terrain>), AssetError>> {
         let asset = self.baked_data.as_ref()?.bind().decode();
         Some(asset.and_then(|asset| {
-            let terrain = Terrain::after(
-                &scene.level,
-                self.library.terrain().map(|it| &**it),
-                &workers::get(),
-            )
-            .map_err(|_| AssetError::StaleLevel)?;
+            let build = |level: &Level| {
+                let previous = self.library.terrain().map(|it| &**it);
+                Terrain::after(level, previous, &workers::get()).map_err(|_| AssetError::StaleLevel)
+            };
+            let mut terrain = build(&scene.level)?;
+            if asset.check(&terrain, []).is_err()
+                && let Some(older) = scene.level.with_turned_one_ways_shut()
+            {
+                terrain = build(&older)?;
+            }
             let mut wanted: Vec<_> = scene
                 .listed
                 .iter()

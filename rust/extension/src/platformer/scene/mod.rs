@@ -1,10 +1,12 @@
 //! Reads a scene's colliders, ladders, hazards and platforms into plain data for the core.
 
+pub mod exceptions;
 mod movers;
 mod part;
 pub mod platforms;
+pub mod runtime_tiles;
 mod source;
-mod tile;
+pub mod tile;
 mod tiles;
 mod watch;
 
@@ -46,19 +48,7 @@ impl Reading {
     }
 
     pub fn level(&self) -> Level {
-        let mut level = Level {
-            cell_size: self.cell_size(),
-            ..Level::default()
-        };
-        for (_, Part { level: part, .. }) in &self.parts {
-            level.tile_layers.extend_from_slice(&part.tile_layers);
-            level.pieces.extend_from_slice(&part.pieces);
-            level.boundaries.extend_from_slice(&part.boundaries);
-            level.ladders.extend_from_slice(&part.ladders);
-            level.platforms.extend_from_slice(&part.platforms);
-        }
-        level.platforms.sort_by_key(|platform| platform.id);
-        level
+        Part::join(&self.parts, self.cell_size(), &[])
     }
 
     pub fn cell_size(&self) -> f64 {

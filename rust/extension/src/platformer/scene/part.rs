@@ -7,8 +7,8 @@ use godot::prelude::*;
 use surefoot_platformer::geometry::{Convex, Transform, shapes::sides_for};
 use surefoot_platformer::terrain::{Boundary, Kind, Level, Piece};
 
-use super::{Role, Source, platforms, tiles};
-use crate::platformer::figure::shapes::{self, Geometry};
+use super::{Role, Source, exceptions, platforms, tiles};
+use crate::platformer::figure::shapes::{self, Geometry, Segments};
 use crate::platformer::moving_platform::MovingPlatform2D;
 use crate::support::convert::transform_to_core;
 
@@ -25,6 +25,8 @@ pub struct Part {
     pub problem: Option<String>,
     /// The atlas coordinates of tiles whose overrides disagree with their colliders.
     pub disputed_tiles: Vec<Vector2i>,
+    /// The bodies that it has collision exceptions for.
+    pub exceptions: Vec<InstanceId>,
 }
 
 impl Part {
@@ -46,7 +48,38 @@ impl Part {
                 }
             }
         }
+        if part.level != Level::default()
+            && let Ok(body) = Gd::try_from_instance_id(node.instance_id_unchecked())
+        {
+            part.exceptions = exceptions::of(&body);
+        }
         part
+    }
+
+    /// The level that `parts` make for a body that passes through the nodes in `excepted`. Their
+    /// ladders and hazards still count.
+    pub fn join(parts: &[(InstanceId, Self)], cell_size: f64, excepted: &[InstanceId]) -> Level {
+        let mut level = Level {
+            cell_size,
+            ..Level::default()
+        };
+        for (id, Self { level: part, .. }) in parts {
+            let collides = !excepted.contains(id);
+            let counts = |kind: Kind| collides || kind == Kind::Hazard;
+            level.tile_layers.extend_from_slice(&part.tile_layers);
+            level
+                .pieces
+                .extend(part.pieces.iter().filter(|it| counts(it.kind)).cloned());
+            level
+                .boundaries
+                .extend(part.boundaries.iter().filter(|it| counts(it.kind)).cloned());
+            level.ladders.extend_from_slice(&part.ladders);
+            level
+                .platforms
+                .extend(part.platforms.iter().filter(|_| collides).cloned());
+        }
+        level.platforms.sort_by_key(|platform| platform.id);
+        level
     }
 
     /// Notes the layers of a collider.
@@ -82,6 +115,7 @@ impl Part {
                 ..Self::default()
             };
         } else if self.level != Level::default()
+            && node.is_instance_valid()
             && node.clone().try_cast::<MovingPlatform2D>().is_err()
         {
             self.place = Some(transform);
@@ -96,7 +130,13 @@ impl Part {
         role: Role,
         collides: bool,
     ) -> bool {
-        for shape in shapes::read(object, transform, sides_for) {
+        // What an area marks is its inside, however its polygon is built.
+        let segments = if collides {
+            Segments::Hollow
+        } else {
+            Segments::Filled
+        };
+        for shape in shapes::read(object, transform, sides_for, segments) {
             let own = shape.one_way_margin.map_or(Kind::Solid, |margin| {
                 Kind::one_way(&shape.transform, margin)
             });

@@ -25,6 +25,54 @@ pub struct TileId {
     pub alternative: i32,
 }
 
+/// One collision polygon of a tile, about the cell's centre and before any flip.
+#[derive(PartialEq)]
+pub struct Polygon {
+    pub points: Vec<Vec2>,
+    pub one_way_margin: Option<f64>,
+    /// The physics layers that it is on.
+    layers: u32,
+}
+
+impl TileId {
+    /// Its data, and its size in cells. `None` for a scene tile, and for one that the set lacks.
+    pub fn data(self, tile_set: &Gd<TileSet>) -> Option<(Gd<TileData>, Vec2)> {
+        let source = tile_set
+            .has_source(self.source)
+            .then(|| tile_set.get_source(self.source))??;
+        let atlas = source.try_cast::<TileSetAtlasSource>().ok()?;
+        let exists =
+            atlas.has_tile(self.atlas) && atlas.has_alternative_tile(self.atlas, self.unflipped());
+        let data = exists.then(|| atlas.get_tile_data(self.atlas, self.unflipped()))??;
+        Some((
+            data,
+            to_core(atlas.get_tile_size_in_atlas(self.atlas).to_vector2()),
+        ))
+    }
+
+    fn unflipped(self) -> i32 {
+        self.alternative & !(FLIP_H | FLIP_V | TRANSPOSE)
+    }
+}
+
+impl Polygon {
+    pub fn all_of(data: &Gd<TileData>, tile_set: &Gd<TileSet>) -> Vec<Self> {
+        let of_layer = |layer: i32| {
+            (0..data.get_collision_polygons_count(layer)).map(move |index| Self {
+                points: points_to_core(&data.get_collision_polygon_points(layer, index)),
+                one_way_margin: (data.is_collision_polygon_one_way(layer, index)).then(|| {
+                    data.get_collision_polygon_one_way_margin(layer, index)
+                        .into()
+                }),
+                layers: tile_set.get_physics_layer_collision_layer(layer),
+            })
+        };
+        (0..tile_set.get_physics_layers_count())
+            .flat_map(of_layer)
+            .collect()
+    }
+}
+
 /// What all the tiles of one layer share.
 pub struct Palette<'a> {
     pub tile_set: Gd<TileSet>,
@@ -45,10 +93,11 @@ pub struct Tile {
 
 impl Palette<'_> {
     /// Empty for a scene tile, a cell erased in this frame, and a tile that the set no longer has.
-    pub fn tile(&self, id: TileId) -> Tile {
+    /// `changed` holds the polygons that a script has given one cell in place of the tile's own.
+    pub fn tile(&self, id: TileId, changed: Option<&[Polygon]>) -> Tile {
         let mut tile = Tile::default();
-        let alternative = id.alternative & !(FLIP_H | FLIP_V | TRANSPOSE);
-        let Some((data, cells)) = self.data(id, alternative) else {
+        let alternative = id.unflipped();
+        let Some((data, cells)) = id.data(&self.tile_set) else {
             return tile;
         };
         let size = cells * to_core(self.tile_set.get_tile_size().to_vector2());
@@ -62,7 +111,10 @@ impl Palette<'_> {
         });
         let entry = entries.max_by_key(|it| it.alternative);
         let kind = entry.and_then(Override::kind);
-        let mut colliders = self.colliders(&data, id);
+        let mut colliders = match changed {
+            Some(polygons) => self.colliders(polygons, id),
+            None => self.colliders(&Polygon::all_of(&data, &self.tile_set), id),
+        };
         if let Some(shape) = entry
             .and_then(Override::outline)
             .and_then(|outline| placed(&outline))
@@ -108,51 +160,26 @@ impl Palette<'_> {
         tile
     }
 
-    /// With the tile's size in cells.
-    fn data(&self, id: TileId, alternative: i32) -> Option<(Gd<TileData>, Vec2)> {
-        let source = self
-            .tile_set
-            .has_source(id.source)
-            .then(|| self.tile_set.get_source(id.source))??;
-        let atlas = source.try_cast::<TileSetAtlasSource>().ok()?;
-        let exists = atlas.has_tile(id.atlas) && atlas.has_alternative_tile(id.atlas, alternative);
-        let data = exists.then(|| atlas.get_tile_data(id.atlas, alternative))??;
-        Some((
-            data,
-            to_core(atlas.get_tile_size_in_atlas(id.atlas).to_vector2()),
-        ))
-    }
-
-    fn colliders(&self, data: &Gd<TileData>, id: TileId) -> Vec<Piece> {
-        let mut pieces = Vec::new();
-        for physics_layer in 0..self.tile_set.get_physics_layers_count() {
-            let layers = self
-                .tile_set
-                .get_physics_layer_collision_layer(physics_layer);
-            for polygon in 0..data.get_collision_polygons_count(physics_layer) {
-                let kind = if data.is_collision_polygon_one_way(physics_layer, polygon) {
-                    let margin = data.get_collision_polygon_one_way_margin(physics_layer, polygon);
-                    Kind::one_way(&self.transform, margin.into())
-                } else {
-                    Kind::Solid
-                };
-                let mut outline =
-                    points_to_core(&data.get_collision_polygon_points(physics_layer, polygon));
-                outline
-                    .iter_mut()
-                    .for_each(|point| *point = self.placed(*point, id));
-                pieces.extend(
-                    shapes::convex_parts(&outline)
-                        .into_iter()
-                        .map(|shape| Piece {
-                            shape,
-                            kind,
-                            layers,
-                        }),
-                );
-            }
-        }
-        pieces
+    fn colliders(&self, polygons: &[Polygon], id: TileId) -> Vec<Piece> {
+        let pieces = |polygon: &Polygon| {
+            let one_way = |margin| Kind::one_way(&self.transform, margin);
+            let (kind, layers) = (
+                polygon.one_way_margin.map_or(Kind::Solid, one_way),
+                polygon.layers,
+            );
+            let outline: Vec<Vec2> = polygon
+                .points
+                .iter()
+                .map(|it| self.placed(*it, id))
+                .collect();
+            let parts = shapes::convex_parts(&outline).into_iter();
+            parts.map(move |shape| Piece {
+                shape,
+                kind,
+                layers,
+            })
+        };
+        polygons.iter().flat_map(pieces).collect()
     }
 
     fn placed(&self, point: Vec2, id: TileId) -> Vec2 {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use surefoot_platformer::geometry::{Aabb, Vec2};
 use surefoot_platformer::terrain::TileLayer;
 
+use super::runtime_tiles::Hooks;
 use super::tile::{Palette, TileId};
 use super::{Part, Role};
 use crate::platformer::tile_types::Override;
@@ -15,6 +16,7 @@ use crate::support::convert::{to_core, transform_to_core};
 const HEADER_BYTES: usize = 2;
 const CELL_BYTES: usize = 12;
 
+/// The layer's script may run in here.
 pub fn add(layer: &Gd<TileMapLayer>, role: Role, overrides: &[Override], part: &mut Part) {
     let Some(tile_set) = layer.get_tile_set().filter(|_| layer.is_enabled()) else {
         return;
@@ -24,6 +26,14 @@ pub fn add(layer: &Gd<TileMapLayer>, role: Role, overrides: &[Override], part: &
         && overrides.is_empty()
         && !(collides && tile_set.get_physics_layers_count() > 0)
     {
+        return;
+    }
+    let changed = Hooks::of(layer).map_or_else(FxHashMap::default, |hooks| {
+        let mut cells = Vec::new();
+        for_each_cell(layer, |coords, id| cells.push((coords, id)));
+        hooks.changed_cells(layer, &tile_set, cells)
+    });
+    if !layer.is_instance_valid() || !layer.is_inside_tree() {
         return;
     }
     let transform = transform_to_core(layer.get_global_transform());
@@ -39,8 +49,9 @@ pub fn add(layer: &Gd<TileMapLayer>, role: Role, overrides: &[Override], part: &
     let mut result = TileLayer::default();
     let mut known: FxHashMap<TileId, (u32, Option<Aabb>)> = FxHashMap::default();
     for_each_cell(layer, |coords, id| {
-        let (index, ladder) = *known.entry(id).or_insert_with(|| {
-            let tile = palette.tile(id);
+        let polygons = changed.get(&coords).map(|polygons| &**polygons);
+        let mut add_tile = || {
+            let tile = palette.tile(id, polygons);
             for piece in &tile.pieces {
                 part.count(piece.kind, piece.layers, tile.ladder.is_some());
             }
@@ -48,7 +59,11 @@ pub fn add(layer: &Gd<TileMapLayer>, role: Role, overrides: &[Override], part: &
                 .extend(tile.is_disputed.then_some(id.atlas));
             result.tiles.push(tile.pieces);
             (result.tiles.len() as u32 - 1, tile.ladder)
-        });
+        };
+        let (index, ladder) = match polygons {
+            Some(_) => add_tile(),
+            None => *known.entry(id).or_insert_with(add_tile),
+        };
         let center = || {
             transform.transform_point2(if is_square {
                 (Vec2::new(coords.x.into(), coords.y.into()) + 0.5) * size

@@ -3,11 +3,12 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use godot::classes::SceneTree;
+use godot::classes::{PhysicsBody2D, SceneTree};
 use godot::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use surefoot_platformer::terrain::Level;
 
-use super::{Movers, Part, Reading, Source};
+use super::{Movers, Part, Reading, Source, exceptions};
 use crate::support::node_ref::NodeRef;
 use crate::support::signals;
 
@@ -22,6 +23,11 @@ pub struct Watch {
     source: Source,
     parts: Vec<(InstanceId, Part)>,
     known: FxHashSet<InstanceId>,
+    cell_size: f64,
+    /// The parts that add anything to the level.
+    present: FxHashSet<InstanceId>,
+    /// For each body, the parts that have a collision exception for it.
+    excepted_by: FxHashMap<InstanceId, Vec<InstanceId>>,
     /// The share of this round that is over, and the parts that it has looked at.
     round: f64,
     looked_at: usize,
@@ -40,8 +46,18 @@ struct Arrivals {
 impl Watch {
     pub fn new(source: Source, reading: Reading, tree: Gd<SceneTree>) -> Self {
         let known = reading.parts.iter().map(|(id, _)| *id).collect();
+        let (mut present, mut excepted_by) = (FxHashSet::default(), FxHashMap::default());
+        for (id, part) in &reading.parts {
+            present.extend((part.level != Level::default()).then_some(*id));
+            for body in &part.exceptions {
+                excepted_by.entry(*body).or_insert_with(Vec::new).push(*id);
+            }
+        }
         Self {
             source,
+            cell_size: reading.cell_size(),
+            present,
+            excepted_by,
             parts: reading.parts,
             known,
             round: -REST,
@@ -49,6 +65,26 @@ impl Watch {
             new: 0,
             arrivals: Arrivals::new(tree),
         }
+    }
+
+    /// The parts of the level that `body` passes through, by its exception or theirs, in order.
+    pub fn excepted_for(&self, body: &Gd<PhysicsBody2D>) -> Vec<InstanceId> {
+        let mut parts = exceptions::of(body);
+        parts.retain(|id| self.present.contains(id));
+        parts.extend(
+            self.excepted_by
+                .get(&body.instance_id())
+                .into_iter()
+                .flatten(),
+        );
+        parts.sort_unstable();
+        parts.dedup();
+        parts
+    }
+
+    /// The level as it was read, for a body that passes through the `excepted` parts.
+    pub fn level_without(&self, excepted: &[InstanceId]) -> Level {
+        Part::join(&self.parts, self.cell_size, excepted)
     }
 
     pub fn is_round_over(&self) -> bool {
