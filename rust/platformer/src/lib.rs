@@ -6,28 +6,31 @@
 //!
 //! Units are pixels and seconds with y down, except in a [`Profile`]. A position is a body's feet.
 
+pub mod agent;
 mod asset;
 mod bake;
 pub mod ballistics;
 pub mod enemy;
 pub mod flight;
-pub mod follow;
 pub mod geometry;
 mod graph;
+pub mod motor;
 mod plan;
 mod support;
 pub mod terrain;
 #[cfg(test)]
 mod testing;
+mod traversal;
 mod walker;
 
 pub use asset::{Asset, AssetError, Snapshot, SnapshotError};
 pub use bake::{BakeError, Job, JobError, Outcome as JobOutcome, Task, bake, chunks_baked};
-pub use graph::{Docking, Graph, LinkId, LinkKind, NavLocation, PlatformState, Reach, SurfaceId};
+pub use graph::{Graph, LinkId, NavLocation, Reach, SurfaceId};
 pub use plan::{Path, Route, budget};
 pub use support::workers::Workers;
 pub use support::{limits, settings};
-pub use terrain::schedule;
+pub use terrain::{Docking, PlatformState, schedule};
+pub use traversal::LinkKind;
 pub use walker::profile::{Profile, ProfileError};
 pub use walker::{Walker, WalkerError, WalkerSpec, gravity};
 

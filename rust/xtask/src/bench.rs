@@ -7,12 +7,32 @@ use anyhow::{Context, Result};
 use crate::build;
 use crate::engine_tests;
 use crate::godot::{self, Godot};
+use crate::process;
 use crate::project::{Files, Project};
 use crate::workspace::Workspace;
 
 const LIMIT: Duration = Duration::from_secs(1800);
+/// The one benchmark that needs no engine.
+const SEARCHES: &str = "searches";
 
 pub fn run(workspace: &Workspace, filter: Option<&str>) -> Result<()> {
+    if filter.is_none_or(|filter| SEARCHES.contains(filter)) {
+        let flags = [
+            "--quiet",
+            "--package=surefoot-platformer",
+            "--features=bench",
+        ];
+        process::run(
+            workspace
+                .cargo()
+                .arg("bench")
+                .args(flags)
+                .args(["--bench", SEARCHES]),
+        )?;
+        if filter == Some(SEARCHES) {
+            return Ok(());
+        }
+    }
     let godot = Godot::get()?;
     let project = Project::lock(&workspace.stage("bench"))?;
     let mut files = Files::product(workspace, &build::library(workspace, &["--release"])?)?;

@@ -138,11 +138,12 @@ macro_rules! agent_class {
                 self.core.follow(distance, is_same);
             }
 
-            /// Whether the current order's target or position can be reached. False with no order.
+            /// Whether the current order's target or position can be reached. With no order, whether the
+            /// last one ended as [constant RESULT_ARRIVED].
             #[func]
             pub fn is_target_reachable(&mut self) -> bool {
                 self.check_thread("is_target_reachable") && self.core
-                    .is_route_complete()
+                    .is_target_reachable()
                     .unwrap_or_else(|| self.current_path().is_complete)
             }
 
@@ -446,7 +447,7 @@ macro_rules! agent_class {
 pub(crate) use agent_class;
 
 pub(super) mod prelude {
-    pub use surefoot_platformer::follow::Outcome;
+    pub use surefoot_platformer::agent::Outcome;
     pub use surefoot_platformer::geometry::Vec2;
 
     pub(crate) use super::agent_class;

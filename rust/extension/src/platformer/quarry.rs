@@ -2,7 +2,7 @@
 
 use godot::classes::{CharacterBody2D, CollisionObject2D, PhysicsBody2D};
 use godot::prelude::*;
-use surefoot_platformer::follow::TargetState;
+use surefoot_platformer::agent::TargetState;
 use surefoot_platformer::geometry::Vec2;
 
 use crate::platformer::figure::Figure;

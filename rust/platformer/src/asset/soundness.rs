@@ -2,9 +2,10 @@
 //! catches bytes that some other program has written.
 
 use crate::geometry::{Aabb, Span, Vec2};
-use crate::graph::{Chunk, Floors, Link, LinkKind, Traversal};
+use crate::graph::{Chunk, Floors, Link};
 use crate::limits;
 use crate::support::workers::Workers;
+use crate::traversal::Traversal;
 
 pub fn is_sound(chunk: &Chunk) -> bool {
     let (links, area) = (&chunk.links.links, chunk.links.depends_on);
@@ -55,8 +56,8 @@ fn are_floors_sound(floors: &Floors) -> bool {
 
 fn is_link_sound(link: &Link) -> bool {
     let is_traversal_sound = match &link.traversal {
-        Traversal::Step => link.kind == LinkKind::Walk,
-        Traversal::Slide(points) => points.len() >= 2 && points.iter().copied().all(is_near),
+        Traversal::Step(_) => true,
+        Traversal::Slide(slide) => slide.0.len() >= 2 && slide.0.iter().copied().all(is_near),
         Traversal::Arc(envelope) => {
             envelope.ticks > 0
                 && envelope.launch.speed.is_finite()
@@ -67,7 +68,7 @@ fn is_link_sound(link: &Link) -> bool {
                     .iter()
                     .all(|gate| gate.first <= gate.last && gate.last <= envelope.ticks)
         }
-        Traversal::Rungs(_) | Traversal::Crossing | Traversal::Ride => false,
+        Traversal::Mount(_) | Traversal::Boarding(_) | Traversal::Ride(_) => false,
     };
     let is_cost_sound = (0.0..=limits::MAX_CYCLE_TIME).contains(&link.cost);
     is_traversal_sound && is_cost_sound && is_near(link.start) && is_near(link.end)

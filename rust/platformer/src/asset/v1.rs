@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use crate::geometry::{self, Convex, Vec2};
 use crate::graph;
+use crate::traversal::{self, airborne, walk};
 
 pub type Point = [f64; 2];
 
@@ -197,42 +198,48 @@ impl Obstacle {
 impl Link {
     fn load(self) -> Option<graph::Link> {
         Some(graph::Link {
-            kind: match self.kind {
-                LinkKind::Walk => crate::LinkKind::Walk,
-                LinkKind::Jump => crate::LinkKind::Jump,
-                LinkKind::Fall => crate::LinkKind::Fall,
-                LinkKind::Drop => crate::LinkKind::Drop,
-            },
             from: self.from,
             to: self.to.into(),
             start: self.start.into(),
             end: self.end.into(),
             cost: self.cost,
-            traversal: match self.traversal {
-                Traversal::Step => graph::Traversal::Step,
-                Traversal::Arc(envelope) => graph::Traversal::Arc(envelope.into()),
-                Traversal::Slide(points) => graph::Traversal::Slide(convert(points).into()),
+            traversal: match (self.kind, self.traversal) {
+                (LinkKind::Walk, Traversal::Step) => traversal::Traversal::Step(walk::Step),
+                (LinkKind::Jump, Traversal::Arc(arc)) => arc.load(crate::LinkKind::Jump),
+                (LinkKind::Fall, Traversal::Arc(arc)) => arc.load(crate::LinkKind::Fall),
+                (LinkKind::Drop, Traversal::Arc(arc)) => arc.load(crate::LinkKind::Drop),
+                (LinkKind::Fall, Traversal::Slide(points)) => load_slide(points),
+                (LinkKind::Walk, Traversal::Arc(_) | Traversal::Slide(_))
+                | (LinkKind::Jump | LinkKind::Drop, Traversal::Slide(_))
+                | (LinkKind::Jump | LinkKind::Fall | LinkKind::Drop, Traversal::Step) => {
+                    return None;
+                }
             },
         })
     }
 }
 
-impl From<JumpEnvelope> for graph::JumpEnvelope {
-    fn from(stored: JumpEnvelope) -> Self {
-        Self {
-            launch: graph::Launch {
-                speed: stored.launch_speed,
-                coast: stored.coast,
+impl JumpEnvelope {
+    pub fn load(self, kind: crate::LinkKind) -> traversal::Traversal {
+        traversal::Traversal::Arc(airborne::JumpEnvelope {
+            kind,
+            launch: airborne::Launch {
+                speed: self.launch_speed,
+                coast: self.coast,
             },
-            ticks: stored.ticks,
-            takeoff: stored.takeoff.into(),
-            landing: stored.landing.into(),
-            gates: convert(stored.gates).into(),
-        }
+            ticks: self.ticks,
+            takeoff: self.takeoff.into(),
+            landing: self.landing.into(),
+            gates: convert(self.gates).into(),
+        })
     }
 }
 
-impl From<Gate> for graph::Gate {
+pub fn load_slide(points: Vec<Point>) -> traversal::Traversal {
+    traversal::Traversal::Slide(airborne::Slide(convert(points).into()))
+}
+
+impl From<Gate> for airborne::Gate {
     fn from(Gate { first, last, span }: Gate) -> Self {
         let span = span.into();
         Self { first, last, span }

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::geometry::{self, Convex, Vec2};
 use crate::graph;
+use crate::traversal::{self, LinkKind, airborne, walk};
 
 use super::v1::{
     self, Aabb, ChunkKey, Gate, JumpEnvelope, Obstacle, Pad, Point, Span, SurfaceRef, convert,
@@ -153,19 +154,14 @@ impl Surface {
 impl Link {
     /// `None` for the kinds that are laid over the chunks, and so are never in one.
     fn store(link: &graph::Link) -> Option<Self> {
+        use traversal::Traversal as Live;
         let traversal = match &link.traversal {
-            graph::Traversal::Step => Traversal::Step,
-            graph::Traversal::Arc(arc) if link.kind == crate::LinkKind::Jump => {
-                Traversal::Jump(arc.into())
-            }
-            graph::Traversal::Arc(arc) if link.kind == crate::LinkKind::Drop => {
-                Traversal::Drop(arc.into())
-            }
-            graph::Traversal::Arc(arc) => Traversal::Fall(arc.into()),
-            graph::Traversal::Slide(points) => Traversal::Slide(convert(points.iter().copied())),
-            graph::Traversal::Rungs(_) | graph::Traversal::Crossing | graph::Traversal::Ride => {
-                return None;
-            }
+            Live::Step(_) => Traversal::Step,
+            Live::Arc(arc) if arc.kind == LinkKind::Jump => Traversal::Jump(arc.into()),
+            Live::Arc(arc) if arc.kind == LinkKind::Drop => Traversal::Drop(arc.into()),
+            Live::Arc(arc) => Traversal::Fall(arc.into()),
+            Live::Slide(slide) => Traversal::Slide(convert(slide.0.iter().copied())),
+            Live::Mount(_) | Live::Boarding(_) | Live::Ride(_) => return None,
         };
         Some(Self {
             from: link.from,
@@ -178,19 +174,14 @@ impl Link {
     }
 
     fn load(self) -> Option<graph::Link> {
-        use crate::LinkKind;
-        let (kind, traversal) = match self.traversal {
-            Traversal::Step => (LinkKind::Walk, graph::Traversal::Step),
-            Traversal::Jump(arc) => (LinkKind::Jump, graph::Traversal::Arc(arc.into())),
-            Traversal::Fall(arc) => (LinkKind::Fall, graph::Traversal::Arc(arc.into())),
-            Traversal::Drop(arc) => (LinkKind::Drop, graph::Traversal::Arc(arc.into())),
-            Traversal::Slide(points) => (
-                LinkKind::Fall,
-                graph::Traversal::Slide(convert(points).into()),
-            ),
+        let traversal = match self.traversal {
+            Traversal::Step => traversal::Traversal::Step(walk::Step),
+            Traversal::Jump(arc) => arc.load(LinkKind::Jump),
+            Traversal::Fall(arc) => arc.load(LinkKind::Fall),
+            Traversal::Drop(arc) => arc.load(LinkKind::Drop),
+            Traversal::Slide(points) => v1::load_slide(points),
         };
         Some(graph::Link {
-            kind,
             from: self.from,
             to: self.to.into(),
             start: self.start.into(),
@@ -201,8 +192,8 @@ impl Link {
     }
 }
 
-impl From<&graph::JumpEnvelope> for JumpEnvelope {
-    fn from(envelope: &graph::JumpEnvelope) -> Self {
+impl From<&airborne::JumpEnvelope> for JumpEnvelope {
+    fn from(envelope: &airborne::JumpEnvelope) -> Self {
         Self {
             launch_speed: envelope.launch.speed,
             coast: envelope.launch.coast,
@@ -214,8 +205,8 @@ impl From<&graph::JumpEnvelope> for JumpEnvelope {
     }
 }
 
-impl From<&graph::Gate> for Gate {
-    fn from(&graph::Gate { first, last, span }: &graph::Gate) -> Self {
+impl From<&airborne::Gate> for Gate {
+    fn from(&airborne::Gate { first, last, span }: &airborne::Gate) -> Self {
         let span = span.into();
         Self { first, last, span }
     }

@@ -4,20 +4,12 @@
 //! chunks bake in any order or all at once, and a rebake keeps those whose inputs are the same.
 //! Ladders and decks are few, and are joined to the floors afresh each time.
 
-mod arcs;
-mod boarding;
 mod change;
 mod extent;
-mod flood;
 mod grow;
 mod job;
-mod joint;
-mod ladders;
 mod links;
-mod neighborhood;
 mod pads;
-mod rides;
-mod slide;
 mod surfaces;
 mod task;
 
@@ -30,14 +22,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rustc_hash::FxHashMap;
 
 use crate::geometry::ChunkKey;
-use crate::graph::{Chunk, Floors, Graph, Links, Overlay};
+use crate::graph::{Chunk, FloorMap, Floors, Graph, Links, Neighborhood, Overlay};
 use crate::limits;
 use crate::support::workers::Workers;
 use crate::terrain::Terrain;
+use crate::traversal::{ladder, platform};
 use crate::walker::Walker;
 
 use change::Change;
-use neighborhood::{FloorMap, Neighborhood};
 
 /// Raise it whenever the same level and walker bake to other chunks than in the last release. An
 /// asset of another revision still loads as it is, but a rebake keeps none of its chunks.
@@ -253,10 +245,10 @@ impl Bake {
             .iter()
             .filter(|_| walker.spec().profile.can_climb_ladders)
         {
-            ladders::add(*ladder, &mut around, walker, &mut overlay);
+            ladder::find::add(*ladder, &mut around, walker, &mut overlay);
         }
         for platform in 0..terrain.platforms().len() {
-            rides::add(platform, terrain, &mut around, walker, &mut overlay);
+            platform::find::add(platform, terrain, &mut around, walker, &mut overlay);
         }
         overlay
     }

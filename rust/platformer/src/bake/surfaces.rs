@@ -5,10 +5,12 @@ use smallvec::SmallVec;
 use crate::geometry::{Aabb, Vec2};
 use crate::graph::{Floors, Obstacle, Surface};
 use crate::terrain::Terrain;
+use crate::traversal::ladder::find as ladders;
+use crate::traversal::walk::joint;
 use crate::walker::Walker;
 
 use super::grow::{self, Edge};
-use super::{joint, ladders, pads};
+use super::pads;
 use crate::margins;
 
 pub fn floors(terrain: &Terrain, walker: &Walker, area: Aabb) -> Floors {

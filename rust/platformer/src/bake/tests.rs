@@ -289,8 +289,8 @@ proptest! {
         let walker = graph.walker();
         let reflected = walker.outline.reflected();
         let links = graph.surfaces().flat_map(|surface| graph.exits(surface)).map(|id| graph.link(id));
-        for link in links.filter(|link| matches!(link.kind, LinkKind::Jump | LinkKind::Fall | LinkKind::Drop)) {
-            for (from, aim) in [(link.takeoff().lo, f64::MAX), (link.takeoff().hi, f64::MIN)] {
+        for link in links.filter(|link| matches!(link.kind(), LinkKind::Jump | LinkKind::Fall | LinkKind::Drop)) {
+            for (from, aim) in [(link.takeoff(walker).lo, f64::MAX), (link.takeoff(walker).hi, f64::MIN)] {
                 let to = link.landing(crate::geometry::Span::at(from), walker).clamp(aim);
                 let track = link.track(from, to, walker);
                 let area = Aabb::around(track.iter().copied());

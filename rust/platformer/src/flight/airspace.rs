@@ -115,6 +115,20 @@ impl Airspace {
         is_complete
     }
 
+    /// Searches the grid with the project's A* or the library's, and says whether there is a way.
+    #[cfg(feature = "bench")]
+    pub fn bench_search(&self, from: Vec2, to: Vec2, by_library: bool) -> bool {
+        let search = &mut *self.search();
+        let ends = self.entry(search, from).zip(self.entry(search, to));
+        ends.is_some_and(|(start, goal)| {
+            if by_library {
+                search.run_by_library(&self.body, start, goal)
+            } else {
+                search.run(&self.body, start, goal, &mut Vec::new())
+            }
+        })
+    }
+
     /// `at`, or a hair from it, where it is clear of what it rests against.
     pub(super) fn eased(&self, at: Vec2) -> Option<Vec2> {
         self.body.pushed_out(at).filter(|it| it.distance(at) < 0.5)

@@ -4,10 +4,10 @@
 //! reach it, so it has no edge and empty space costs nothing.
 
 mod airspace;
+mod attempt;
 mod clearance;
 mod flyer;
 mod grid;
-mod order;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -15,7 +15,7 @@ mod waypoints;
 
 pub use airspace::Airspace;
 pub use clearance::AirSpec;
-pub use flyer::{Event, Flyer, State, Tick};
+pub use flyer::{Flyer, Flying, State, Tick};
 
 use crate::limits;
 use crate::settings::{Sanitizer, Settings, ZERO_OR_MORE, check_ranges};

@@ -151,6 +151,22 @@ impl Search {
         false
     }
 
+    /// The same search by the `pathfinding` crate, as the benchmark's baseline.
+    #[cfg(feature = "bench")]
+    pub fn run_by_library(&mut self, body: &Clearance, start: NodeId, goal: NodeId) -> bool {
+        let end = self.grid.cell_of(goal);
+        let first = (start, self.grid.cell_of(start));
+        let successors = |&(id, cell): &(NodeId, IVec2)| {
+            let next = bits(self.grid.nodes[id as usize].steps).map(|step| {
+                let node = (self.grid.neighbour(body, id, step), cell + STEPS[step]);
+                (node, octile(STEPS[step]))
+            });
+            next.collect::<smallvec::SmallVec<[_; 8]>>()
+        };
+        let heuristic = |it: &(NodeId, IVec2)| octile(end - it.1) * (GREED + 1) / GREED;
+        pathfinding::prelude::astar(&first, successors, heuristic, |it| it.0 == goal).is_some()
+    }
+
     fn expand(&mut self, body: &Clearance, id: NodeId, goal: IVec2) {
         self.expanded.push(id);
         self.work += 1;

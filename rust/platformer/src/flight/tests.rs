@@ -4,7 +4,7 @@ use pathfinding::prelude::dijkstra;
 use proptest::prelude::*;
 
 use super::*;
-use crate::follow::Outcome;
+use crate::agent::{Event, Outcome};
 use crate::geometry::{Aabb, Convex, Span, Vec2, polyline};
 use crate::terrain::{Level, Terrain};
 use crate::testing::{self, CELL};
@@ -98,6 +98,34 @@ fn open_air_costs_little_however_far_the_goal() {
     assert!(air.work() < 5000, "{} nodes", air.work());
 }
 
+#[test]
+fn flyers_that_are_ordered_at_once_share_the_search_budget_and_all_set_out() {
+    let air = small(&testing::level_of((0..SIDE).map(|y| (5, y, '#'))));
+    let tick = Tick {
+        dt: 1.0 / 60.0,
+        air: Some(&air),
+        is_baking: false,
+        cell: CELL,
+        profile: FlightProfile::default(),
+        speed_multiplier: 1.0,
+        target: None,
+    };
+    let mut flyers: Vec<Flyer> = (0..100).map(|_| Flyer::default()).collect();
+    let mut under_way = Vec::new();
+    for number in 1..=30 {
+        crate::budget::enter_tick(number);
+        for flyer in &mut flyers {
+            flyer.move_to(feet((10, SIDE / 2)), false);
+            let at = feet((0, SIDE / 2));
+            let step = flyer.step(at, &tick);
+            flyer.observe(at, step, at, false, &tick);
+        }
+        under_way.push(flyers.iter().filter_map(Flyer::is_route_complete).count());
+    }
+    assert!((1..50).contains(&under_way[0]), "{under_way:?}");
+    assert_eq!(under_way.last(), Some(&100));
+}
+
 proptest! {
     #![proptest_config(testing::seeded(48))]
 
@@ -149,7 +177,7 @@ proptest! {
                     break;
                 }
             }
-            let events: Vec<Event> = std::iter::from_fn(|| flyer.next_event()).collect();
+            let events: Vec<_> = std::iter::from_fn(|| flyer.next_event()).collect();
             let expected = if is_reachable { Outcome::Arrived } else { Outcome::Partial };
             prop_assert!(events.contains(&Event::Finished(expected)), "{:?}", events);
         }

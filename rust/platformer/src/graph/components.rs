@@ -1,9 +1,9 @@
 //! What can be reached from where, known without a search.
 
+use pathfinding::prelude::strongly_connected_components;
+
 use super::SurfaceId;
 use super::search_graph::SearchGraph;
-
-const UNSEEN: u32 = u32::MAX;
 
 /// A component is a set of surfaces that all lead to each other.
 #[derive(Debug)]
@@ -21,47 +21,22 @@ pub struct Reach<'a> {
 }
 
 impl Components {
-    /// Tarjan's algorithm, on a stack of its own so that a long level cannot overflow the thread's.
     pub fn new(search_graph: &SearchGraph) -> Self {
-        let count = search_graph.heights.len();
-        let (mut component, mut components) = (vec![UNSEEN; count], 0);
-        // Each open surface's place in `open`, lowered to the earliest that it is known to lead to.
-        let (mut lowest, mut open) = (vec![UNSEEN; count], Vec::new());
-        let mut trail = Vec::new();
-        for root in 0..count {
-            let mut next = (lowest[root] == UNSEEN).then_some(root);
-            loop {
-                if let Some(surface) = next.take() {
-                    lowest[surface] = open.len() as u32;
-                    trail.push((
-                        surface,
-                        open.len(),
-                        search_graph.exits(SurfaceId(surface as u32)),
-                    ));
-                    open.push(surface);
-                }
-                let Some((surface, place, exits)) = trail.last_mut() else {
-                    break;
-                };
-                while exits.start < exits.end && next.is_none() {
-                    let to = search_graph.edges[exits.start].to.0 as usize;
-                    if lowest[to] == UNSEEN {
-                        next = Some(to);
-                    } else {
-                        exits.start += 1;
-                        if component[to] == UNSEEN {
-                            lowest[*surface] = lowest[*surface].min(lowest[to]);
-                        }
-                    }
-                }
-                if next.is_none() {
-                    if lowest[*surface] as usize == *place {
-                        open.drain(*place..)
-                            .for_each(|member| component[member] = components);
-                        components += 1;
-                    }
-                    trail.pop();
-                }
+        let surfaces: Vec<SurfaceId> = (0..search_graph.heights.len() as u32)
+            .map(SurfaceId)
+            .collect();
+        let successors = |surface: &SurfaceId| {
+            let edges = &search_graph.edges[search_graph.exits(*surface)];
+            edges.iter().map(|edge| edge.to)
+        };
+        let mut component = vec![0; surfaces.len()];
+        // Each is found after all that it leads to.
+        for (members, number) in strongly_connected_components(&surfaces, successors)
+            .iter()
+            .zip(0..)
+        {
+            for member in members {
+                component[member.0 as usize] = number;
             }
         }
         let mut ways = Vec::new();

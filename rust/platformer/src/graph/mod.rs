@@ -4,15 +4,15 @@ mod components;
 mod floors;
 mod link;
 mod locate;
+mod neighborhood;
 mod overlay;
 mod search_graph;
 
 use components::Components;
 pub use components::Reach;
 pub(crate) use floors::{Floors, LandingPad, Obstacle, Surface, Valve};
-pub use link::LinkKind;
-pub(crate) use link::{Gate, JumpEnvelope, Launch, Link, Links, SurfaceRef, Traversal};
-pub use overlay::{Docking, PlatformState};
+pub(crate) use link::{Link, Links, SurfaceRef};
+pub(crate) use neighborhood::{FloorMap, LandingTarget, Neighborhood};
 pub(crate) use overlay::{Overlay, OverlayKind};
 pub(crate) use search_graph::{Edge, SearchGraph, Window};
 
@@ -24,6 +24,7 @@ use rustc_hash::FxHashMap;
 use crate::geometry::ChunkKey;
 use crate::geometry::{Aabb, Span, Vec2, polyline};
 use crate::terrain::Terrain;
+use crate::traversal::LinkKind;
 use crate::walker::Walker;
 
 /// Counts across the whole of one graph.
@@ -165,7 +166,7 @@ impl Graph {
     }
 
     pub fn link_kind(&self, link: LinkId) -> LinkKind {
-        self.link(link).kind
+        self.link(link).kind()
     }
 
     /// The feet at each tick of a link, taken the way that the search reckons with.
@@ -177,18 +178,11 @@ impl Graph {
     /// The ranges of x in which a link can start and end, and the surface that it ends on.
     pub fn link_windows(&self, id: LinkId) -> (Span, Span, SurfaceId) {
         let (link, ends) = (self.link(id), self.link_ends(id));
-        match link.traversal {
-            Traversal::Arc(_) => (
-                link.takeoff(),
-                link.landing(link.takeoff(), &self.walker),
-                ends.end.surface,
-            ),
-            _ => (
-                Span::at(ends.start_x),
-                Span::at(ends.end.x),
-                ends.end.surface,
-            ),
-        }
+        let (takeoff, landing) = match link.windows(&self.walker) {
+            Some(it) => (it.takeoff, link.landing(it.takeoff, &self.walker)),
+            None => (Span::at(ends.start_x), Span::at(ends.end.x)),
+        };
+        (takeoff, landing, ends.end.surface)
     }
 
     pub(crate) fn link(&self, link: LinkId) -> &Link {
@@ -204,7 +198,8 @@ impl Graph {
     pub(crate) fn step_direction(&self, from: SurfaceId, link: LinkId) -> Option<f64> {
         let link = self.link(link);
         let is_leftward = link.start == self.line(from)[0];
-        (link.traversal == Traversal::Step).then_some(if is_leftward { -1.0 } else { 1.0 })
+        link.is_step()
+            .then_some(if is_leftward { -1.0 } else { 1.0 })
     }
 
     pub(crate) fn link_ends(&self, id: LinkId) -> LinkEnds {
@@ -281,15 +276,7 @@ impl Graph {
                     &self.walker,
                 );
                 if !self.is_aboard(to) {
-                    search_graph.time(
-                        from,
-                        &edge,
-                        if link.traversal == Traversal::Ride {
-                            (link.end.x - link.start.x).abs()
-                        } else {
-                            0.0
-                        },
-                    );
+                    search_graph.time(from, &edge, link);
                 }
                 search_graph.add(from, edge);
             }
@@ -305,7 +292,7 @@ impl Graph {
                     self.surface_id(link.to)
                 };
                 let edge = Edge::new(link, [link.start.x, link.end.x], to, source, &self.walker);
-                search_graph.time(from, &edge, 0.0);
+                search_graph.time(from, &edge, link);
                 search_graph.add(from, edge);
             }
         }

@@ -3,13 +3,11 @@
 
 use crate::geometry::ChunkKey;
 use crate::geometry::{Span, Vec2, polyline};
-use crate::terrain::Platform;
+use crate::terrain::{Docking, Platform, PlatformState};
 
 use super::{Graph, Link, NavLocation, SurfaceId, SurfaceRef};
 
-/// Pixels from a deck's top within which feet are on it, besides what it moves in a tick or two.
-const DECK_FOOTING: f64 = 1.5;
-
+/// The surfaces and links that are laid over the chunks.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Overlay {
     pub surfaces: Vec<OverlaySurface>,
@@ -39,25 +37,6 @@ pub(crate) enum OverlayKind {
     Aboard { platform: usize },
 }
 
-/// What the engine says of a moving platform, now.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PlatformState {
-    pub id: u64,
-    pub top_center: Vec2,
-    pub width: f64,
-    pub velocity: Vec2,
-    pub docking: Option<Docking>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Docking {
-    pub stop: usize,
-    /// The stop before, if it was seen.
-    pub after: Option<usize>,
-    /// Seconds since it came.
-    pub seconds: f64,
-}
-
 impl Overlay {
     pub fn add(&mut self, line: [Vec2; 2], kind: OverlayKind) -> SurfaceRef {
         self.surfaces.push(OverlaySurface { line, kind });
@@ -65,20 +44,6 @@ impl Overlay {
             chunk: ChunkKey::OVERLAY,
             index: self.surfaces.len() as u32 - 1,
         }
-    }
-}
-
-impl PlatformState {
-    /// Whether feet that may stick out by `overhang` pixels are standing on it.
-    pub(crate) fn holds(&self, feet: Vec2, overhang: f64, dt: f64) -> bool {
-        let lag = 2.0 * self.velocity.abs() * dt;
-        let reach = Vec2::new(self.width / 2.0 + overhang, DECK_FOOTING + overhang / 2.0) + lag;
-        (feet - self.top_center).abs().cmple(reach).all()
-    }
-
-    /// The stop that it is at.
-    pub(crate) fn stop(&self) -> Option<usize> {
-        self.docking.map(|docking| docking.stop)
     }
 }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::geometry::{Aabb, Span};
 use crate::walker::Walker;
 
-use super::{Link, SurfaceId, Traversal};
+use super::{Link, SurfaceId};
 
 const UNITS_PER_PIXEL: f64 = 64.0;
 /// More than rounding can take from an arc's range.
@@ -110,36 +110,29 @@ impl Edge {
         walker: &Walker,
     ) -> Self {
         let cost = (link.cost * walker.speed * UNITS_PER_PIXEL) as u32;
-        let [takeoff, landing] = ends.map(Window::at);
         let across = units(link.start.x).abs_diff(units(link.end.x));
-        let plain = Self {
-            takeoff,
-            landing,
-            range: 0,
+        let (takeoff, landing, range, cost) = match link.windows(walker) {
+            Some(it) => {
+                let range = (it.range * UNITS_PER_PIXEL) as u32;
+                let cost = cost.max(range).saturating_add(ROUNDING);
+                (it.takeoff, it.landing, range, cost)
+            }
+            None => {
+                let least = if link.traversal.outruns_walking() {
+                    0
+                } else {
+                    across
+                };
+                (Span::at(ends[0]), Span::at(ends[1]), 0, cost.max(least))
+            }
+        };
+        Self {
+            takeoff: Window::of(takeoff),
+            landing: Window::of(landing),
+            range,
             cost,
             to,
             source,
-        };
-        match &link.traversal {
-            Traversal::Arc(envelope) => {
-                let range = (f64::from(envelope.ticks) * walker.stride() * UNITS_PER_PIXEL) as u32;
-                Self {
-                    takeoff: Window::of(envelope.takeoff),
-                    landing: Window::of(envelope.landing),
-                    range,
-                    cost: cost.max(range).saturating_add(ROUNDING),
-                    ..plain
-                }
-            }
-            Traversal::Ride => plain,
-            Traversal::Step => Self {
-                cost: across,
-                ..plain
-            },
-            _ => Self {
-                cost: cost.max(across),
-                ..plain
-            },
         }
     }
 
@@ -181,17 +174,14 @@ impl SearchGraph {
         self.edges.push(edge);
     }
 
-    /// Lowers the pace to that of `edge`, whose ends are `across` pixels apart if it is a ride.
-    pub(super) fn time(&mut self, from: SurfaceId, edge: &Edge, across: f64) {
+    /// Lowers the pace to that of `edge`, which stands for `link`.
+    pub(super) fn time(&mut self, from: SurfaceId, edge: &Edge, link: &Link) {
+        let across = f64::from(units(link.start.x).abs_diff(units(link.end.x)));
         let cost = f64::from(edge.cost);
         let rise =
             f64::from(self.heights[from.0 as usize]) - f64::from(self.heights[edge.to.0 as usize]);
         let Pace { sideways, up, down } = &mut self.pace;
-        for (pace, way) in [
-            (sideways, across * UNITS_PER_PIXEL),
-            (up, rise),
-            (down, -rise),
-        ] {
+        for (pace, way) in [(sideways, across), (up, rise), (down, -rise)] {
             if cost < *pace * way {
                 *pace = cost / way;
             }

@@ -1,12 +1,15 @@
 //! Graph to route: the quickest way between two places, and its shape in the world.
 
+#[cfg(any(test, feature = "bench"))]
+mod baseline;
 pub mod budget;
+mod filter;
 mod heuristic;
 mod path;
 mod reach;
 mod route;
 mod search;
 
+pub(crate) use filter::QueryFilter;
 pub use path::Path;
 pub use route::Route;
-pub(crate) use search::QueryFilter;

@@ -1,5 +1,6 @@
 use crate::geometry::{Span, Vec2, polyline};
-use crate::graph::{Graph, LinkKind, NavLocation, Traversal};
+use crate::graph::{Graph, NavLocation};
+use crate::traversal::LinkKind;
 
 use super::Route;
 
@@ -38,7 +39,7 @@ impl Route {
                 ..graph.link_ends(*id).end
             };
             path.duration += link.duration(walker);
-            if link.traversal == Traversal::Ride {
+            if link.is_ride() {
                 let offset = graph.position(at) - link.start;
                 at = NavLocation {
                     x: to.x + offset.x,
@@ -50,13 +51,13 @@ impl Route {
             } else {
                 path.go_along(graph, at, start);
                 at = to;
-                if every_tick && link.traversal != Traversal::Step {
+                if every_tick && !link.is_step() {
                     for point in link.track(start, end, walker) {
-                        path.push(link.kind, point);
+                        path.push(link.kind(), point);
                     }
                 }
             }
-            path.push(link.kind, graph.position(at) + shift);
+            path.push(link.kind(), graph.position(at) + shift);
         }
         if graph.is_aboard(at.surface) {
             path.push(LinkKind::Ride, graph.position(self.goal) + shift);

@@ -2,9 +2,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::geometry::{Span, Vec2};
-use crate::graph::{Graph, LinkId, LinkKind, NavLocation, PlatformState, Traversal};
+use crate::graph::{Graph, LinkId, NavLocation};
+use crate::terrain::PlatformState;
+use crate::traversal::LinkKind;
 
-use super::search::{self, Begin, QueryFilter};
+use super::filter::QueryFilter;
+use super::search::{self, Begin};
 
 /// How many later links have a say in where an arc lands.
 const FORESIGHT: usize = 4;
@@ -107,7 +110,7 @@ impl Route {
     pub(crate) fn ends(&self, index: usize, x: f64) -> (f64, f64) {
         let graph = &*self.graph;
         let link = graph.link(self.links[index]);
-        if !matches!(link.traversal, Traversal::Arc(_)) {
+        if link.windows(graph.walker()).is_none() {
             let ends = graph.link_ends(self.links[index]);
             return (ends.start_x, ends.end.x);
         }
@@ -121,7 +124,7 @@ impl Route {
             .fold(beyond, |aim, edge| {
                 edge.takeoff.span().clamp(edge.landing.span().clamp(aim))
             });
-        let from = link.takeoff().clamp(x);
+        let from = link.takeoff(graph.walker()).clamp(x);
         (
             from,
             link.landing(Span::at(from), graph.walker()).clamp(aim),

@@ -2,16 +2,16 @@
 //! arc can be steered to anywhere in a window for the same price.
 //!
 //! It is written out, because dropping each state that another on its surface makes needless is
-//! what makes it quick, and a library's search cannot.
+//! what makes it quick, and a library's search cannot. `benches/searches.rs` compares the two.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::geometry::Span;
 use crate::graph::{Graph, LinkId, NavLocation, SurfaceId, Window};
 use crate::plan::budget;
 
+use super::filter::QueryFilter;
 use super::heuristic::Heuristic;
 
 /// The low bits of a key in the queue hold its state's index.
@@ -23,14 +23,6 @@ const KEPT_STATES: usize = 1 << 14;
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
-}
-
-/// What one agent has found in its way that the bake did not know of.
-#[derive(Debug, Default)]
-pub(crate) struct QueryFilter {
-    pub links: Vec<LinkId>,
-    /// Places that cannot be walked past.
-    pub walls: Vec<NavLocation>,
 }
 
 /// A search is quickest from the end that is the more awkward to get to or from: it learns of the
@@ -62,23 +54,6 @@ struct Scratch {
     queue: BinaryHeap<Reverse<u64>>,
     /// Links looked at.
     budget: u64,
-}
-
-impl QueryFilter {
-    fn allows_walk(&self, surface: SurfaceId, from: Window, to: Window) -> bool {
-        let blocks = |wall: &NavLocation| {
-            let walk = Span::between(from.toward(to).span().lo, to.toward(from).span().lo);
-            wall.surface == surface && from.gap(to) > 0 && walk.contains(wall.x)
-        };
-        !self.walls.iter().any(blocks)
-    }
-
-    /// Whether all of `to` can be walked to from `from`.
-    fn allows_walks(&self, surface: SurfaceId, from: Window, to: Window) -> bool {
-        [to.lo, to.hi]
-            .into_iter()
-            .all(|x| self.allows_walk(surface, from, Window { lo: x, hi: x }))
-    }
 }
 
 /// The links of the cheapest way, or of one that costs up to the share `slack` more, and its cost.
@@ -164,7 +139,7 @@ impl Scratch {
                 } else {
                     edge.source
                 };
-                if filter.links.contains(&LinkId(link))
+                if !filter.allows_link(LinkId(link))
                     || !filter.allows_walk(at.surface, at.window, edge.takeoff)
                 {
                     continue;
@@ -268,31 +243,9 @@ mod tests {
 
     use super::*;
     use crate::geometry::polyline;
+    use crate::plan::baseline::library_cost;
     use crate::plan::route::SLACK;
     use crate::testing;
-
-    /// With no heuristic, and no state dropped.
-    fn dijkstra_cost(graph: &Graph, from: NavLocation, to: NavLocation) -> Option<i64> {
-        let successors = |state: &Option<(SurfaceId, Window)>| {
-            let Some((surface, window)) = *state else {
-                return Vec::new();
-            };
-            let exits = graph
-                .exits(surface)
-                .map(|link| graph.edge(link))
-                .map(|edge| {
-                    (
-                        Some((edge.to, edge.landing_from(window))),
-                        window.gap(edge.takeoff) + i64::from(edge.cost),
-                    )
-                });
-            exits
-                .chain((surface == to.surface).then(|| (None, window.gap(Window::at(to.x)))))
-                .collect()
-        };
-        let start = Some((from.surface, Window::at(from.x)));
-        pathfinding::prelude::dijkstra(&start, successors, Option::is_none).map(|it| it.1)
-    }
 
     proptest! {
         #![proptest_config(testing::seeded(48))]
@@ -313,7 +266,7 @@ mod tests {
                     graph.location_at(surface, point)
                 });
                 let [exact, hasty] = [0.0, SLACK].map(|slack| cheapest(&graph, from, to, &QueryFilter::default(), slack, Begin::AtStart).map(|it| it.1));
-                prop_assert_eq!(exact, dijkstra_cost(&graph, from, to));
+                prop_assert_eq!(exact, library_cost(&graph, from, to, |_, _| 0));
                 prop_assert_eq!(hasty.is_some(), exact.is_some());
                 prop_assert!(hasty <= exact.map(|cost| cost + cost / 50));
                 let backward = cheapest(&graph, from, to, &QueryFilter::default(), 0.0, Begin::AtGoal);

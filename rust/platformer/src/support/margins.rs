@@ -21,3 +21,5 @@ pub const KEEP_OUT: f64 = 0.5;
 pub const LEVEL: f64 = 0.02;
 /// How far above a surface an arc starts and ends, to be clear of it.
 pub const LIFT: f64 = FLOOR + 0.01;
+/// By which a walking body is lifted over a lip, and held up on either side of it.
+pub const LIP: f64 = 0.12;

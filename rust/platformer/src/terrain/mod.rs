@@ -5,6 +5,7 @@ mod level;
 mod merge;
 mod piece;
 mod platform;
+mod platform_state;
 mod query;
 pub mod schedule;
 mod sorting;
@@ -13,7 +14,7 @@ mod sweep;
 pub use level::{Boundary, Level, TileLayer};
 pub use piece::{Kind, Piece};
 pub use platform::{Platform, PlatformError, Timetable};
-
+pub use platform_state::{Docking, PlatformState};
 pub use sweep::{MAX_MARGIN, Probe};
 
 use std::sync::Arc;

@@ -1,5 +1,9 @@
 //! Levels and walkers for the tests.
 
+mod simulation;
+
+pub use simulation::Simulation;
+
 use std::sync::Arc;
 
 use proptest::prelude::*;
@@ -93,6 +97,16 @@ pub fn drawn(rows: &[&str]) -> Level {
     }))
 }
 
+/// The feet of something that stands in the middle of this cell, on the cell below.
+pub fn feet(column: i32, row: i32) -> Vec2 {
+    Vec2::new(f64::from(column) + 0.5, f64::from(row) + 1.0) * CELL
+}
+
+/// The default walker, standing at `start`.
+pub fn simulate(rows: &[&str], start: Vec2) -> Simulation {
+    Simulation::new(&bake(&drawn(rows), spec(Profile::DEFAULT)), start)
+}
+
 /// A deck of 48 by 8 pixels that goes back and forth at 48 pixels a second.
 pub fn shuttle(stops: &[[f64; 2]], wait: f64) -> Platform {
     let stops: Vec<Vec2> = stops.iter().copied().map(Vec2::from_array).collect();
@@ -145,6 +159,11 @@ pub fn any_run() -> impl Strategy<Value = Vec<(i32, i32, char)>> {
     let symbol = prop::sample::select(&['#', '#', '#', '-', '-', '/', '\\', 'i', '_', 's'][..]);
     (-20..45, -10..22, 1..8, symbol)
         .prop_map(|(x, y, length, symbol)| (x..x + length).map(|x| (x, y, symbol)).collect())
+}
+
+/// Somewhere among the runs of a random level.
+pub fn any_point() -> impl Strategy<Value = Vec2> {
+    (-20.0..52.0, -10.0..22.0).prop_map(|(x, y)| Vec2::new(x, y) * CELL)
 }
 
 pub fn any_level() -> impl Strategy<Value = Level> {

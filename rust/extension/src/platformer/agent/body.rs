@@ -3,8 +3,8 @@
 use godot::classes::character_body_2d::{MotionMode, PlatformOnLeave};
 use godot::classes::{CharacterBody2D, KinematicCollision2D, PhysicsServer2D};
 use godot::prelude::*;
-use surefoot_platformer::follow::{Body, Motion};
 use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::motor::{Body, Motion};
 use surefoot_platformer::{Graph, PlatformState, Walker};
 
 use crate::support::convert::{to_core, to_engine};

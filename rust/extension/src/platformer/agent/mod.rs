@@ -9,7 +9,8 @@ use std::sync::Arc;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, INode};
 use godot::prelude::*;
-use surefoot_platformer::follow::{Agent, State};
+use surefoot_platformer::agent::WalkingAgent;
+use surefoot_platformer::motor::State;
 use surefoot_platformer::{Graph, Path, PlatformState};
 
 use super::agent_class::prelude::*;
@@ -26,7 +27,7 @@ agent_class! {
     /// there. The agent applies gravity and calls `move_and_slide` itself, so the body's script should not.
     ///
     /// Positions are global, in pixels, and mean the feet: the bottom centre of the body's shape.
-    class NavAgent2D(MovementProfile, Agent, Fitting, Controls);
+    class NavAgent2D(MovementProfile, WalkingAgent, Fitting, Controls);
 
     impl {
         /// Standing still.

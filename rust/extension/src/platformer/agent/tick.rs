@@ -2,7 +2,8 @@
 
 use godot::prelude::*;
 use surefoot_platformer::Walker;
-use surefoot_platformer::follow::{Event, Map, Tick};
+use surefoot_platformer::agent::{Event, Map, Tick};
+use surefoot_platformer::motor::StepContext;
 
 use super::NavAgent2D;
 use crate::platformer::drawing;
@@ -62,11 +63,13 @@ impl NavAgent2D {
         );
         controls.find_deck(feet, graph, &decks, delta);
         let mut tick = Tick {
-            dt: delta,
+            context: StepContext {
+                dt: delta,
+                walker,
+                speed_multiplier: self.speed_multiplier,
+                platforms: &decks,
+            },
             map,
-            walker,
-            platforms: &decks,
-            speed_multiplier: self.speed_multiplier,
             target: self
                 .core
                 .is_following()
@@ -85,8 +88,8 @@ impl NavAgent2D {
             let after = controls.apply(&motion, &body, feet, delta, graph);
             self.core.observe(body.feet, &motion, &after, &tick);
             body = after;
-            tick.dt -= motion.duration;
-            if tick.dt <= 0.0 || !self.core.is_flying() {
+            tick.context.dt -= motion.duration;
+            if tick.dt <= 0.0 || !self.core.is_on_arc() {
                 break;
             }
         }

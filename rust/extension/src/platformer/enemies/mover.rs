@@ -3,7 +3,7 @@
 use godot::classes::CharacterBody2D;
 use godot::prelude::*;
 use surefoot_platformer::enemy::{Actor, Command, Footing, NavQuery, Status};
-use surefoot_platformer::follow::State;
+use surefoot_platformer::motor::State;
 
 use super::handover::Stun;
 use crate::platformer::agent::NavAgent2D;

@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use surefoot_platformer::WalkerError;
+use surefoot_platformer::agent::TargetState;
 use surefoot_platformer::flight::{AirSpec, Airspace, FlightProfile, Tick};
-use surefoot_platformer::follow::TargetState;
 use surefoot_platformer::geometry::{Aabb, Convex, Span, Vec2};
 use surefoot_platformer::terrain::Terrain;
 

@@ -1,7 +1,7 @@
 //! One physics tick of `FlyingAgent2D`: read the engine, step the core, apply the result, emit signals.
 
 use godot::prelude::*;
-use surefoot_platformer::flight::Event;
+use surefoot_platformer::agent::Event;
 
 use super::FlyingAgent2D;
 use crate::platformer::drawing;
@@ -23,6 +23,7 @@ impl FlyingAgent2D {
                 Event::FacingChanged(direction) => {
                     signals.facing_changed().emit(i32::from(direction))
                 }
+                Event::LinkStarted(_) | Event::Jumped | Event::Landed => {}
             }
         }
     }

@@ -1,26 +1,21 @@
-//! Takes orders, has them planned and flown, and says what happens.
+//! An agent that flies: it has its orders planned in an airspace, and flown.
 //!
 //! The caller repeats three things: [`Flyer::step`], moving the body, and [`Flyer::observe`]. Then
 //! it takes the events.
 
 mod steering;
 
-use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
-use crate::follow::suspension::Suspension;
-use crate::follow::{Outcome, TargetState};
+use crate::agent::order::{Goal, LINGER};
+use crate::agent::{Agent, Locomotion, Outcome, TargetState};
 use crate::geometry::Vec2;
-use crate::plan::budget::Ticket;
 use crate::{LinkKind, Path};
 
-use super::order::{Goal, Order};
+use super::attempt::Attempt;
 use super::waypoints::{self, Waypoints};
 use super::{Airspace, FlightProfile};
 
-/// Seconds for which a follower that has caught up still counts as flying, so that a slow target
-/// does not make its animation flicker.
-const LINGER: f64 = 0.1;
 /// Cells by which a goal may move and still be the same order, as one that tracks a runner does.
 const CREEP: f64 = 3.0;
 /// Pixels by which a move may be off without anything having been in its way.
@@ -28,7 +23,7 @@ const SHORTFALL: f64 = 0.1;
 /// Pixels a second squared that stand for an instant change.
 const INSTANT: f64 = 1e9;
 
-/// The numbers are the addon's `STATE_` constants, and match the walker's where the names do.
+/// What a flyer's body is doing. The numbers are the addon's `STATE_` constants, and match the walker's where the names do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum State {
     #[default]
@@ -38,13 +33,7 @@ pub enum State {
     Suspended = 7,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
-    Finished(Outcome),
-    StateChanged(State),
-    FacingChanged(i8),
-}
-
+/// The world as it is in one of a flyer's ticks.
 #[derive(Clone, Copy)]
 pub struct Tick<'a> {
     /// Seconds, above zero.
@@ -58,146 +47,85 @@ pub struct Tick<'a> {
     pub target: Option<TargetState>,
 }
 
+/// An agent that flies.
+pub type Flyer = Agent<Flying>;
+
+/// The [`Locomotion`] of a body in the air.
 #[derive(Debug, Default)]
-pub struct Flyer {
-    order: Option<Order>,
+pub struct Flying {
     waypoints: Waypoints,
     velocity: Vec2,
-    suspension: Suspension,
-    /// The airspace that the path is for.
+    /// Whether the velocity is a dash's, which stops dead when the dash does.
+    is_at_dash_speed: bool,
+    /// The airspace that the waypoints are for.
     air: Weak<Airspace>,
     /// The feet after the last move, to tell whether the game has moved them since.
     left_at: Option<Vec2>,
-    state: State,
-    faces_left: bool,
     linger_left: f64,
-    dead_end: Option<Vec2>,
-    ticket: Ticket,
-    events: VecDeque<Event>,
+}
+
+impl Locomotion for Flying {
+    type State = State;
+    type Attempt = Attempt;
+
+    const SUSPENDED: State = State::Suspended;
+
+    fn resumed_state(&self) -> State {
+        State::Idle
+    }
+
+    fn is_route_complete(&self, attempt: &Attempt) -> Option<bool> {
+        Some(attempt.plan?.is_complete)
+    }
+
+    fn is_same_attempt(&self, _: &Attempt, shift: f64) -> bool {
+        (self.air.upgrade()).is_some_and(|air| shift < CREEP * air.terrain().cell_size())
+    }
+
+    fn drop_route(&mut self, attempt: &mut Attempt) {
+        attempt.plan.take_if(|plan| !plan.is_sidestep);
+    }
+
+    fn start_afresh(&mut self, attempt: &mut Attempt) {
+        *attempt = Attempt::default();
+    }
+
+    fn halt(&mut self) {
+        self.pause();
+    }
+
+    fn pause(&mut self) {
+        if std::mem::take(&mut self.is_at_dash_speed) {
+            self.velocity = Vec2::ZERO;
+        }
+    }
+
+    fn release(&mut self, velocity: Option<Vec2>, attempt: Option<&mut Attempt>) {
+        (self.velocity, self.is_at_dash_speed) = (velocity.unwrap_or_default(), false);
+        self.left_at = velocity.and(self.left_at);
+        if let Some(attempt) = attempt {
+            attempt.plan = None;
+        }
+    }
 }
 
 impl Flyer {
-    /// Returns false if that is the order that it already has.
-    pub fn move_to(&mut self, point: Vec2, accept_partial: bool) -> bool {
-        self.give(Goal::Point {
-            point,
-            accept_partial,
-        })
-    }
-
-    /// Follows whatever [`Tick::target`] describes from now on.
-    pub fn follow(&mut self, distance: f64, is_same_target: bool) {
-        let goal = Goal::Follow { distance };
-        match &mut self.order {
-            Some(order) if is_same_target => order.goal = goal,
-            order => *order = Some(Order::new(goal)),
-        }
-    }
-
     /// `speed` must be above zero.
     pub fn dash(&mut self, point: Vec2, speed: f64) {
-        self.give(Goal::Dash { point, speed });
-    }
-
-    /// Ends the order, if there is one.
-    pub fn finish(&mut self, outcome: Outcome) {
-        if self.is_dashing() && !self.is_suspended() {
-            self.velocity = Vec2::ZERO;
-        }
-        if self.order.take().is_some() {
-            // First, so that an order given from another event's handler does not get this result.
-            self.events.push_front(Event::Finished(outcome));
-        }
-    }
-
-    /// For when the body has been put somewhere else, or handed to the game. The order stays.
-    pub fn let_go(&mut self) {
-        self.set_velocity(Vec2::ZERO);
-        self.left_at = None;
-        if !self.is_suspended() {
-            self.set_state(State::Idle);
-        }
-    }
-
-    /// A negative time lasts until [`Self::resume`].
-    pub fn suspend(&mut self, seconds: f64) {
-        if self.state == State::Dashing {
-            self.velocity = Vec2::ZERO;
-        }
-        self.suspension.extend(seconds);
-        self.show_suspension();
-    }
-
-    pub fn resume(&mut self) {
-        self.suspension.end();
-        self.show_suspension();
-    }
-
-    pub fn knock_back(&mut self, velocity: Vec2, seconds: f64) {
-        self.set_velocity(velocity);
-        self.suspension.knock_back(seconds);
-        self.show_suspension();
+        self.give(Goal::Dash { point, speed }, false);
     }
 
     /// For when the game has pushed the body.
     pub fn set_velocity(&mut self, velocity: Vec2) {
-        self.velocity = velocity;
-        self.replan();
-    }
-
-    /// Turns to face left (-1) or right (1), until it next moves the other way.
-    pub fn face(&mut self, direction: i8) {
-        if std::mem::replace(&mut self.faces_left, direction < 0) != self.faces_left {
-            self.events.push_back(Event::FacingChanged(self.facing()));
-        }
-    }
-
-    /// For a tick in which it does not move the body. A suspension runs out all the same.
-    pub fn sit_out(&mut self, dt: f64) {
-        self.suspension.pass(dt);
-        self.show_suspension();
-    }
-
-    pub fn suspension_left(&self) -> f64 {
-        self.suspension.seconds_left()
-    }
-
-    /// Where something unbaked has left it no way on, if that has happened since the last call.
-    pub fn take_dead_end(&mut self) -> Option<Vec2> {
-        self.dead_end.take()
-    }
-
-    pub fn has_order(&self) -> bool {
-        self.order.is_some()
-    }
-
-    pub fn is_following(&self) -> bool {
-        matches!(self.goal(), Some(Goal::Follow { .. }))
+        self.release(Some(velocity));
     }
 
     pub fn is_dashing(&self) -> bool {
         matches!(self.goal(), Some(Goal::Dash { .. }))
     }
 
-    pub fn is_suspended(&self) -> bool {
-        self.suspension.is_active()
-    }
-
     pub fn is_at_rest(&self) -> bool {
-        self.velocity == Vec2::ZERO && !self.has_order()
-    }
-
-    pub fn state(&self) -> State {
-        self.state
-    }
-
-    pub fn facing(&self) -> i8 {
-        if self.faces_left { -1 } else { 1 }
-    }
-
-    /// Whether the path in use goes all the way, or `None` if there is none yet.
-    pub fn is_route_complete(&self) -> Option<bool> {
-        Some(self.order.as_ref()?.plan?.is_complete)
+        self.locomotion.velocity == Vec2::ZERO && !self.has_order()
     }
 
     /// What is left of the order's path. One that the next tick would plan is planned here too.
@@ -205,10 +133,10 @@ impl Flyer {
         let Some(order) = &self.order else {
             return Path::default();
         };
-        match (order.goal, order.plan) {
+        match (order.goal, order.attempt.plan) {
             (Goal::Dash { point, speed }, _) => as_path(vec![feet, point], true, speed),
             (_, Some(plan)) => {
-                let points = [&[feet], self.waypoints.ahead()].concat();
+                let points = [&[feet], self.locomotion.waypoints.ahead()].concat();
                 as_path(points, plan.is_complete, tick.top_speed())
             }
             (
@@ -224,31 +152,33 @@ impl Flyer {
         }
     }
 
-    pub fn next_event(&mut self) -> Option<Event> {
-        self.events.pop_front()
-    }
-
     /// The move that the body should make this tick.
     pub fn step(&mut self, feet: Vec2, tick: &Tick) -> Vec2 {
         let is_same_air = tick
             .air
-            .is_some_and(|air| Arc::as_ptr(air) == self.air.as_ptr());
+            .is_some_and(|air| Arc::as_ptr(air) == self.locomotion.air.as_ptr());
         if !is_same_air {
-            self.air = tick.air.map_or_else(Weak::new, Arc::downgrade);
+            self.locomotion.air = tick.air.map_or_else(Weak::new, Arc::downgrade);
         }
         if !is_same_air
-            || self.left_at.is_none_or(|at| at.distance(feet) > 1.0)
+            || self
+                .locomotion
+                .left_at
+                .is_none_or(|at| at.distance(feet) > 1.0)
             || self.is_suspended()
         {
             self.replan();
         }
+        self.locomotion.is_at_dash_speed = self.is_dashing() && !self.is_suspended();
         let steered = if self.is_suspended() {
             None
         } else {
             self.steer(feet, tick)
         };
-        if steered.is_some() && self.velocity.x.abs() > 0.2 * self.velocity.length() {
-            self.face(self.velocity.x.signum() as i8);
+        if steered.is_some()
+            && self.locomotion.velocity.x.abs() > 0.2 * self.locomotion.velocity.length()
+        {
+            self.face(self.locomotion.velocity.x.signum() as i8);
         }
         let step = steered.unwrap_or_else(|| self.coast(feet, tick));
         self.suspension.pass(tick.dt);
@@ -264,11 +194,12 @@ impl Flyer {
         has_collided: bool,
         tick: &Tick,
     ) {
-        self.left_at = Some(after);
+        self.locomotion.left_at = Some(after);
         let is_deflected =
             has_collided && after.distance(before + asked) > SHORTFALL.min(asked.length() / 2.0);
         if is_deflected && self.is_route_complete().is_none() {
-            self.velocity = ((after - before) / tick.dt).clamp_length_max(self.velocity.length());
+            self.locomotion.velocity =
+                ((after - before) / tick.dt).clamp_length_max(self.locomotion.velocity.length());
         }
         let outcome = match self.goal() {
             _ if self.is_suspended() => None,
@@ -286,20 +217,19 @@ impl Flyer {
             Some(Goal::Dash { .. }) | None => None,
             Some(_) => self.judge(asked, after - before, after, is_deflected, tick),
         };
-        self.linger_left = if asked.length() > 1e-3 {
+        self.locomotion.linger_left = if asked.length() > 1e-3 {
             LINGER
         } else {
-            self.linger_left - tick.dt
+            self.locomotion.linger_left - tick.dt
         };
         if let Some(outcome) = outcome {
-            self.velocity = Vec2::ZERO;
+            self.locomotion.velocity = Vec2::ZERO;
             self.end_order(outcome);
         }
-        let lingers = self.is_following() && self.linger_left > 0.0;
-        self.set_state(match () {
-            () if self.is_suspended() => State::Suspended,
+        let lingers = self.is_following() && self.locomotion.linger_left > 0.0;
+        self.show(match () {
             () if self.is_dashing() => State::Dashing,
-            () if self.velocity.length() > 0.1 || lingers => State::Flying,
+            () if self.locomotion.velocity.length() > 0.1 || lingers => State::Flying,
             () => State::Idle,
         });
     }
@@ -308,43 +238,9 @@ impl Flyer {
         self.order.as_ref().map(|order| order.goal)
     }
 
-    fn give(&mut self, goal: Goal) -> bool {
-        if self.goal() == Some(goal) {
-            return false;
-        }
-        let cell = self
-            .air
-            .upgrade()
-            .map_or(0.0, |air| air.terrain().cell_size());
-        match (&mut self.order, goal) {
-            // A goal that creeps must not earn a blocked flyer a fresh set of tries on every tick.
-            (Some(order), Goal::Point { point, .. }) if matches!(order.goal, Goal::Point { point: old, .. } if old.distance(point) < CREEP * cell) =>
-            {
-                order.goal = goal;
-                order.plan.take_if(|plan| !plan.is_sidestep);
-            }
-            (order, _) => *order = Some(Order::new(goal)),
-        }
-        true
-    }
-
     fn replan(&mut self) {
         if let Some(order) = &mut self.order {
-            order.plan = None;
-        }
-    }
-
-    fn show_suspension(&mut self) {
-        if self.is_suspended() {
-            self.set_state(State::Suspended);
-        } else if self.state == State::Suspended {
-            self.set_state(State::Idle);
-        }
-    }
-
-    fn set_state(&mut self, state: State) {
-        if std::mem::replace(&mut self.state, state) != state {
-            self.events.push_back(Event::StateChanged(state));
+            order.attempt.plan = None;
         }
     }
 }

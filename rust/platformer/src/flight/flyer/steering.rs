@@ -1,33 +1,31 @@
 //! What an order asks of a flyer in each tick, and what to try when the body fails at it.
 
-use crate::flight::order::{Goal, Order, Plan};
+use crate::agent::Outcome;
+use crate::agent::order::{Goal, REPATH_INTERVAL};
+use crate::flight::attempt::Plan;
 use crate::flight::waypoints::Handling;
-use crate::follow::Outcome;
 use crate::geometry::Vec2;
 
 use super::{Flyer, Tick};
 
-/// Seconds between two searches for a moving target, and for one that is out of reach.
-const REPATH_INTERVAL: f64 = 0.2;
+/// Seconds between two searches for a target that is out of reach.
 const RETRY_INTERVAL: f64 = 0.5;
-/// Seconds for which a follower that is stuck waits.
-const REST_TIME: f64 = 1.0;
 
 impl Flyer {
     /// The move that the order calls for, if it calls for any.
     pub(super) fn steer(&mut self, feet: Vec2, tick: &Tick) -> Option<Vec2> {
         let order = self.order.as_mut()?;
-        order.rest_left -= tick.dt;
+        order.pass(tick.dt);
         let (aim, accept_partial, mut stand_off) = match order.goal {
             Goal::Dash { point, speed } => {
-                self.velocity = (point - feet).normalize_or_zero() * speed;
+                self.locomotion.velocity = (point - feet).normalize_or_zero() * speed;
                 return Some((point - feet).clamp_length_max(speed * tick.dt));
             }
             Goal::Point {
                 point,
                 accept_partial,
             } => (point, accept_partial, 0.0),
-            Goal::Follow { .. } if order.rest_left > 0.0 => return None,
+            Goal::Follow { .. } if order.is_resting() => return None,
             Goal::Follow { distance } => (tick.target?.feet, true, distance.max(tick.elbow_room())),
         };
         let Some(air) = tick.air else {
@@ -36,7 +34,9 @@ impl Flyer {
             }
             return None;
         };
+        let mut is_due = order.attempt.plan.is_none();
         if let Some(plan) = order
+            .attempt
             .plan
             .as_mut()
             .filter(|plan| !plan.is_sidestep && plan.aim != aim)
@@ -48,36 +48,37 @@ impl Flyer {
             };
             let in_sight = air.eased(aim).filter(|aim| {
                 plan.is_complete
-                    && self.waypoints.is_on_last_leg()
+                    && self.locomotion.waypoints.is_on_last_leg()
                     && air.has_clear_line(feet, *aim)
             });
             if let Some(end) = in_sight {
-                self.waypoints.straight(feet, end);
+                self.locomotion.waypoints.straight(feet, end);
                 plan.aim = aim;
-            } else if plan.age >= interval && self.ticket.is_served() {
-                order.plan = None;
+            } else {
+                is_due = plan.age >= interval;
             }
         }
-        if order.plan.is_none() {
-            let is_complete = air.find_path(feet, aim, accept_partial, &mut self.waypoints.points);
-            if self.waypoints.points.is_empty() {
-                let is_stuck = order.recovery.has_had_setbacks();
-                self.end_order(if is_stuck {
-                    Outcome::Stuck
-                } else {
-                    Outcome::Unreachable
-                });
+        if is_due && self.ticket.is_served() {
+            let is_complete = air.find_path(
+                feet,
+                aim,
+                accept_partial,
+                &mut self.locomotion.waypoints.points,
+            );
+            if self.locomotion.waypoints.points.is_empty() {
+                let outcome = Outcome::failure(order.attempt.recovery.has_had_setbacks());
+                self.end_order(outcome);
                 return None;
             }
-            self.waypoints.begin();
-            order.plan = Some(Plan {
+            self.locomotion.waypoints.begin();
+            order.attempt.plan = Some(Plan {
                 aim,
                 age: 0.0,
                 is_complete,
                 is_sidestep: false,
             });
         }
-        let plan = order.plan.as_mut()?;
+        let plan = order.attempt.plan.as_mut()?;
         plan.age += tick.dt;
         if !plan.is_complete || plan.is_sidestep {
             stand_off = 0.0;
@@ -89,27 +90,35 @@ impl Flyer {
             acceleration: tick.acceleration(),
             dt: tick.dt,
         };
-        Some((self.waypoints).steer(feet, &mut self.velocity, stand_off, handling, &air.body))
+        Some((self.locomotion.waypoints).steer(
+            feet,
+            &mut self.locomotion.velocity,
+            stand_off,
+            handling,
+            &air.body,
+        ))
     }
 
     /// One tick with no steering.
     pub(super) fn coast(&mut self, feet: Vec2, tick: &Tick) -> Vec2 {
         if let Some(share) = self.suspension.knockback_fade(tick.dt) {
-            let step = self.velocity * tick.dt;
-            self.velocity *= (1.0 - (1.0 - share) / share).max(0.0);
+            let step = self.locomotion.velocity * tick.dt;
+            self.locomotion.velocity *= (1.0 - (1.0 - share) / share).max(0.0);
             return step;
         }
-        if self.velocity != Vec2::ZERO {
-            self.velocity = self
+        if self.locomotion.velocity != Vec2::ZERO {
+            self.locomotion.velocity = self
+                .locomotion
                 .velocity
                 .move_towards(Vec2::ZERO, tick.acceleration() * tick.dt);
-            if (tick.air)
-                .is_some_and(|air| !air.body.can_drift(feet, feet + self.velocity * tick.dt))
-            {
-                self.velocity = Vec2::ZERO;
+            if (tick.air).is_some_and(|air| {
+                !air.body
+                    .can_drift(feet, feet + self.locomotion.velocity * tick.dt)
+            }) {
+                self.locomotion.velocity = Vec2::ZERO;
             }
         }
-        self.velocity * tick.dt
+        self.locomotion.velocity * tick.dt
     }
 
     /// How the order ends after a tick along its path, if it does.
@@ -123,58 +132,56 @@ impl Flyer {
     ) -> Option<Outcome> {
         let is_following = self.is_following();
         let (order, air) = (self.order.as_mut()?, tick.air?);
-        let plan = order.plan?;
-        if self.waypoints.is_over(at) {
-            order.plan.take_if(|plan| plan.is_sidestep);
-            let result = if plan.is_complete {
-                Outcome::Arrived
-            } else {
-                Outcome::Partial
-            };
+        let plan = order.attempt.plan?;
+        if self.locomotion.waypoints.is_over(at) {
+            order.attempt.plan.take_if(|plan| plan.is_sidestep);
+            let result = Outcome::at_end(plan.is_complete);
             return (!plan.is_sidestep && !is_following).then_some(result);
         }
         let is_against_target = is_following && at.distance(plan.aim) < 2.5 * tick.elbow_room();
-        let next = *self.waypoints.ahead().first()?;
+        let next = *self.locomotion.waypoints.ahead().first()?;
         // Far from the origin, a move can be too small for the engine's positions to show.
         let moved = if is_deflected && !is_against_target {
             moved
         } else {
             asked
         };
-        if order.recovery.is_blocked(asked, moved, tick.dt) {
+        if order
+            .attempt
+            .recovery
+            .stall
+            .is_blocked(asked, moved, tick.dt)
+        {
             let remaining = if plan.is_sidestep {
                 f64::MAX
             } else {
-                self.waypoints.remaining(at)
+                self.locomotion.waypoints.remaining(at)
             };
-            let Some(aside) = order.recovery.sidestep(at, remaining, tick.cell) else {
+            let Some(aside) = order.attempt.recovery.sidestep(at, remaining, tick.cell) else {
                 return Some(Outcome::Stuck);
             };
             let way = (next - at).normalize_or_zero();
-            self.velocity = Vec2::ZERO;
-            self.waypoints
+            self.locomotion.velocity = Vec2::ZERO;
+            self.locomotion
+                .waypoints
                 .straight(at, air.advance(at, at + (way.perp() * aside - way * 2.0)));
-            order.plan = Some(Plan {
+            order.attempt.plan = Some(Plan {
                 is_sidestep: true,
                 ..plan
             });
         } else if is_deflected && plan.age > REPATH_INTERVAL && !air.has_clear_line(at, next) {
-            order.plan = None;
+            order.attempt.plan = None;
         }
         None
     }
 
-    /// A follower never gives up: it rests, and then starts afresh.
     pub(super) fn end_order(&mut self, outcome: Outcome) {
         if outcome == Outcome::Stuck {
-            self.dead_end = self.order.as_ref().and_then(|it| it.recovery.blocked_at);
+            self.dead_end = self
+                .order
+                .as_ref()
+                .and_then(|it| it.attempt.recovery.blocked_at);
         }
-        match &mut self.order {
-            Some(order) if matches!(order.goal, Goal::Follow { .. }) => {
-                *order = Order::new(order.goal);
-                order.rest_left = REST_TIME;
-            }
-            _ => self.finish(outcome),
-        }
+        self.conclude(outcome);
     }
 }

@@ -1,0 +1,230 @@
+//! Orders, suspension, facing and events, once for walkers and flyers.
+
+use std::collections::VecDeque;
+use std::fmt::Debug;
+
+use crate::geometry::Vec2;
+use crate::plan::budget::Ticket;
+
+use super::order::{Event, Goal, Order, Outcome};
+use super::suspension::Suspension;
+
+/// One way of moving a body: on the ground, or through the air.
+pub trait Locomotion: Debug + Default {
+    /// What the body is doing. The default is standing or hovering still.
+    type State: Copy + Debug + Default + PartialEq;
+    /// What it learns in the course of one order.
+    type Attempt: Debug + Default;
+
+    const SUSPENDED: Self::State;
+
+    /// The state that a suspension ends in.
+    fn resumed_state(&self) -> Self::State;
+
+    /// Whether the route in use goes all the way, or `None` if there is none.
+    fn is_route_complete(&self, attempt: &Self::Attempt) -> Option<bool>;
+
+    /// Whether a goal that has moved by `shift` pixels is still the same attempt. A goal that creeps
+    /// must not earn a blocked agent a fresh set of tries on every tick.
+    fn is_same_attempt(&self, attempt: &Self::Attempt, shift: f64) -> bool;
+
+    /// The goal is another now, so the route is of no use.
+    fn drop_route(&mut self, attempt: &mut Self::Attempt);
+
+    /// Forgets what has been tried, so that a follower that was stuck can try it all again.
+    fn start_afresh(&mut self, attempt: &mut Self::Attempt);
+
+    /// The order has ended.
+    fn halt(&mut self);
+
+    /// Steering is about to be suspended.
+    fn pause(&mut self) {}
+
+    /// Stops steering a body that has been pushed to `velocity`, or with `None` put somewhere else.
+    fn release(&mut self, velocity: Option<Vec2>, attempt: Option<&mut Self::Attempt>);
+}
+
+/// Takes orders, has them carried out by a [`Locomotion`], and says what happens.
+#[derive(Debug, Default)]
+pub struct Agent<L: Locomotion> {
+    pub(crate) locomotion: L,
+    pub(crate) order: Option<Order<L::Attempt>>,
+    pub(crate) suspension: Suspension,
+    pub(crate) ticket: Ticket,
+    /// Where something unbaked has left it no way on.
+    pub(crate) dead_end: Option<Vec2>,
+    pub(crate) events: VecDeque<Event<L::State>>,
+    last_outcome: Option<Outcome>,
+    state: L::State,
+    faces_left: bool,
+}
+
+impl<L: Locomotion> Agent<L> {
+    /// Returns false if that is the order that it already has.
+    pub fn move_to(&mut self, point: Vec2, accept_partial: bool) -> bool {
+        let is_same_attempt = self.order.as_ref().is_some_and(|order| {
+            matches!(order.goal, Goal::Point { point: old, .. }
+                if self.locomotion.is_same_attempt(&order.attempt, old.distance(point)))
+        });
+        self.give(
+            Goal::Point {
+                point,
+                accept_partial,
+            },
+            is_same_attempt,
+        )
+    }
+
+    /// Follows the target that each tick describes from now on.
+    pub fn follow(&mut self, distance: f64, is_same_target: bool) {
+        if !(is_same_target && self.is_following()) {
+            self.order = None;
+        }
+        self.give(Goal::Follow { distance }, true);
+    }
+
+    /// Ends the order, if there is one. A link in progress is still finished.
+    pub fn finish(&mut self, outcome: Outcome) {
+        if self.order.take().is_some() {
+            self.locomotion.halt();
+            self.last_outcome = Some(outcome);
+            // First, so that an order given from another event's handler does not get this result.
+            self.events.push_front(Event::Finished(outcome));
+        }
+    }
+
+    /// For when the body has been put somewhere else, or handed to the game. The order stays.
+    pub fn let_go(&mut self) {
+        self.release(None);
+        self.show(L::State::default());
+    }
+
+    /// A negative time lasts until [`Self::resume`]. A link in progress is still finished.
+    pub fn suspend(&mut self, seconds: f64) {
+        self.locomotion.pause();
+        self.suspension.extend(seconds);
+        self.show_suspension();
+    }
+
+    pub fn resume(&mut self) {
+        self.suspension.end();
+        self.show_suspension();
+    }
+
+    /// The caller sets the body's velocity.
+    pub fn knock_back(&mut self, velocity: Vec2, seconds: f64) {
+        self.release(Some(velocity));
+        self.suspension.knock_back(seconds);
+        self.show_suspension();
+    }
+
+    /// For a tick in which it does not move the body. A suspension runs out all the same.
+    pub fn sit_out(&mut self, dt: f64) {
+        self.suspension.pass(dt);
+        self.show_suspension();
+    }
+
+    /// Turns to face left (-1) or right (1), until it next moves the other way.
+    pub fn face(&mut self, direction: i8) {
+        if std::mem::replace(&mut self.faces_left, direction < 0) != self.faces_left {
+            self.events.push_back(Event::FacingChanged(self.facing()));
+        }
+    }
+
+    pub fn next_event(&mut self) -> Option<Event<L::State>> {
+        self.events.pop_front()
+    }
+
+    /// Where something unbaked has left it no way on, if that has happened since the last call.
+    pub fn take_dead_end(&mut self) -> Option<Vec2> {
+        self.dead_end.take()
+    }
+
+    pub fn has_order(&self) -> bool {
+        self.order.is_some()
+    }
+
+    pub fn is_following(&self) -> bool {
+        self.order.as_ref().is_some_and(Order::is_following)
+    }
+
+    pub fn is_suspended(&self) -> bool {
+        self.suspension.is_active()
+    }
+
+    pub fn suspension_left(&self) -> f64 {
+        self.suspension.seconds_left()
+    }
+
+    pub fn state(&self) -> L::State {
+        self.state
+    }
+
+    pub fn facing(&self) -> i8 {
+        if self.faces_left { -1 } else { 1 }
+    }
+
+    /// Whether the route in use goes all the way, or `None` if there is none yet.
+    pub fn is_route_complete(&self) -> Option<bool> {
+        (self.locomotion).is_route_complete(&self.order.as_ref()?.attempt)
+    }
+
+    /// Whether the order's goal can be reached, or with no order whether the last one's was. `None`
+    /// while that takes a search to tell.
+    pub fn is_target_reachable(&self) -> Option<bool> {
+        if self.has_order() {
+            self.is_route_complete()
+        } else {
+            Some(self.last_outcome == Some(Outcome::Arrived))
+        }
+    }
+
+    /// Returns false if that is the goal that it already has.
+    pub(crate) fn give(&mut self, goal: Goal, is_same_attempt: bool) -> bool {
+        let order = match self.order.take() {
+            Some(order) if order.goal == goal => {
+                self.order = Some(order);
+                return false;
+            }
+            Some(order) if is_same_attempt => self.order.insert(order),
+            _ => self.order.insert(Order::new(goal)),
+        };
+        order.goal = goal;
+        self.locomotion.drop_route(&mut order.attempt);
+        true
+    }
+
+    /// Ends the order, but for a follower, which never gives up: it rests, and then starts afresh.
+    pub(crate) fn conclude(&mut self, outcome: Outcome) {
+        match &mut self.order {
+            Some(order) if order.is_following() => {
+                order.rest();
+                self.locomotion.start_afresh(&mut order.attempt);
+            }
+            _ => self.finish(outcome),
+        }
+    }
+
+    pub(crate) fn release(&mut self, velocity: Option<Vec2>) {
+        let attempt = self.order.as_mut().map(|order| &mut order.attempt);
+        self.locomotion.release(velocity, attempt);
+    }
+
+    /// Makes `state` the one that the game sees, unless it is suspended.
+    pub(crate) fn show(&mut self, state: L::State) {
+        let state = if self.is_suspended() {
+            L::SUSPENDED
+        } else {
+            state
+        };
+        if std::mem::replace(&mut self.state, state) != state {
+            self.events.push_back(Event::StateChanged(state));
+        }
+    }
+
+    fn show_suspension(&mut self) {
+        if self.is_suspended() || self.state == L::SUSPENDED {
+            self.show(self.locomotion.resumed_state());
+        }
+    }
+}

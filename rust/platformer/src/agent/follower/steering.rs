@@ -1,0 +1,153 @@
+//! The motion that the follower asks for in each tick.
+
+use crate::agent::tick::Tick;
+use crate::geometry::{Span, Vec2};
+use crate::graph::NavLocation;
+use crate::motor::{Body, Motion, StepContext};
+use crate::traversal::LinkKind;
+use crate::traversal::ladder::climb;
+use crate::traversal::platform::timing;
+use crate::traversal::walk::segment::{Ending, WalkSegment};
+
+use super::{PathFollower, Phase};
+
+impl PathFollower {
+    /// Gives way to the game where it has moved the body or set its velocity since the last tick.
+    pub fn notice(&mut self, body: &Body, tick: &Tick) {
+        self.is_at_goal = false;
+        if !std::mem::take(&mut self.is_waiting) {
+            self.waited = 0.0;
+        }
+        let Some(left) = self.last_body else {
+            self.velocity = body.velocity;
+            return;
+        };
+        let is_moved = left.feet.distance(body.feet) > tick.walker.footing();
+        let is_pushed = left.velocity != body.velocity;
+        let only_sideways = body.velocity.y >= left.velocity.y.min(0.0);
+        if is_moved {
+            self.release(if is_pushed { body.velocity } else { Vec2::ZERO });
+        } else if is_pushed && only_sideways && self.plan.is_some() && self.is_grounded(body) {
+            self.velocity.x = body.velocity.x;
+        } else if is_pushed {
+            self.release(body.velocity);
+            self.last_body = Some(*body);
+        }
+    }
+
+    /// One tick along the route, from the ground, and the link that it starts if it leaves the ground.
+    pub fn steer(
+        &mut self,
+        body: &Body,
+        stand_off: f64,
+        tick: &Tick,
+    ) -> (Motion, Option<LinkKind>) {
+        match self.phase {
+            Phase::Climbing => return (self.steer_on_ladder(body, stand_off, tick), None),
+            Phase::Aboard(_) => return (self.steer_aboard(body, stand_off, tick), None),
+            _ => {}
+        }
+        let Some((route, at)) = &mut self.plan else {
+            return (self.coast(body, None, tick), None);
+        };
+        let x = body.feet.x;
+        at.x = x;
+        let segment = match std::mem::take(&mut self.phase) {
+            Phase::Walking(segment) if self.is_on_route => segment,
+            _ => WalkSegment::new(route, *at, stand_off),
+        };
+        self.is_on_route = true;
+        let is_there = segment.remaining(x) == 0.0 && body.on_floor;
+        if is_there && segment.ending == Ending::Goal {
+            self.phase = Phase::Resting;
+            self.velocity = Vec2::ZERO;
+            return (Motion::along_floor(0.0, tick), None);
+        }
+        if is_there && segment.ending == Ending::TakeOff {
+            route.pass_steps(at, f64::INFINITY);
+            if route
+                .links
+                .front()
+                .is_some_and(|link| timing::must_wait(&route.graph, *link, tick))
+            {
+                self.is_waiting = true;
+                self.velocity = Vec2::ZERO;
+                self.phase = Phase::Walking(segment);
+                return (Motion::along_floor(0.0, tick), None);
+            }
+            if let Some(kind) = self.begin_link(x, tick) {
+                return (self.coast(body, None, tick), Some(kind));
+            }
+        }
+        let motion = segment.step(body, &mut self.velocity, tick);
+        self.phase = Phase::Walking(segment);
+        (motion, None)
+    }
+
+    /// Starts on the route's next link, from `x`.
+    pub(super) fn begin_link(&mut self, x: f64, tick: &Tick) -> Option<LinkKind> {
+        let (route, at) = self.plan.as_mut()?;
+        let id = *route.links.front()?;
+        let (from, to) = route.ends(0, x);
+        route.links.pop_front();
+        let graph = &*route.graph;
+        let link = graph.link(id);
+        *at = NavLocation {
+            x: to,
+            ..graph.link_ends(id).end
+        };
+        let maneuver = (link.traversal).begin(link.ends(from, to, tick.walker), tick.walker)?;
+        self.link = Some(id);
+        self.phase = Phase::OnLink(link.kind(), maneuver);
+        Some(link.kind())
+    }
+
+    /// One tick straight along whatever the body stands on.
+    pub fn stray(&mut self, direction: f64, tick: &Tick) -> Motion {
+        self.phase = Phase::Free;
+        // The speed is not kept, so that it drops straight down where the footing ends.
+        self.velocity = Vec2::ZERO;
+        Motion::along_floor(direction * tick.walker.speed * tick.speed_multiplier, tick)
+    }
+
+    /// One tick with nothing new begun. `fade` is the share of its speed that a knocked body keeps.
+    pub fn coast(&mut self, body: &Body, fade: Option<f64>, tick: &Tick) -> Motion {
+        let StepContext { dt, walker, .. } = tick.context;
+        let is_standing = body.on_floor && self.velocity.y >= 0.0;
+        match &mut self.phase {
+            Phase::OnLink(_, maneuver) => return maneuver.step(body, &mut self.velocity, tick),
+            Phase::Climbing => return climb::toward(body.feet, body, tick),
+            Phase::Aboard(rider) => return rider.step(None, &mut self.velocity, tick),
+            Phase::Walking(segment) => {
+                self.is_on_route = false;
+                segment.halt(body.feet.x, self.velocity.x, walker);
+                return segment.step(body, &mut self.velocity, tick);
+            }
+            Phase::Homing(x) => {
+                self.velocity.x = Span::at(0.0)
+                    .grown(walker.speed)
+                    .clamp((*x - body.feet.x) / dt);
+            }
+            Phase::Resting => {
+                self.phase = Phase::Free;
+                return Motion::along_floor(0.0, tick);
+            }
+            Phase::Free if is_standing => {
+                let braked = Span::at(self.velocity.x)
+                    .grown(walker.acceleration * dt)
+                    .clamp(0.0);
+                self.velocity = Vec2::X * fade.map_or(braked, |share| self.velocity.x * share);
+                return Motion::along_floor(self.velocity.x, tick);
+            }
+            Phase::Free => {}
+        }
+        let is_just_placed = self.last_body.is_none() && self.velocity.y >= 0.0;
+        self.velocity.y = walker.gravity.pull(self.velocity.y, dt);
+        Motion {
+            velocity: self.velocity,
+            duration: dt,
+            snap: if is_just_placed { 1.0 } else { 0.0 },
+            ..Motion::default()
+        }
+    }
+}

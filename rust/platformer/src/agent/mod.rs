@@ -1,0 +1,18 @@
+//! Orders to motion: what the body should do this tick.
+//!
+//! The caller repeats three things: [`WalkingAgent::step`], having a motor carry out the motion, and
+//! [`WalkingAgent::observe`]. Then it takes the events.
+
+mod base;
+mod follower;
+pub(crate) mod order;
+mod suspension;
+#[cfg(test)]
+mod tests;
+mod tick;
+mod walking;
+
+pub use base::{Agent, Locomotion};
+pub use order::{Event, Outcome, TargetState};
+pub use tick::{Map, Tick};
+pub use walking::{Walking, WalkingAgent};

@@ -1,0 +1,153 @@
+//! A walker's order, and the planning that it takes.
+
+use std::sync::Arc;
+
+use crate::agent::order::{Goal, Order, Outcome, REPATH_INTERVAL};
+use crate::agent::tick::Tick;
+use crate::geometry::Vec2;
+use crate::graph::{Graph, NavLocation};
+use crate::motor::Body;
+use crate::plan::Route;
+
+use super::pursuit::{Aim, Pursuit};
+use super::recovery::Recovery;
+
+/// Cells that a target can move along one surface before another way there may be quicker.
+const REPATH_DISTANCE: f64 = 3.0;
+
+/// What a walker learns in the course of one order.
+#[derive(Debug, Default)]
+pub struct Attempt {
+    pub recovery: Recovery,
+    /// Seconds for which the body has stood on something that is not in the graph.
+    pub stray_time: f64,
+    pub stray_direction: Option<f64>,
+    /// The deck that the point was on when the order was first looked at, and how far from its middle.
+    aboard: Option<Option<(u64, f64)>>,
+    planned_for: Option<Aim>,
+    since_plan: f64,
+    pursuit: Pursuit,
+}
+
+/// What a route needs now that its target has moved.
+pub enum Repath {
+    Nothing,
+    MoveGoal(f64),
+    Search,
+}
+
+impl Order<Attempt> {
+    /// Lets a tick pass, and looks at the goal.
+    pub fn watch(&mut self, tick: &Tick) {
+        self.pass(tick.dt);
+        let attempt = &mut self.attempt;
+        attempt.since_plan += tick.dt;
+        let Some(graph) = tick.map.graph() else {
+            return;
+        };
+        if let Some(point) = self.goal.point() {
+            (attempt.aboard).get_or_insert_with(|| graph.deck_below(point, tick.platforms));
+        } else if let Some(target) = tick.target {
+            attempt.pursuit.watch(target, graph, tick);
+        }
+    }
+
+    pub fn change_graph(&mut self, graph: &Graph) {
+        self.attempt.recovery.forget_places();
+        self.attempt.pursuit.relocate(graph);
+    }
+
+    pub fn aim(&self, graph: &Graph) -> Option<Aim> {
+        let Some(point) = self.goal.point() else {
+            return self.attempt.pursuit.aim();
+        };
+        let location = (self.attempt.aboard.flatten())
+            .and_then(|(id, offset)| graph.location_aboard(id, offset))
+            .or_else(|| graph.locate(point));
+        Some(Aim { point, location })
+    }
+
+    /// A route, or how the order ends for want of one.
+    pub fn plan(&mut self, graph: &Arc<Graph>, from: NavLocation) -> Result<Route, Outcome> {
+        let has_had_setbacks = self.attempt.recovery.setbacks() > 0;
+        let failure = Outcome::failure(has_had_setbacks);
+        let aim = self
+            .aim(graph)
+            .filter(|aim| aim.point.is_finite())
+            .ok_or(failure)?;
+        self.attempt.planned_for = Some(aim);
+        self.attempt.since_plan = 0.0;
+        let all_the_way =
+            |recovery: &Recovery| Route::between(graph, from, aim.location?, &recovery.filter);
+        let route = all_the_way(&self.attempt.recovery)
+            .or_else(|| {
+                self.attempt
+                    .recovery
+                    .forgive_lateness()
+                    .then(|| all_the_way(&self.attempt.recovery))?
+            })
+            .or_else(|| {
+                let place = graph.place_of(aim.location, aim.point);
+                self.goal
+                    .accepts_partial()
+                    .then(|| Route::near(graph, from, place, &self.attempt.recovery.filter))?
+            })
+            .ok_or(failure)?;
+        if has_had_setbacks {
+            self.attempt
+                .recovery
+                .replanned(route.path(from, false).duration);
+        }
+        Ok(route)
+    }
+
+    pub fn repath(&self, route: &Route) -> Repath {
+        let Some((aim, planned)) = self.attempt.pursuit.aim().zip(self.attempt.planned_for) else {
+            return Repath::Nothing;
+        };
+        let cells_moved = aim.point.distance(planned.point) / route.graph.walker().cell;
+        let is_due = self.attempt.since_plan >= REPATH_INTERVAL;
+        match aim
+            .location
+            .filter(|location| route.is_complete && location.surface == route.goal.surface)
+        {
+            Some(_) if is_due && cells_moved > REPATH_DISTANCE && !route.links.is_empty() => {
+                Repath::Search
+            }
+            Some(location) if location.x != route.goal.x => Repath::MoveGoal(location.x),
+            Some(_) => Repath::Nothing,
+            // With nothing left to walk, waiting would show as a stumble at each chunk border.
+            None if route.is_complete && route.links.is_empty() => Repath::Search,
+            None if is_due && (aim.location != planned.location || cells_moved > 0.25) => {
+                Repath::Search
+            }
+            None => Repath::Nothing,
+        }
+    }
+
+    /// Pixels to keep from the target: as asked, and enough not to push against it.
+    pub fn distance(&self, tick: &Tick) -> f64 {
+        let Goal::Follow { distance } = self.goal else {
+            return 0.0;
+        };
+        let solid = tick.target.and_then(|target| target.solid_radius);
+        distance.max(solid.map_or(0.0, |radius| radius + tick.walker.size().x / 2.0 + 0.5))
+    }
+
+    /// Whether a follower is near enough with nothing between, though the way on foot may be long.
+    pub fn is_near_enough(&self, body: &Body, graph: &Graph) -> bool {
+        let Goal::Follow { distance } = self.goal else {
+            return false;
+        };
+        let walker = graph.walker();
+        let middle = |feet: Vec2| feet - Vec2::Y * walker.size().y / 2.0;
+        self.attempt.pursuit.aim().is_some_and(|aim| {
+            aim.point.distance(body.feet) <= distance
+                && graph.terrain().has_sight(
+                    middle(body.feet),
+                    middle(aim.point),
+                    walker.spec().mask,
+                )
+        })
+    }
+}

@@ -1,0 +1,246 @@
+//! An agent that walks: it has its orders planned on a graph, and followed.
+
+mod attempt;
+mod pursuit;
+mod recovery;
+mod steering;
+
+use std::sync::{Arc, Weak};
+
+use crate::geometry::Vec2;
+use crate::graph::{Graph, NavLocation};
+use crate::motor::{Body, Motion, State};
+use crate::plan::{Path, Route};
+use crate::terrain::PlatformState;
+use crate::traversal::LinkKind;
+
+use super::base::{Agent, Locomotion};
+use super::follower::PathFollower;
+use super::order::{Event, LINGER};
+use super::tick::{Map, Tick};
+use attempt::Attempt;
+
+/// Cells within which a body that is off the graph looks for it.
+const STRAY_REACH: f64 = 2.0;
+
+/// An agent that walks, jumps, climbs and rides.
+pub type WalkingAgent = Agent<Walking>;
+
+/// The [`Locomotion`] of a body on the ground.
+#[derive(Debug, Default)]
+pub struct Walking {
+    follower: PathFollower,
+    /// The graph that routes and recoveries refer to.
+    graph: Weak<Graph>,
+    is_airborne: bool,
+    /// Whether the last motion was none of its own doing, such as the slide after a knockback.
+    is_coasting: bool,
+    /// The last that the game was told had started.
+    link_kind: Option<LinkKind>,
+    linger_left: f64,
+    setbacks: u32,
+}
+
+impl Locomotion for Walking {
+    type State = State;
+    type Attempt = Attempt;
+
+    const SUSPENDED: State = State::Suspended;
+
+    fn resumed_state(&self) -> State {
+        let falling = self.is_airborne.then_some(State::Falling);
+        self.follower
+            .special_state()
+            .or(falling)
+            .unwrap_or_default()
+    }
+
+    fn is_route_complete(&self, _: &Attempt) -> Option<bool> {
+        self.follower.route().map(|route| route.is_complete)
+    }
+
+    fn is_same_attempt(&self, attempt: &Attempt, shift: f64) -> bool {
+        attempt.recovery.setbacks() > 0
+            && (self.graph.upgrade()).is_some_and(|graph| shift < graph.walker().cell)
+    }
+
+    fn drop_route(&mut self, _: &mut Attempt) {
+        self.follower.drop_route();
+    }
+
+    fn start_afresh(&mut self, attempt: &mut Attempt) {
+        attempt.recovery = Default::default();
+        self.follower.drop_route();
+    }
+
+    fn halt(&mut self) {
+        self.follower.drop_route();
+        self.link_kind = None;
+    }
+
+    fn release(&mut self, velocity: Option<Vec2>, _: Option<&mut Attempt>) {
+        self.follower.release(velocity.unwrap_or_default());
+        self.is_airborne &= velocity.is_some();
+    }
+}
+
+impl WalkingAgent {
+    /// Sets out on a route that is already made, as if an order had led to it.
+    pub fn take(&mut self, route: Route, from: NavLocation) {
+        self.move_to(route.graph.position(route.goal), false);
+        self.locomotion.graph = Arc::downgrade(&route.graph);
+        self.locomotion.follower.set_route(route, from);
+    }
+
+    /// Whether the body is on a planned arc, which goes by the ticks that it was planned in.
+    pub fn is_on_arc(&self) -> bool {
+        self.locomotion.follower.is_on_arc()
+    }
+
+    pub fn is_climbing(&self) -> bool {
+        self.locomotion.follower.special_state() == Some(State::Climbing)
+    }
+
+    /// How often, in all its life, the body has failed to do what a route asked of it.
+    pub fn setbacks(&self) -> u32 {
+        self.locomotion.setbacks
+    }
+
+    /// The way from where the body is, or from where its arc ends, to `to`.
+    pub fn find_path(
+        &self,
+        graph: &Arc<Graph>,
+        platforms: &[PlatformState],
+        feet: Vec2,
+        to: Vec2,
+        every_tick: bool,
+    ) -> Path {
+        let from = (self
+            .locomotion
+            .follower
+            .next_footing(graph, platforms, feet))
+        .or_else(|| footing(graph, self.locomotion.follower.landing().unwrap_or(feet)));
+        from.filter(|_| to.is_finite())
+            .map_or_else(Path::default, |from| {
+                let path = Route::among(graph, from, to, platforms).path(from, every_tick);
+                self.locomotion
+                    .follower
+                    .with_lead_in(path, feet, every_tick)
+            })
+    }
+
+    /// What is left of the order's path. One that the next tick would plan is planned here too.
+    pub fn path(
+        &self,
+        graph: &Arc<Graph>,
+        platforms: &[PlatformState],
+        feet: Vec2,
+        target: Option<Vec2>,
+        every_tick: bool,
+    ) -> Path {
+        let Some(order) = &self.order else {
+            return Path::default();
+        };
+        if let Some(path) = self.locomotion.follower.path(platforms, every_tick) {
+            return self
+                .locomotion
+                .follower
+                .with_lead_in(path, feet, every_tick);
+        }
+        let to = order.aim(graph).map(|aim| aim.point).or(target);
+        let path = to.map(|to| self.find_path(graph, platforms, feet, to, every_tick));
+        path.filter(|path| path.is_complete || order.goal.accepts_partial())
+            .unwrap_or_default()
+    }
+
+    /// What the body should do in this tick.
+    pub fn step(&mut self, body: &Body, tick: &Tick) -> Motion {
+        self.notice_graph(tick.map, body);
+        self.locomotion.follower.notice(body, tick);
+        if let Some(order) = &mut self.order {
+            order.watch(tick);
+        }
+        let steered = if self.is_suspended() {
+            None
+        } else {
+            self.steer(body, tick)
+        };
+        self.locomotion.is_coasting = steered.is_none() && self.locomotion.follower.is_free();
+        let motion = steered.unwrap_or_else(|| {
+            self.locomotion
+                .follower
+                .coast(body, self.suspension.knockback_fade(tick.dt), tick)
+        });
+        self.suspension.pass(motion.duration);
+        let heading = self.locomotion.follower.heading(body, tick) as i8;
+        if heading != 0 {
+            self.face(heading);
+        }
+        motion
+    }
+
+    /// Takes in what `motion` did to the body, which was at `before`.
+    pub fn observe(&mut self, before: Vec2, motion: &Motion, body: &Body, tick: &Tick) {
+        let report = self.locomotion.follower.observe(before, motion, body, tick);
+        let air_state = self.locomotion.follower.air_state(body);
+        let has_landed = self.locomotion.is_airborne && air_state.is_none();
+        self.locomotion.is_airborne = air_state.is_some();
+        if has_landed {
+            self.events.push_back(Event::Landed);
+        }
+        let is_walking = (motion.velocity.x != 0.0 && !self.locomotion.is_coasting)
+            || (has_landed && self.has_order());
+        self.locomotion.linger_left = if is_walking {
+            LINGER
+        } else {
+            self.locomotion.linger_left - motion.duration
+        };
+        let outcome = report.and_then(|report| self.handle(report, body, tick));
+        let keeps_walking = self.is_following() && self.locomotion.linger_left > 0.0;
+        let plain = if outcome.is_none() && (is_walking || keeps_walking) {
+            State::Walking
+        } else {
+            State::Idle
+        };
+        self.show(
+            self.locomotion
+                .follower
+                .special_state()
+                .or(air_state)
+                .unwrap_or(plain),
+        );
+        if let Some(outcome) = outcome {
+            self.end_order(outcome, body);
+        }
+    }
+
+    fn notice_graph(&mut self, map: Map, body: &Body) {
+        let graph = map.graph();
+        if graph.is_some_and(|graph| Arc::as_ptr(graph) == self.locomotion.graph.as_ptr()) {
+            return;
+        }
+        self.locomotion.follower.drop_route();
+        self.locomotion.graph = graph.map_or_else(Weak::new, Arc::downgrade);
+        if !matches!(map, Map::Baking) {
+            self.locomotion
+                .follower
+                .check_ladder(graph.map(|graph| &**graph), body);
+        }
+        if let (Some(order), Some(graph)) = (&mut self.order, graph) {
+            order.change_graph(graph);
+        }
+    }
+}
+
+/// The place in the graph that a body at `feet` is on, will come down on, or is beside.
+fn footing(graph: &Graph, feet: Vec2) -> Option<NavLocation> {
+    let beside = || {
+        graph
+            .location_near(feet, STRAY_REACH * graph.walker().cell)
+            .filter(|_| feet.is_finite())
+    };
+    graph
+        .location_under(feet)
+        .or_else(|| graph.floor_for(feet))
+        .or_else(beside)
+}

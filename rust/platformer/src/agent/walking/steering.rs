@@ -1,0 +1,228 @@
+//! What an order asks of the body in each tick, and what to try when the body fails at it.
+
+use std::sync::Arc;
+
+use crate::agent::follower::{Origin, Report};
+use crate::agent::order::{Event, Outcome};
+use crate::agent::tick::{Map, Tick};
+use crate::geometry::{Vec2, polyline};
+use crate::graph::{Graph, LinkId};
+use crate::motor::{Body, Motion, State};
+use crate::traversal::LinkKind;
+
+use super::attempt::Repath;
+use super::{WalkingAgent, footing};
+
+/// Seconds for which a body that is off the graph waits, in case the engine is still pushing it out
+/// of a wall, and then for which it walks one way to find the graph.
+const STRAY_DELAY: f64 = 0.1;
+const STRAY_TIME: f64 = 1.5;
+/// Cells that a hop over something unbaked covers.
+const HOP_LENGTH: f64 = 3.0;
+
+impl WalkingAgent {
+    /// The motion that the order calls for, if it calls for any.
+    pub(super) fn steer(&mut self, body: &Body, tick: &Tick) -> Option<Motion> {
+        let order = self.order.as_mut().filter(|order| !order.is_resting())?;
+        let graph = match tick.map {
+            Map::Ready(graph) => graph,
+            Map::Baking => return None,
+            Map::Missing => return self.give_up(Outcome::Unreachable, body),
+        };
+        if !self.locomotion.follower.is_grounded(body) {
+            let is_under_the_level =
+                body.feet.y - tick.walker.size().y > graph.terrain().bounds().max.y;
+            let failure = Outcome::failure(
+                order.attempt.recovery.setbacks() > 0 || self.locomotion.follower.is_on_link(),
+            );
+            return if is_under_the_level {
+                self.give_up(failure, body)
+            } else {
+                None
+            };
+        }
+        if self.locomotion.follower.is_committed() {
+            return None;
+        }
+        match self
+            .locomotion
+            .follower
+            .route()
+            .map_or(Repath::Search, |route| order.repath(route))
+        {
+            Repath::Nothing => {}
+            Repath::MoveGoal(x) => self.locomotion.follower.move_goal(x),
+            Repath::Search if !self.ticket.is_served() => {}
+            Repath::Search => {
+                match self.locomotion.follower.origin(
+                    graph,
+                    body,
+                    || order.aim(graph)?.location,
+                    tick,
+                ) {
+                    Origin::At(from) => {
+                        order.attempt.stray_time = 0.0;
+                        match order.plan(graph, from) {
+                            Ok(route) => {
+                                if !route.is_complete && order.attempt.recovery.setbacks() > 0 {
+                                    self.dead_end = Some(body.feet);
+                                }
+                                self.locomotion.follower.set_route(route, from);
+                            }
+                            Err(outcome) => return self.give_up(outcome, body),
+                        }
+                    }
+                    Origin::Later if self.locomotion.follower.route().is_none() => {
+                        return self.locomotion.follower.ride_on(graph, tick);
+                    }
+                    Origin::Later => {}
+                    Origin::OffGraph => return self.stray(graph, body, tick),
+                }
+            }
+        }
+        let route = self.locomotion.follower.route()?;
+        if order.is_near_enough(body, graph) && !route.is_walk() {
+            return None;
+        }
+        let stand_off = if route.is_complete {
+            order.distance(tick)
+        } else {
+            0.0
+        };
+        let (motion, begun) = self.locomotion.follower.steer(body, stand_off, tick);
+        let underway = match self.locomotion.follower.special_state() {
+            Some(State::Climbing) => {
+                Some(LinkKind::Climb).filter(|_| motion.velocity != Vec2::ZERO)
+            }
+            Some(State::Riding) => Some(LinkKind::Ride),
+            _ => Some(LinkKind::Walk).filter(|_| motion.velocity.x != 0.0),
+        };
+        if let Some(kind) =
+            begun.or(underway.filter(|kind| self.locomotion.link_kind != Some(*kind)))
+        {
+            self.locomotion.link_kind = Some(kind);
+            self.events.push_back(Event::LinkStarted(kind));
+            self.events
+                .extend((kind == LinkKind::Jump).then_some(Event::Jumped));
+        }
+        Some(motion)
+    }
+
+    /// Walks off whatever unbaked thing the body stands on: first the way that the route goes, and
+    /// after a setback the other way. It stays above the floor that it means to come down on.
+    fn stray(&mut self, graph: &Arc<Graph>, body: &Body, tick: &Tick) -> Option<Motion> {
+        let order = self.order.as_mut()?;
+        order.attempt.stray_time += tick.dt;
+        if order.attempt.stray_time < STRAY_DELAY {
+            return None;
+        }
+        let Some(below) = footing(graph, body.feet) else {
+            return self.give_up(Outcome::Unreachable, body);
+        };
+        let direction = match order.attempt.stray_direction {
+            Some(direction) if order.attempt.stray_time >= STRAY_DELAY + tick.dt => direction,
+            _ => match order.plan(graph, below) {
+                Ok(route) => {
+                    let aside = (below.x - body.feet.x).abs() > tick.walker.footing();
+                    let next = if aside {
+                        below.x
+                    } else {
+                        route.first_stop(below.x)
+                    };
+                    let turns = if order.attempt.stray_direction.is_some() && !aside {
+                        -1.0
+                    } else {
+                        1.0
+                    };
+                    (next - body.feet.x).signum() * turns
+                }
+                Err(outcome) => return self.give_up(outcome, body),
+            },
+        };
+        order.attempt.stray_direction = Some(direction);
+        let end = polyline::span(graph.line(below.surface))
+            .inset(tick.walker.stride())
+            .end(direction);
+        if order.attempt.stray_time > STRAY_TIME || (end - body.feet.x) * direction <= 0.0 {
+            order.attempt.stray_time = 0.0;
+            let outcome = self.set_back()?;
+            return self.give_up(outcome, body);
+        }
+        Some(self.locomotion.follower.stray(direction, tick))
+    }
+
+    pub(super) fn handle(&mut self, report: Report, body: &Body, tick: &Tick) -> Option<Outcome> {
+        let order = self.order.as_mut()?;
+        let walker = tick.walker;
+        match report {
+            Report::Arrived if order.is_following() => {
+                order.attempt.recovery = Default::default();
+                return None;
+            }
+            Report::Arrived => return self.is_route_complete().map(Outcome::at_end),
+            Report::Missed(link) => order.attempt.recovery.miss(link),
+            Report::Late(at, platform) => {
+                let graph = tick.map.graph()?;
+                let leads_aboard = |link: &LinkId| {
+                    graph
+                        .platform_of(graph.link_ends(*link).end.surface)
+                        .is_some_and(|(it, _)| it.id == platform)
+                };
+                order
+                    .attempt
+                    .recovery
+                    .give_up_waiting(graph.exits(at.surface).filter(leads_aboard));
+            }
+            Report::Blocked(at, direction)
+                if order
+                    .attempt
+                    .recovery
+                    .should_hop(at, direction, tick.map.graph()?) =>
+            {
+                let x = self
+                    .locomotion
+                    .follower
+                    .within_walk(at.x, at.x + direction * HOP_LENGTH * walker.cell);
+                self.hop(x, tick);
+            }
+            Report::Wedged if walker.jump_height > 0.0 && !self.suspension.is_active() => {
+                let side = if order.attempt.recovery.setbacks() % 2 == 0 {
+                    1.0
+                } else {
+                    -1.0
+                };
+                self.hop(
+                    body.feet.x + side * f64::from(self.facing()) * walker.cell,
+                    tick,
+                );
+            }
+            Report::Blocked(..) | Report::Lost | Report::Wedged => {}
+        }
+        self.set_back()
+    }
+
+    fn hop(&mut self, x: f64, tick: &Tick) {
+        self.locomotion.follower.hop(x, tick);
+        self.events.push_back(Event::Jumped);
+    }
+
+    fn set_back(&mut self) -> Option<Outcome> {
+        self.locomotion.setbacks += 1;
+        self.locomotion.follower.drop_route();
+        let recovery = &mut self.order.as_mut()?.attempt.recovery;
+        recovery.count_setback();
+        recovery.is_exhausted().then_some(Outcome::Stuck)
+    }
+
+    fn give_up(&mut self, outcome: Outcome, body: &Body) -> Option<Motion> {
+        self.end_order(outcome, body);
+        None
+    }
+
+    pub(super) fn end_order(&mut self, outcome: Outcome, body: &Body) {
+        if outcome == Outcome::Stuck {
+            self.dead_end = Some(body.feet);
+        }
+        self.conclude(outcome);
+    }
+}

@@ -1,0 +1,142 @@
+//! What the link stage sees of the floors around a surface. It records where it has looked, which
+//! is what lets a rebake keep the links that an edit cannot have touched.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::geometry::{Aabb, Vec2};
+use crate::geometry::{ChunkGrid, ChunkKey};
+
+use super::floors::{Floors, LandingPad, Obstacle};
+use super::link::SurfaceRef;
+
+pub type FloorMap = FxHashMap<ChunkKey, Arc<Floors>>;
+
+/// A pad lies a little above its surface, and so perhaps above its chunk.
+const FRINGE: Vec2 = Vec2::splat(2.0);
+
+#[derive(Clone, Copy)]
+pub struct LandingTarget<'a> {
+    pub pad: &'a LandingPad,
+    pub surface: SurfaceRef,
+}
+
+pub struct Neighborhood<'a> {
+    floors: &'a FloorMap,
+    grid: ChunkGrid,
+    looked_at: Aabb,
+    /// A deck to land on, and its platform, whose track is then not in the way.
+    deck: Option<(u32, LandingTarget<'a>)>,
+    /// Two caches: what all arcs from one pad come near, and what the next few ticks of one do.
+    wide: Gathered<'a>,
+    close: Gathered<'a>,
+}
+
+pub struct Gathered<'a> {
+    area: Aabb,
+    pub obstacles: Vec<&'a Obstacle>,
+    pub targets: Vec<LandingTarget<'a>>,
+}
+
+impl<'a> Neighborhood<'a> {
+    pub fn new(floors: &'a FloorMap, grid: ChunkGrid) -> Self {
+        let nothing = || Gathered {
+            area: Aabb::EMPTY,
+            obstacles: Vec::new(),
+            targets: Vec::new(),
+        };
+        Self {
+            floors,
+            grid,
+            looked_at: Aabb::EMPTY,
+            deck: None,
+            wide: nothing(),
+            close: nothing(),
+        }
+    }
+
+    pub fn with_deck(&self, platform: usize, deck: LandingTarget<'a>) -> Self {
+        Self {
+            deck: Some((platform as u32, deck)),
+            ..Self::new(self.floors, self.grid)
+        }
+    }
+
+    pub fn looked_at(&self) -> Aabb {
+        self.looked_at.grown(FRINGE)
+    }
+
+    /// Starts afresh somewhere else, so that the caches do not grow to cover both places.
+    pub fn move_on(&mut self) {
+        self.wide.area = Aabb::EMPTY;
+    }
+
+    /// All that touches `area`, and maybe more. `ahead` is how far around it the next calls will go.
+    pub fn near(&mut self, area: Aabb, ahead: Vec2) -> &Gathered<'a> {
+        self.looked_at = self.looked_at.union(area);
+        if !self.close.area.encloses(area) {
+            self.gather(area.grown(ahead));
+        }
+        &self.close
+    }
+
+    /// The surfaces of the chunks that `area` touches.
+    pub fn surfaces(
+        &mut self,
+        area: Aabb,
+    ) -> impl Iterator<Item = (SurfaceRef, &'a [Vec2])> + use<'a> {
+        self.looked_at = self.looked_at.union(area);
+        self.chunks(area).flat_map(|(chunk, floors)| {
+            (floors.surfaces.iter().zip(0..))
+                .map(move |(surface, index)| (SurfaceRef { chunk, index }, &surface.points[..]))
+        })
+    }
+
+    pub fn chunks(&self, area: Aabb) -> impl Iterator<Item = (ChunkKey, &'a Floors)> + use<'a> {
+        let floors = self.floors;
+        let keys = self.grid.keys_in(area.grown(FRINGE));
+        keys.filter_map(move |key| Some((key, &**floors.get(&key)?)))
+    }
+
+    fn gather(&mut self, area: Aabb) {
+        if !self.wide.area.encloses(area) {
+            let wanted = self.wide.area.union(area);
+            let wide = wanted.grown(wanted.size() / 4.0);
+            let (docked, deck) = self.deck.unzip();
+            let obstacles = (self.chunks(wide).flat_map(|(_, floors)| &floors.obstacles))
+                .filter(|it| docked.is_none() || it.platform != docked);
+            let targets = self.chunks(wide).flat_map(|(chunk, floors)| {
+                floors.pads.iter().map(move |pad| LandingTarget {
+                    pad,
+                    surface: SurfaceRef {
+                        chunk,
+                        index: pad.surface,
+                    },
+                })
+            });
+            self.wide.fill(wide, obstacles, targets.chain(deck));
+        }
+        let (obstacles, targets) = (self.wide.obstacles.iter(), self.wide.targets.iter());
+        self.close.fill(area, obstacles.copied(), targets.copied());
+    }
+}
+
+impl<'a> Gathered<'a> {
+    fn fill(
+        &mut self,
+        area: Aabb,
+        obstacles: impl Iterator<Item = &'a Obstacle>,
+        targets: impl Iterator<Item = LandingTarget<'a>>,
+    ) {
+        self.area = area;
+        self.obstacles.clear();
+        obstacles
+            .filter(|it| it.bounds.overlaps(area))
+            .for_each(|it| self.obstacles.push(it));
+        self.targets.clear();
+        targets
+            .filter(|it| area.y().contains(it.pad.y) & area.x().overlaps(it.pad.span))
+            .for_each(|it| self.targets.push(it));
+    }
+}

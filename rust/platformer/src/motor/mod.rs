@@ -1,0 +1,13 @@
+//! How a wish becomes motion. The follower asks for a [`Motion`] and is told of the [`Body`]. In the
+//! addon a physics body carries it out, and a [`KinematicMotor`] does so with no engine.
+
+mod kinematic;
+mod motion;
+mod stall;
+mod state;
+
+pub use kinematic::KinematicMotor;
+pub(crate) use motion::way_left;
+pub use motion::{Body, Motion, StepContext};
+pub(crate) use stall::StallDetector;
+pub use state::State;

@@ -1,0 +1,13 @@
+/// What a walker's body is doing. The numbers are the addon's `STATE_` constants.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum State {
+    #[default]
+    Idle = 0,
+    Walking = 1,
+    Jumping = 2,
+    Falling = 3,
+    Climbing = 4,
+    Waiting = 5,
+    Riding = 6,
+    Suspended = 7,
+}

@@ -1,0 +1,53 @@
+//! What the graph, the search and the follower ask of every kind of link.
+
+use crate::geometry::{Span, Vec2};
+use crate::walker::Walker;
+
+use super::maneuver::Maneuver;
+
+/// What users are told that a link is. The numbers are the addon's `LINK_` constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkKind {
+    Walk = 0,
+    Jump = 1,
+    Fall = 2,
+    Drop = 3,
+    Climb = 4,
+    Ride = 5,
+}
+
+/// The ranges of x in which a link can start and end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Windows {
+    pub takeoff: Span,
+    pub landing: Span,
+    /// Pixels that it can be steered sideways between the two.
+    pub range: f64,
+}
+
+/// `ends` are the feet where the link starts and ends, within its windows if it has any.
+pub(crate) trait Traverse {
+    fn kind(&self) -> LinkKind;
+
+    /// Seconds.
+    fn duration(&self, ends: [Vec2; 2], walker: &Walker) -> f64;
+
+    /// Starts on it. `None` if the body passes it just by going on as it is.
+    fn begin(&self, ends: [Vec2; 2], walker: &Walker) -> Option<Box<dyn Maneuver>>;
+
+    /// The feet along the way. In the air that is at every tick.
+    fn track(&self, ends: [Vec2; 2], _walker: &Walker) -> Vec<Vec2> {
+        ends.to_vec()
+    }
+
+    /// `None` if it goes from one point to another.
+    fn windows(&self, _walker: &Walker) -> Option<Windows> {
+        None
+    }
+
+    /// Whether it may cost less than walking as far sideways would. The search's heuristic allows for
+    /// the quickest such link in the whole graph, so each makes all searches slower.
+    fn outruns_walking(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,23 @@
+//! One tick of climbing.
+
+use crate::geometry::Vec2;
+use crate::motor::{Body, Motion, StepContext};
+
+/// Pixels from a point within which it has been reached. A one-way floor can keep a body a little
+/// over a tenth of a pixel from a point under its top.
+const PASSED: f64 = 0.12;
+
+/// The motion toward `target`. With the body's own feet for that, it hangs still.
+pub(crate) fn toward(target: Vec2, body: &Body, context: &StepContext) -> Motion {
+    let stride = context.walker.climb_speed * context.speed_multiplier * context.dt;
+    Motion {
+        velocity: (target - body.feet).clamp_length_max(stride) / context.dt - body.carry,
+        duration: context.dt,
+        passes_one_way: true,
+        ..Motion::default()
+    }
+}
+
+pub(crate) fn has_reached(feet: Vec2, point: Vec2) -> bool {
+    feet.distance(point) <= PASSED + feet.abs().max_element() * 2.0 * f64::from(f32::EPSILON)
+}

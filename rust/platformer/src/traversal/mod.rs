@@ -1,0 +1,42 @@
+//! The ways of getting about. Each has a folder, which holds what its links store, how the bake finds
+//! them, and how a body performs them.
+
+pub mod airborne;
+mod contract;
+pub mod ladder;
+mod maneuver;
+pub mod platform;
+pub mod walk;
+
+pub use contract::LinkKind;
+pub(crate) use contract::{Traverse, Windows};
+pub(crate) use maneuver::{Maneuver, Progress};
+
+use std::ops::Deref;
+
+/// How a link is taken.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Traversal {
+    Step(walk::Step),
+    Arc(airborne::JumpEnvelope),
+    Slide(airborne::Slide),
+    Mount(ladder::LadderMount),
+    Boarding(platform::Boarding),
+    Ride(platform::Ride),
+}
+
+/// The one dispatch over the kinds. All else asks a link through [`Traverse`].
+impl Deref for Traversal {
+    type Target = dyn Traverse;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Step(it) => it,
+            Self::Arc(it) => it,
+            Self::Slide(it) => it,
+            Self::Mount(it) => it,
+            Self::Boarding(it) => it,
+            Self::Ride(it) => it,
+        }
+    }
+}

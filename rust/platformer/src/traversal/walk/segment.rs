@@ -1,0 +1,191 @@
+//! Walks one way along the ground, to a take-off, a turn or the goal.
+
+use smallvec::SmallVec;
+
+use crate::geometry::{Span, Vec2, polyline};
+use crate::graph::NavLocation;
+use crate::margins;
+use crate::motor::{Body, Motion, StepContext, way_left};
+use crate::plan::Route;
+use crate::walker::Walker;
+
+/// A follower makes one anew on each tick in which its target moves.
+type Line = SmallVec<[Vec2; 8]>;
+
+/// What comes after a [`WalkSegment`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    TakeOff,
+    /// The route doubles back, onto the floor that it has just stepped to.
+    Turn,
+    Goal,
+    /// Only slowing down.
+    Halt,
+}
+
+/// The part of a route that is one walk in one direction.
+#[derive(Debug)]
+pub struct WalkSegment {
+    pub ending: Ending,
+    /// The ground, from left to right, across all the surfaces that it takes.
+    line: Line,
+    /// Anywhere in here will do.
+    stop: Span,
+}
+
+impl WalkSegment {
+    /// The first part of `route`. If that is all of it, it ends `stand_off` pixels short.
+    pub fn new(route: &Route, from: NavLocation, stand_off: f64) -> Self {
+        let graph = &route.graph;
+        let mut line = Line::from_slice(graph.line(from.surface));
+        // The part of the last surface that lies beyond where it is entered.
+        let mut onward = Span::ALL;
+        let mut links = route.links.iter();
+        let mut surface = from.surface;
+        let (ending, stop) = loop {
+            let next = links.next().copied();
+            let window = next.map_or(Span::at(route.goal.x), |link| {
+                graph.link(link).takeoff(graph.walker())
+            });
+            let Some(stop) = window.intersection(onward) else {
+                break (
+                    Ending::Turn,
+                    Span::at(onward.inset(margins::EDGE).clamp(window.lo)),
+                );
+            };
+            let Some(link) = next else {
+                let [lo, hi] = [-stand_off, stand_off]
+                    .map(|off| graph.walker().steady_x(&line, stop.lo + off));
+                break (
+                    Ending::Goal,
+                    if stand_off > 0.0 {
+                        Span::new(lo, hi)
+                    } else {
+                        stop
+                    },
+                );
+            };
+            let Some(direction) = graph.step_direction(surface, link) else {
+                break (Ending::TakeOff, stop);
+            };
+            surface = graph.link_ends(link).end.surface;
+            onward = extend(
+                &mut line,
+                graph.line(surface),
+                graph.link(link).end,
+                direction > 0.0,
+            );
+        };
+        Self { ending, line, stop }
+    }
+
+    /// Ends where the walker comes to rest if it brakes now, but no further on than it did.
+    pub fn halt(&mut self, x: f64, speed: f64, walker: &Walker) {
+        if self.ending != Ending::Halt {
+            let rest = x + speed * speed.abs() / (2.0 * walker.acceleration);
+            let rest = Span::between(x, self.stop.clamp(x)).clamp(rest);
+            self.stop = Span::at(walker.steady_x(&self.line, rest));
+            self.ending = Ending::Halt;
+        }
+    }
+
+    /// Pixels still to go, negative to the left. Zero once it is there.
+    pub fn remaining(&self, x: f64) -> f64 {
+        way_left(x, self.stop.clamp(x))
+    }
+
+    /// Whether the body is still on this ground, give or take a lip.
+    pub fn holds(&self, feet: Vec2, walker: &Walker) -> bool {
+        let off = (polyline::point_at(&self.line, feet.x) - feet).abs();
+        off.x <= walker.footing() && off.y <= walker.footing() + walker.max_lip + walker.stride()
+    }
+
+    /// `velocity` is the last tick's, and becomes this one's.
+    pub fn step(&self, body: &Body, velocity: &mut Vec2, context: &StepContext) -> Motion {
+        let StepContext { dt, walker, .. } = *context;
+        let x = body.feet.x + body.carry.x * dt;
+        let remaining = self.remaining(x);
+        let mut top_speed = walker.speed * context.speed_multiplier;
+        // Steering in the air is instant, so only a stop on the ground needs braking.
+        let furthest = if self.ending == Ending::TakeOff {
+            self.stop.end(remaining)
+        } else {
+            top_speed = top_speed.min((2.0 * walker.acceleration * remaining.abs()).sqrt());
+            x + remaining
+        };
+        let change = walker.acceleration * dt;
+        let speed = Span::at(velocity.x)
+            .grown(change)
+            .clamp(top_speed.copysign(remaining));
+        let mut to = x + speed * dt;
+        if speed * remaining >= 0.0 {
+            to = Span::between(x, furthest).clamp(to);
+        } else {
+            // Still drifting the wrong way, which must not take it over an edge.
+            to = polyline::span(&self.line)
+                .inset(margins::ONE_WAY_EDGE)
+                .union(Span::at(x))
+                .clamp(to);
+        }
+        let motion = self.along_ground(body, Span::new(x, to), context);
+        let is_falling = !body.on_floor && motion.lift == 0.0 && motion.snap > 0.0;
+        let fall = if is_falling {
+            walker.gravity.pull(velocity.y, dt)
+        } else {
+            0.0
+        };
+        *velocity = Vec2::new(motion.velocity.x, fall);
+        Motion {
+            velocity: motion.velocity + Vec2::Y * fall,
+            ..motion
+        }
+    }
+
+    /// Moves from `way.lo` to `way.hi`, which may be to its left.
+    fn along_ground(&self, body: &Body, way: Span, context: &StepContext) -> Motion {
+        let (from, to) = (way.lo, way.hi);
+        let ground = |x: f64| polyline::point_at(&self.line, x).y;
+        let passed = Span::between(from, to).grown(margins::LIP);
+        let first = self
+            .line
+            .partition_point(|point| point.x < passed.lo)
+            .saturating_sub(1);
+        let lips = polyline::segments(&self.line[first..])
+            .take_while(|(a, _)| a.x <= passed.hi)
+            .filter(|(a, b)| from != to && !context.walker.can_stand_on(*a, *b));
+        let mut motion = Motion {
+            velocity: Vec2::new(to - from, ground(to) - ground(from)) / context.dt,
+            duration: context.dt,
+            ..Motion::default()
+        };
+        let mut is_over_lip = false;
+        for (a, b) in lips {
+            let top = a.y.min(b.y).min(ground(to));
+            if body.feet.y > top - margins::LEVEL {
+                motion.lift = motion.lift.max(body.feet.y - top + margins::LIP);
+            }
+            motion.velocity.y = 0.0;
+            is_over_lip |=
+                Span::new(a.x, b.x).grown(margins::LIP).contains(to) && b.x - a.x > margins::LIP;
+        }
+        if !is_over_lip {
+            let height = ground(to) - (body.feet.y - motion.lift + motion.velocity.y * context.dt);
+            motion.snap = (height.max(0.0) + 0.75).ceil();
+        }
+        motion
+    }
+}
+
+/// Adds the part of `next` beyond `entry` to one end of `line`, and returns that part's span.
+fn extend(line: &mut Line, next: &[Vec2], entry: Vec2, rightward: bool) -> Span {
+    let span = polyline::span(next);
+    if rightward {
+        line.push(entry);
+        line.extend(next.iter().filter(|point| point.x > entry.x).copied());
+        Span::new(entry.x, span.hi)
+    } else {
+        let before = next.iter().copied().filter(|point| point.x < entry.x);
+        line.insert_many(0, before.chain([entry]));
+        Span::new(span.lo, entry.x)
+    }
+}
