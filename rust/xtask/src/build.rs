@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::workspace::{ADDON, Workspace};
-use crate::{process, project};
+use crate::{paths, process};
 
 pub fn run(workspace: &Workspace) -> Result<()> {
     let built = library(workspace, &["--release"])?;
     let installed = workspace.path(library_in_project());
-    project::replace_file(&built, &installed)?;
+    paths::replace_file(&built, &installed)?;
     eprintln!("Built {}", installed.display());
     Ok(())
 }

@@ -6,9 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::godot::{self, Godot};
-use crate::project::{self, Files, Project};
+use crate::project::{Files, Project};
 use crate::workspace::{ADDON, SAMPLES, Workspace};
-use crate::{build, cache, process};
+use crate::{build, cache, paths, process};
 
 const AUTOPLAY_LIMIT: Duration = Duration::from_secs(600);
 
@@ -50,7 +50,7 @@ fn has_display() -> bool {
 }
 
 fn scene_names(samples: &Path) -> Result<Vec<String>> {
-    Ok(project::list(&samples.join("scenes"))?
+    Ok(paths::list(&samples.join("scenes"))?
         .iter()
         .filter(|path| path.components().count() == 1)
         .filter_map(|path| Some(path.to_str()?.strip_suffix(".tscn")?.to_owned()))

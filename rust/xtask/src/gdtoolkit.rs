@@ -13,6 +13,7 @@ const VERSION: &str = "4.5.0";
 const NEEDS_PYTHON: &str = "gdformat and gdlint need Python 3 with its venv module; \
     install it (on Debian and Ubuntu: apt-get install python3-venv)";
 
+/// An installation of gdformat and gdlint.
 pub struct Gdtoolkit {
     python: PathBuf,
 }

@@ -12,7 +12,7 @@ use crate::godot::{self, Godot};
 use crate::project::{self, Files, Project};
 use crate::tally::Tally;
 use crate::workspace::{ADDON, SAMPLES, Workspace};
-use crate::{build, engine_tests, process};
+use crate::{build, engine_tests, paths, process};
 
 /// Godot 4.5 exempts addons by the first of the last two settings, and later versions by the other.
 const STRICT_TYPES: &str = "[debug]
@@ -48,7 +48,7 @@ fn gdscript(workspace: &Workspace, tally: &mut Tally) -> Result<()> {
     let mut files = Vec::new();
     for folder in [ADDON, SAMPLES, "tests"].map(Path::new) {
         files.extend(
-            project::list(&workspace.path(folder))?
+            paths::list(&workspace.path(folder))?
                 .iter()
                 .map(|file| folder.join(file)),
         );
@@ -56,7 +56,7 @@ fn gdscript(workspace: &Workspace, tally: &mut Tally) -> Result<()> {
     files.retain(|file| !file.starts_with(Path::new(SAMPLES).join("addons")));
     tally.record(".uid files", uids(&files, &tracked_files(workspace)));
 
-    files.retain(|file| project::extension(file) == "gd");
+    files.retain(|file| paths::extension(file) == "gd");
     let toolkit = Gdtoolkit::get()?;
     let check = |command: &mut Command| {
         process::capture(command.current_dir(&workspace.root).args(&files)).map(drop)
@@ -82,7 +82,7 @@ fn uids(files: &[PathBuf], tracked: &[PathBuf]) -> Result<()> {
     let mut faults = String::new();
     for file in files {
         let uid = file.with_added_extension("uid");
-        let fault = match project::extension(file) {
+        let fault = match paths::extension(file) {
             "uid" if !files.contains(&file.with_extension("")) => "belongs to no file; delete it",
             _ if !project::needs_uid(file) => continue,
             _ if !files.contains(&uid) => {

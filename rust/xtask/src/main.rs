@@ -9,6 +9,7 @@ mod gdtoolkit;
 mod godot;
 mod lint;
 mod package;
+mod paths;
 mod process;
 mod project;
 mod tally;

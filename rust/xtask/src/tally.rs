@@ -4,6 +4,7 @@ use std::fmt;
 
 use anyhow::Result;
 
+/// How many tests and checks have passed and failed so far.
 #[derive(Debug, Default, PartialEq)]
 pub struct Tally {
     pub passed: usize,

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::engine_tests::{self, VARIANTS, editor};
 use crate::godot::{self, Godot};
-use crate::project;
+use crate::paths;
 use crate::workspace::{ADDON, SAMPLES, Workspace};
 
 const LIMIT: Duration = Duration::from_secs(600);
@@ -32,12 +32,12 @@ pub fn resave(workspace: &Workspace) -> Result<()> {
     project.import(&godot)?;
     let command = editor::script(&godot, &project, "res://tests/runner/resave.gd");
     godot::run_quietly(command, LIMIT)?;
-    for file in project::list(&project.folder)? {
+    for file in paths::list(&project.folder)? {
         let home = if file.starts_with(ADDON) { "" } else { SAMPLES };
         let (saved, source) = (project.folder.join(&file), workspace.path(home).join(&file));
-        let is_text = matches!(project::extension(&file), "tscn" | "tres" | "import");
+        let is_text = matches!(paths::extension(&file), "tscn" | "tres" | "import");
         if is_text && source.exists() && fs::read(&saved)? != fs::read(&source)? {
-            project::replace_file(&saved, &source)?;
+            paths::replace_file(&saved, &source)?;
             println!("Wrote {}", source.display());
         }
     }

@@ -13,6 +13,7 @@ use crate::process;
 pub const ADDON: &str = "addons/surefoot";
 pub const SAMPLES: &str = "godot-project";
 
+/// The repository's root, and the folder that cargo builds into.
 pub struct Workspace {
     pub root: PathBuf,
     pub target: PathBuf,

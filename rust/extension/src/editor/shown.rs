@@ -8,8 +8,8 @@ use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::terrain::Terrain;
 use surefoot_platformer::{Graph, Job, Path, Route, SurfaceId, Task, WalkerSpec};
 
-use crate::platformer::drawing;
 use crate::platformer::graph::NavGraph2D;
+use crate::platformer::graph::drawing;
 use crate::support::node_ref::NodeRef;
 use crate::support::overlay::Overlay;
 use crate::support::workers;

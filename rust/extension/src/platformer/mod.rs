@@ -3,7 +3,6 @@
 mod agent;
 mod agent_class;
 mod agent_warnings;
-pub mod drawing;
 mod enemies;
 pub mod figure;
 mod flying;

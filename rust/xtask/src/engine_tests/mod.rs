@@ -12,10 +12,10 @@ use anyhow::{Context, Result, ensure};
 
 use crate::godot::{self, Godot};
 use crate::process::Watched;
-use crate::project::{self, Files, Project};
+use crate::project::{Files, Project};
 use crate::tally::Tally;
 use crate::workspace::Workspace;
-use crate::{build, cache};
+use crate::{build, cache, paths};
 
 /// A build of the library that tests run on. Each has its own stage.
 pub struct Variant {
@@ -86,8 +86,8 @@ pub fn prepare(workspace: &Workspace, variant: &Variant, name: &str) -> Result<(
 
 pub fn add_tests(workspace: &Workspace, files: &mut Files) -> Result<()> {
     files.add_folder(&workspace.path("tests"), "tests")?;
-    for page in project::list(&workspace.path("docs"))? {
-        if project::extension(&page) == "md" {
+    for page in paths::list(&workspace.path("docs"))? {
+        if paths::extension(&page) == "md" {
             files.add_file(
                 &workspace.path("docs").join(&page),
                 Path::new("tests/docs").join(page),

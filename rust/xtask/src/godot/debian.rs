@@ -10,7 +10,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::{cache, process, project};
+use crate::{cache, paths, process};
 
 /// The first release with Godot 4.5 or later.
 const SUITE: &str = "forky";
@@ -89,9 +89,9 @@ fn download(state: &Path) -> Result<Vec<PathBuf>> {
     process::capture(apt().args(fetch).args(PROGRAMS).args(EXTRA_PACKAGES))?;
 
     let archives = state.join("archives");
-    let files = project::list(&archives)?.into_iter();
+    let files = paths::list(&archives)?.into_iter();
     Ok(files
-        .filter(|file| project::extension(file) == "deb")
+        .filter(|file| paths::extension(file) == "deb")
         .map(|file| archives.join(file))
         .collect())
 }
@@ -112,7 +112,7 @@ fn mirror(uris: &str) -> Option<&str> {
 /// editor starts its own executable to run a scene.
 fn relocate(prefix: &Path) -> Result<()> {
     let libraries = prefix.join(format!("usr/lib/{ARCH}-linux-gnu"));
-    let names = project::list(&libraries)?;
+    let names = paths::list(&libraries)?;
     let named = |start: &'static str| {
         let found = names
             .iter()
@@ -143,7 +143,7 @@ fn relocate(prefix: &Path) -> Result<()> {
     }
     // PulseAudio's libraries would otherwise look for their private parts under /usr.
     for library in
-        named("libpulse").filter(|path| project::extension(path) == "0" && path.is_symlink())
+        named("libpulse").filter(|path| paths::extension(path) == "0" && path.is_symlink())
     {
         process::capture(patchelf().arg(library))?;
     }

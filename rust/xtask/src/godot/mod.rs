@@ -12,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 use crate::cache;
 use crate::process::Watched;
 
+/// An installed Godot editor.
 pub struct Godot {
     pub program: PathBuf,
     pub version: String,

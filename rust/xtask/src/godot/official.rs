@@ -209,7 +209,7 @@ mod tests {
     }
 
     fn holds_program(build: &Build, cache: &Path) -> Result<bool> {
-        Ok(crate::project::list(cache)?
+        Ok(crate::paths::list(cache)?
             .iter()
             .any(|file| file.ends_with(&build.program)))
     }

@@ -13,7 +13,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::workspace::{ADDON, Workspace};
-use crate::{build, project};
+use crate::{build, paths};
 
 const MANIFEST: &str = "surefoot.gdextension";
 
@@ -73,8 +73,8 @@ fn write(workspace: &Workspace, libraries: &[PathBuf], archive: &Path) -> Result
 fn included(addon: &Path) -> Result<Vec<PathBuf>> {
     let mut files = FILES.map(PathBuf::from).to_vec();
     for (folder, extensions) in FOLDERS {
-        let all = project::list(&addon.join(folder))?.into_iter();
-        let wanted = all.filter(|file| extensions.contains(&project::extension(file)));
+        let all = paths::list(&addon.join(folder))?.into_iter();
+        let wanted = all.filter(|file| extensions.contains(&paths::extension(file)));
         files.extend(wanted.map(|file| Path::new(folder).join(file)));
     }
     Ok(files)
@@ -103,7 +103,7 @@ mod tests {
     #[test]
     fn all_of_the_addon_ships_but_no_stray_file() -> Result<()> {
         let addon = Workspace::locate()?.path(ADDON);
-        let (mut all, mut shipped) = (project::list(&addon)?, included(&addon)?);
+        let (mut all, mut shipped) = (paths::list(&addon)?, included(&addon)?);
         all.retain(|file| !file.starts_with("bin"));
         all.sort();
         shipped.sort();

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::workspace::Workspace;
-use crate::{process, project};
+use crate::{paths, process};
 
 const TARGETS: [&str; 4] = [
     "x86_64-unknown-linux-gnu",
@@ -93,7 +93,7 @@ fn licence_texts(manifest: &Path) -> Result<Vec<String>> {
             .any(|it| name.starts_with(it))
     };
     let mut texts = Vec::new();
-    for file in project::list(folder)?.iter().filter(|it| is_licence(it)) {
+    for file in paths::list(folder)?.iter().filter(|it| is_licence(it)) {
         let text = String::from_utf8_lossy(&fs::read(folder.join(file))?).replace('\r', "");
         texts.push(text.trim_matches('\n').to_owned());
     }

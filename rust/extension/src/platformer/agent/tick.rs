@@ -6,8 +6,8 @@ use surefoot_platformer::agent::{Event, Map, Tick};
 use surefoot_platformer::motor::StepContext;
 
 use super::NavAgent2D;
-use crate::platformer::drawing;
 use crate::platformer::graph::SlotState;
+use crate::platformer::graph::drawing;
 use crate::platformer::scene::DEFAULT_CELL_SIZE;
 use crate::support::overlay::Overlay;
 use crate::support::reentry::Reentrant;

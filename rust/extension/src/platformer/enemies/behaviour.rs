@@ -10,12 +10,8 @@ use surefoot_platformer::ballistics::Shot;
 use surefoot_platformer::enemy::{Actor, Brain, Command, Event, Output, Perception, State, Tactic};
 use surefoot_platformer::geometry::Vec2;
 
-use super::custom::CustomBehaviour2D;
-use super::flying_chaser::FlyingChaser;
-use super::ground_chaser::GroundChaser;
 use super::handover::{Handover, Stun};
 use super::mover::Mover;
-use super::ranged_shooter::RangedShooter;
 use super::settings::DetectionSettings;
 use super::targets::{self, Search, Targets};
 use crate::platformer::tenancy::Claim;
@@ -56,6 +52,11 @@ pub trait HasParts: WithBaseField<Base = Node> + Inherits<Node> {
     type Tactic: Tactic;
 
     fn parts(&mut self) -> Parts<'_, Self::Tactic>;
+}
+
+/// A behaviour of any class. Implemented by `behaviour_class!`.
+pub trait AnyBehaviour {
+    fn is_switched_on(&self) -> bool;
 }
 
 /// Each class supplies the first few members, where it differs.
@@ -342,13 +343,8 @@ pub trait Behaviour: HasParts {
 
 /// Whether `node` is an enabled behaviour.
 pub fn is_active(node: &Gd<Node>) -> bool {
-    match_class! { node.clone(),
-        it @ GroundChaser => it.bind().is_enabled(),
-        it @ FlyingChaser => it.bind().is_enabled(),
-        it @ RangedShooter => it.bind().is_enabled(),
-        it @ CustomBehaviour2D => it.bind().is_enabled(),
-        _ => false,
-    }
+    let behaviour = node.clone().try_dynify::<dyn AnyBehaviour>();
+    behaviour.is_ok_and(|it| it.dyn_bind().is_switched_on())
 }
 
 fn no_agent(must_fly: bool) -> String {

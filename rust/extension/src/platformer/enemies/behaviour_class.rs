@@ -167,6 +167,13 @@ macro_rules! behaviour_class {
             }
         }
 
+        #[godot_dyn]
+        impl AnyBehaviour for $class {
+            fn is_switched_on(&self) -> bool {
+                self.enabled
+            }
+        }
+
         impl HasParts for $class {
             type Tactic = $tactic;
 
@@ -192,7 +199,9 @@ pub(super) mod prelude {
 
     pub(crate) use super::behaviour_class;
 
-    pub use crate::platformer::enemies::behaviour::{Behaviour, HasParts, Parts, Shared};
+    pub use crate::platformer::enemies::behaviour::{
+        AnyBehaviour, Behaviour, HasParts, Parts, Shared,
+    };
     pub use crate::platformer::enemies::mover::Mover;
     pub use crate::platformer::enemies::settings::DetectionSettings;
     pub use crate::support::node_ref::NodeRef;

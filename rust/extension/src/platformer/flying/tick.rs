@@ -4,7 +4,7 @@ use godot::prelude::*;
 use surefoot_platformer::agent::Event;
 
 use super::FlyingAgent2D;
-use crate::platformer::drawing;
+use crate::platformer::graph::drawing;
 use crate::support::overlay::Overlay;
 use crate::support::reentry::Reentrant;
 

@@ -2,25 +2,61 @@
 
 use std::sync::Arc;
 
-use godot::classes::Engine;
 use godot::prelude::*;
+use surefoot_platformer::WalkerSpec;
 use surefoot_platformer::terrain::Terrain;
-use surefoot_platformer::{Graph, WalkerSpec};
 
-use super::library::Library;
-use super::review::Review;
-use super::{NavGraph2D, Slot, SlotState, registry};
-use crate::platformer::movement_profile::MovementProfile;
+use super::{NavGraph2D, Slot, SlotState};
 use crate::platformer::scene::runtime_tiles;
-use crate::support::editor_warnings;
-use crate::support::monitors::Stopwatch;
-use crate::support::reentry::Reentrant;
+use crate::support::optional::OptionalCallable;
 use crate::support::threads;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pace {
     AtOnce,
     InBackground,
+}
+
+#[godot_api(secondary)]
+impl NavGraph2D {
+    /// Reads the level and bakes it now. Only the parts that have changed are worked out again.
+    /// Agents find new paths on their next tick.
+    #[func(gd_self)]
+    fn bake(this: Gd<Self>) {
+        Self::tell_after(this, |graph| graph.bake_as_asked("bake", Pace::AtOnce));
+    }
+
+    /// Reads the level now and bakes it in the background. The old graph serves until then.
+    ///
+    /// The newest request wins: [signal baked] is emitted, and each request's `on_complete` is called
+    /// once, when that has ended. Called from another thread, it starts at the end of the frame.
+    #[func(gd_self)]
+    fn bake_async(
+        this: Gd<Self>,
+        #[opt(default = OptionalCallable::none())] on_complete: OptionalCallable,
+    ) {
+        if !threads::can_access(&this.clone().upcast()) {
+            this.clone()
+                .call_deferred("bake_async", vslice![on_complete]);
+            return;
+        }
+        Self::tell_after(this, |graph| {
+            graph.news.callbacks.extend(on_complete.given());
+            graph.bake_as_asked("bake_async", Pace::InBackground);
+        });
+    }
+
+    /// Whether a bake is going on in the background.
+    #[func]
+    fn is_baking(&self) -> bool {
+        self.library.is_baking()
+    }
+
+    /// Whether the first bake has ended. See [member bake_mode].
+    #[func]
+    pub fn is_baked(&self) -> bool {
+        self.is_baked
+    }
 }
 
 impl NavGraph2D {
@@ -46,51 +82,6 @@ impl NavGraph2D {
 
     pub fn terrain(&self) -> Option<&Arc<Terrain>> {
         self.library.terrain()
-    }
-
-    pub(super) fn graph_for_profile(
-        &mut self,
-        method: &str,
-        profile: Option<Gd<MovementProfile>>,
-    ) -> Option<Arc<Graph>> {
-        // A baked graph answers with no look at the scene, and so on any thread.
-        if !self.is_baked {
-            self.is_usable(method).then(|| self.need_terrain())?;
-        }
-        let spec = self.box_spec(profile.as_ref())?;
-        if self
-            .queried
-            .as_ref()
-            .is_none_or(|slot| slot.spec != spec || slot.graph().is_none())
-        {
-            self.queried = Some(self.slot_for(spec, &self.node(), true));
-        }
-        self.queried.as_ref()?.graph()
-    }
-
-    pub(super) fn enter(&mut self) {
-        registry::add(self.base().instance_id());
-        self.is_data_pending = true;
-        if !Engine::singleton().is_editor_hint() {
-            self.base_mut().set_physics_process_internal(true);
-            self.bake_at_end_of_frame();
-        }
-    }
-
-    /// Wherever it is put next, the level around it may be another.
-    pub(super) fn leave(&mut self) {
-        registry::remove(self.base().instance_id());
-        self.review = Review::default();
-        editor_warnings::post(self.base().instance_id(), Vec::new());
-        self.forget_graphs();
-    }
-
-    pub(super) fn forget_graphs(&mut self) {
-        self.library = Library::default();
-        self.reduced.clear();
-        (self.listed, self.stored, self.queried) = Default::default();
-        (self.watch, self.overlay) = (None, None);
-        (self.is_baked, self.news.is_due) = (false, false);
     }
 
     /// So that terrain that scripts build in `_ready` is included.
@@ -126,27 +117,6 @@ impl NavGraph2D {
             } else {
                 self.pace()
             });
-        }
-    }
-
-    pub(super) fn tick(&mut self) {
-        let _stopwatch = Stopwatch::start();
-        let delta = self.base().get_physics_process_delta_time();
-        self.library.age(delta);
-        self.tend_reduced(delta);
-        if self.news.is_due {
-            // A question from another thread has caused a bake.
-            self.await_frame();
-        }
-        if let Some(terrain) = self.library.terrain().cloned() {
-            // Even with no agent about, so that the first knows how long a platform has been docked.
-            let decks = self.library.decks.clone();
-            self.call_out(|| decks.now(&terrain, delta));
-        }
-        // Slow motion is no reason to notice later.
-        let real_time = 1.0 / f64::from(Engine::singleton().get_physics_ticks_per_second());
-        if self.auto_rebake && self.is_baked && self.has_level_changed(real_time) {
-            self.rebake(self.pace());
         }
     }
 

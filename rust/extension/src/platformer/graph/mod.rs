@@ -1,15 +1,21 @@
-//! `NavGraph2D`, as scripts and the inspector see it.
+//! `NavGraph2D`: its state and its properties. Each other file adds the methods of one job.
 
 mod bake_warnings;
 mod baking;
 mod checks;
 mod decks;
+pub mod drawing;
 mod exceptions;
 mod library;
+mod lifecycle;
 mod news;
+mod platforms;
+mod properties;
+mod queries;
 mod reading;
 pub mod registry;
 mod review;
+mod snapshot;
 mod stored;
 
 pub use library::{Slot, SlotState};
@@ -17,29 +23,22 @@ pub use reading::GraphUser;
 
 use std::sync::Arc;
 
-use godot::classes::file_access::ModeFlags;
+use godot::classes::INode2D;
 use godot::classes::notify::CanvasItemNotification;
-use godot::classes::{Engine, FileAccess, INode2D};
-use godot::global::Error;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use surefoot_platformer::{Path, Route, Snapshot, WalkerSpec};
+use surefoot_platformer::WalkerSpec;
 
-use super::drawing;
-use super::graph_data::NavGraphData;
-use super::movement_profile::MovementProfile;
-use super::nav_path::NavPath2D;
-use super::scene::{DEFAULT_CELL_SIZE, Movers, Role, Watch, platforms};
-use super::tile_types::NavTileTypes;
-use crate::support::convert::{to_core, to_engine};
+use crate::platformer::graph_data::NavGraphData;
+use crate::platformer::movement_profile::MovementProfile;
+use crate::platformer::scene::{Movers, Role, Watch};
+use crate::platformer::tile_types::NavTileTypes;
 use crate::support::lenient::{Layers, List};
 use crate::support::node_ref::NodeRef;
-use crate::support::optional::{OptionalCallable, OrNull};
 use crate::support::overlay::Overlay;
 use crate::support::reentry::Reentrant;
 use crate::support::threads;
 use crate::support::warnings::{self, WarnOnce};
-use baking::Pace;
 use exceptions::ReducedLevel;
 use library::Library;
 use news::News;
@@ -183,349 +182,9 @@ impl INode2D for NavGraph2D {
     }
 }
 
-#[godot_api]
-impl NavGraph2D {
-    /// Bakes at the end of the frame in which the graph enters the tree, so terrain that scripts build
-    /// in `_ready` is included.
-    #[constant]
-    const BAKE_ON_READY: i32 = 0;
-    /// Starts then, and does that and every later bake as [method bake_async] does.
-    #[constant]
-    const BAKE_IN_BACKGROUND: i32 = 1;
-    /// Waits for [method bake] or [method bake_async].
-    #[constant]
-    const BAKE_MANUAL: i32 = 2;
-
-    /// Emitted after each bake, also one for an agent that has just arrived.
-    #[signal]
-    fn baked();
-
-    /// Reads the level and bakes it now. Only the parts that have changed are worked out again.
-    /// Agents find new paths on their next tick.
-    #[func(gd_self)]
-    fn bake(this: Gd<Self>) {
-        Self::tell_after(this, |graph| graph.bake_as_asked("bake", Pace::AtOnce));
-    }
-
-    /// Reads the level now and bakes it in the background. The old graph serves until then.
-    ///
-    /// The newest request wins: [signal baked] is emitted, and each request's `on_complete` is called
-    /// once, when that has ended. Called from another thread, it starts at the end of the frame.
-    #[func(gd_self)]
-    fn bake_async(
-        this: Gd<Self>,
-        #[opt(default = OptionalCallable::none())] on_complete: OptionalCallable,
-    ) {
-        if !threads::can_access(&this.clone().upcast()) {
-            this.clone()
-                .call_deferred("bake_async", vslice![on_complete]);
-            return;
-        }
-        Self::tell_after(this, |graph| {
-            graph.news.callbacks.extend(on_complete.given());
-            graph.bake_as_asked("bake_async", Pace::InBackground);
-        });
-    }
-
-    /// Whether a bake is going on in the background.
-    #[func]
-    fn is_baking(&self) -> bool {
-        self.library.is_baking()
-    }
-
-    /// Bakes now, and returns the graphs to save and assign to [member baked_data]. They are for
-    /// [member profiles], [member agent_scenes] and the agents in the level.
-    #[func(gd_self)]
-    fn bake_to_data(this: Gd<Self>) -> Option<Gd<NavGraphData>> {
-        Self::tell_after(this, |graph| {
-            let data = graph.is_usable("bake_to_data").then(|| graph.make_data())?;
-            graph.news.is_due = true;
-            data
-        })
-    }
-
-    /// Whether there is [member baked_data] that could not be loaded for the level as it is now.
-    #[func]
-    fn is_baked_data_stale(&mut self) -> bool {
-        self.is_usable("is_baked_data_stale") && self.data_problem().is_some()
-    }
-
-    /// Lets agents ride `node`, which has the methods of [MovingPlatform2D].
-    #[func]
-    fn add_moving_platform(&mut self, node: Option<Gd<Node>>) {
-        if !self.check_thread("add_moving_platform") {
-            return;
-        }
-        let fix = match &node {
-            Some(node) => platforms::missing_method(node)
-                .map(|fix| format!("\"{}\" is left out. {fix}", warnings::label(node))),
-            None => Some("add_moving_platform was given no node. Pass the platform".into()),
-        };
-        match fix {
-            Some(fix) => self.warnings.once(&self.node(), &fix, &fix),
-            None => self.choose_platform(node, Role::Platform),
-        }
-    }
-
-    /// Leaves a platform out, however it was found.
-    #[func]
-    fn remove_moving_platform(&mut self, node: Option<Gd<Node>>) {
-        if !self.check_thread("remove_moving_platform") {
-            return;
-        }
-        let platform = node.filter(|node| platforms::missing_method(node).is_none());
-        self.choose_platform(platform, Role::Ignored);
-    }
-
-    /// Whether the first bake has ended. See [member bake_mode].
-    #[func]
-    pub fn is_baked(&self) -> bool {
-        self.is_baked
-    }
-
-    /// The cell size in use, in pixels. See [member cell_size].
-    #[func]
-    fn get_effective_cell_size(&mut self) -> f64 {
-        let baked = self.library.terrain().filter(|_| self.is_baked);
-        match baked.map(|terrain| terrain.cell_size()) {
-            _ if self.cell_size > 0.0 => self.cell_size,
-            Some(size) => size,
-            None if !self.check_thread("get_effective_cell_size") => DEFAULT_CELL_SIZE,
-            None => self.read().1.cell_size(),
-        }
-    }
-
-    /// The quickest way between two points for a box with `profile`, or with the default profile.
-    ///
-    /// A point in the air means the floor below it, and one inside terrain the nearest floor within
-    /// two cells. It answers at once, baking first if need be. Once [method is_baked] is true, any
-    /// thread may call it.
-    #[func]
-    fn find_path(
-        &mut self,
-        from: Vector2,
-        to: Vector2,
-        #[opt(default = OrNull(None))] profile: OrNull<MovementProfile>,
-    ) -> Gd<NavPath2D> {
-        let graph = self
-            .are_finite("find_path", &[from, to])
-            .then(|| self.graph_for_profile("find_path", profile.0));
-        let path = graph.flatten().and_then(|graph| {
-            let from = graph.locate(to_core(from))?;
-            let decks = self.library.decks.clone();
-            let delta = self.base().get_physics_process_delta_time();
-            let decks = self.call_out(|| decks.now(graph.terrain(), delta));
-            Some(Route::among(&graph, from, to_core(to), &decks).path(from, false))
-        });
-        NavPath2D::wrap(path.unwrap_or_else(Path::default))
-    }
-
-    /// The nearest place where a box with `profile`, or with the default profile, can stand. If
-    /// there is none at all, `point` itself.
-    #[func]
-    fn get_closest_point(
-        &mut self,
-        point: Vector2,
-        #[opt(default = OrNull(None))] profile: OrNull<MovementProfile>,
-    ) -> Vector2 {
-        let method = "get_closest_point";
-        let graph = self
-            .are_finite(method, &[point])
-            .then(|| self.graph_for_profile(method, profile.0));
-        let closest = graph
-            .flatten()
-            .and_then(|graph| Some(graph.position(graph.closest_location(to_core(point))?)));
-        closest.map_or(point, to_engine)
-    }
-
-    /// Writes the terrain and every body and profile in use to a text file. Attach it to a bug
-    /// report: the bake can be repeated from it without your project.
-    #[func]
-    fn export_snapshot(&mut self, path: GString) -> Error {
-        if !self.is_usable("export_snapshot") {
-            return Error::ERR_UNCONFIGURED;
-        }
-        if !self.is_baked {
-            self.rebake(Pace::AtOnce);
-        }
-        let walkers = self.library.slots().map(|slot| slot.spec.clone());
-        let Some(Ok(text)) = self
-            .library
-            .terrain()
-            .map(|terrain| Snapshot::new(terrain, walkers).to_ron())
-        else {
-            return Error::ERR_INVALID_DATA;
-        };
-        let error = match FileAccess::open(&path, ModeFlags::WRITE) {
-            Some(mut file) => {
-                if file.store_string(&text) {
-                    Error::OK
-                } else {
-                    Error::ERR_FILE_CANT_WRITE
-                }
-            }
-            None => FileAccess::get_open_error(),
-        };
-        if error != Error::OK {
-            warnings::warn(
-                &self.node(),
-                format!(
-                    "cannot write \"{path}\". Give a file in a folder that exists, such as user://"
-                ),
-            );
-        }
-        error
-    }
-
-    #[func]
-    fn get_source_root(&self) -> Option<Gd<Node>> {
-        self.root.get()
-    }
-
-    #[func]
-    fn set_source_root(&mut self, node: Option<Gd<Node>>) {
-        self.root = NodeRef::new(node.as_ref());
-    }
-
-    #[func]
-    fn get_ignored(&self) -> List<NodePath> {
-        self.ignored.clone()
-    }
-
-    #[func]
-    fn set_ignored(&mut self, paths: List<NodePath>) {
-        self.ignored = paths.checked(self.to_gd(), "ignored", "a NodePath");
-    }
-
-    #[func]
-    fn get_ladders(&self) -> List<NodePath> {
-        self.ladders.clone()
-    }
-
-    #[func]
-    fn set_ladders(&mut self, paths: List<NodePath>) {
-        self.ladders = paths.checked(self.to_gd(), "ladders", "a NodePath");
-    }
-
-    #[func]
-    fn get_hazards(&self) -> List<NodePath> {
-        self.hazards.clone()
-    }
-
-    #[func]
-    fn set_hazards(&mut self, paths: List<NodePath>) {
-        self.hazards = paths.checked(self.to_gd(), "hazards", "a NodePath");
-    }
-
-    #[func]
-    fn get_moving_platforms(&self) -> List<NodePath> {
-        self.moving_platforms.clone()
-    }
-
-    #[func]
-    fn set_moving_platforms(&mut self, paths: List<NodePath>) {
-        self.moving_platforms = paths.checked(self.to_gd(), "moving_platforms", "a NodePath");
-    }
-
-    #[func]
-    fn get_profiles(&self) -> List<Option<Gd<MovementProfile>>> {
-        self.profiles.clone()
-    }
-
-    #[func]
-    fn set_profiles(&mut self, profiles: List<Option<Gd<MovementProfile>>>) {
-        self.profiles = profiles.checked(self.to_gd(), "profiles", "a MovementProfile");
-    }
-
-    #[func]
-    fn get_agent_scenes(&self) -> List<Option<Gd<PackedScene>>> {
-        self.agent_scenes.clone()
-    }
-
-    #[func]
-    fn set_agent_scenes(&mut self, scenes: List<Option<Gd<PackedScene>>>) {
-        self.agent_scenes = scenes.checked(self.to_gd(), "agent_scenes", "a PackedScene");
-    }
-
-    #[func]
-    fn set_bake_mode(&mut self, mode: i32) {
-        if (Self::BAKE_ON_READY..=Self::BAKE_MANUAL).contains(&mode) {
-            self.bake_mode = mode;
-        } else {
-            let message = format!("bake_mode cannot be {mode}. Set it to a BAKE_ constant");
-            self.warnings.once(&self.node(), "bake_mode", message);
-        }
-    }
-
-    #[func]
-    fn set_baked_data(&mut self, data: Option<Gd<NavGraphData>>) {
-        if !self.check_thread("set_baked_data") {
-            return;
-        }
-        self.is_data_pending = data.is_some();
-        self.baked_data = data;
-        if self.is_data_pending
-            && self.base().is_inside_tree()
-            && !Engine::singleton().is_editor_hint()
-        {
-            self.bake_at_end_of_frame();
-        }
-    }
-
-    #[func]
-    fn is_auto_find_ladders_enabled(&self) -> bool {
-        self.auto_find_ladders
-    }
-
-    #[func]
-    fn is_auto_find_moving_platforms_enabled(&self) -> bool {
-        self.auto_find_moving_platforms
-    }
-
-    #[func]
-    fn is_auto_rebake_enabled(&self) -> bool {
-        self.auto_rebake
-    }
-
-    #[func]
-    fn is_debug_draw_enabled(&self) -> bool {
-        self.debug_draw
-    }
-
-    #[func]
-    fn set_debug_draw(&mut self, on: bool) {
-        if self.check_thread("set_debug_draw") {
-            self.debug_draw = on;
-            self.redraw();
-        }
-    }
-}
-
 impl NavGraph2D {
     fn node(&self) -> Gd<Node> {
         self.to_gd().upcast()
-    }
-
-    fn choose_platform(&mut self, node: Option<Gd<Node>>, role: Role) {
-        if node.is_some_and(|node| {
-            self.platform_choices.insert(node.instance_id(), role) != Some(role)
-        }) {
-            self.take_in_change();
-        }
-    }
-
-    fn redraw(&mut self) {
-        let graph = self
-            .listed
-            .iter()
-            .chain(self.library.slots())
-            .find_map(|slot| slot.graph());
-        let is_shown = self.debug_draw && self.base().is_inside_tree();
-        self.overlay = graph.filter(|_| is_shown).map(|graph| {
-            let mut overlay = Overlay::new(self.base().get_canvas());
-            drawing::draw_graph(&graph, &mut overlay);
-            overlay
-        });
     }
 
     fn is_usable(&mut self, method: &str) -> bool {
@@ -541,17 +200,5 @@ impl NavGraph2D {
 
     fn check_thread(&mut self, method: &str) -> bool {
         threads::check(&self.node(), method, &mut self.warnings)
-    }
-
-    fn are_finite(&mut self, method: &str, points: &[Vector2]) -> bool {
-        let bad = points.iter().find(|point| !point.is_finite());
-        if let Some(point) = bad {
-            self.warnings.once(
-                &self.node(),
-                method,
-                format!("{method} was given {point}. Pass finite positions"),
-            );
-        }
-        bad.is_none()
     }
 }

@@ -13,6 +13,26 @@ use super::reading::Scene;
 use crate::platformer::graph_data::NavGraphData;
 use crate::support::{warnings, workers};
 
+#[godot_api(secondary)]
+impl NavGraph2D {
+    /// Bakes now, and returns the graphs to save and assign to [member baked_data]. They are for
+    /// [member profiles], [member agent_scenes] and the agents in the level.
+    #[func(gd_self)]
+    fn bake_to_data(this: Gd<Self>) -> Option<Gd<NavGraphData>> {
+        Self::tell_after(this, |graph| {
+            let data = graph.is_usable("bake_to_data").then(|| graph.make_data())?;
+            graph.news.is_due = true;
+            data
+        })
+    }
+
+    /// Whether there is [member baked_data] that could not be loaded for the level as it is now.
+    #[func]
+    fn is_baked_data_stale(&mut self) -> bool {
+        self.is_usable("is_baked_data_stale") && self.data_problem().is_some()
+    }
+}
+
 impl NavGraph2D {
     /// Takes the graphs from `baked_data` if it is fit for `scene`, and warns if it is not.
     pub(super) fn load_data(&mut self, scene: &Scene) -> bool {

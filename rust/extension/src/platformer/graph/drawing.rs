@@ -5,6 +5,7 @@ use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::terrain::Kind;
 use surefoot_platformer::{Graph, LinkKind, Path, SurfaceId};
 
+use super::NavGraph2D;
 use crate::support::overlay::{Lines, Overlay};
 
 /// Cells.
@@ -12,6 +13,22 @@ const SURFACE_WIDTH: f64 = 0.1;
 const PATH_WIDTH: f64 = 0.12;
 const HAZARD_COLOR: Color = Color::from_rgb(1.0, 0.2, 0.2);
 const DIM_COLOR: Color = Color::from_rgb(0.62, 0.62, 0.68);
+
+impl NavGraph2D {
+    pub(super) fn redraw(&mut self) {
+        let graph = self
+            .listed
+            .iter()
+            .chain(self.library.slots())
+            .find_map(|slot| slot.graph());
+        let is_shown = self.debug_draw && self.base().is_inside_tree();
+        self.overlay = graph.filter(|_| is_shown).map(|graph| {
+            let mut overlay = Overlay::new(self.base().get_canvas());
+            draw_graph(&graph, &mut overlay);
+            overlay
+        });
+    }
+}
 
 pub fn draw_graph(graph: &Graph, overlay: &mut Overlay) {
     draw_graph_lit(graph, |_| true, overlay);

@@ -1,0 +1,106 @@
+//! The questions that scripts ask of `NavGraph2D`.
+
+use std::sync::Arc;
+
+use godot::prelude::*;
+use surefoot_platformer::{Graph, Path, Route};
+
+use super::NavGraph2D;
+use crate::platformer::movement_profile::MovementProfile;
+use crate::platformer::nav_path::NavPath2D;
+use crate::platformer::scene::DEFAULT_CELL_SIZE;
+use crate::support::convert::{to_core, to_engine};
+use crate::support::optional::OrNull;
+use crate::support::reentry::Reentrant;
+
+#[godot_api(secondary)]
+impl NavGraph2D {
+    /// The cell size in use, in pixels. See [member cell_size].
+    #[func]
+    fn get_effective_cell_size(&mut self) -> f64 {
+        let baked = self.library.terrain().filter(|_| self.is_baked);
+        match baked.map(|terrain| terrain.cell_size()) {
+            _ if self.cell_size > 0.0 => self.cell_size,
+            Some(size) => size,
+            None if !self.check_thread("get_effective_cell_size") => DEFAULT_CELL_SIZE,
+            None => self.read().1.cell_size(),
+        }
+    }
+
+    /// The quickest way between two points for a box with `profile`, or with the default profile.
+    ///
+    /// A point in the air means the floor below it, and one inside terrain the nearest floor within
+    /// two cells. It answers at once, baking first if need be. Once [method is_baked] is true, any
+    /// thread may call it.
+    #[func]
+    fn find_path(
+        &mut self,
+        from: Vector2,
+        to: Vector2,
+        #[opt(default = OrNull(None))] profile: OrNull<MovementProfile>,
+    ) -> Gd<NavPath2D> {
+        let graph = self
+            .are_finite("find_path", &[from, to])
+            .then(|| self.graph_for_profile("find_path", profile.0));
+        let path = graph.flatten().and_then(|graph| {
+            let from = graph.locate(to_core(from))?;
+            let decks = self.library.decks.clone();
+            let delta = self.base().get_physics_process_delta_time();
+            let decks = self.call_out(|| decks.now(graph.terrain(), delta));
+            Some(Route::among(&graph, from, to_core(to), &decks).path(from, false))
+        });
+        NavPath2D::wrap(path.unwrap_or_else(Path::default))
+    }
+
+    /// The nearest place where a box with `profile`, or with the default profile, can stand. If
+    /// there is none at all, `point` itself.
+    #[func]
+    fn get_closest_point(
+        &mut self,
+        point: Vector2,
+        #[opt(default = OrNull(None))] profile: OrNull<MovementProfile>,
+    ) -> Vector2 {
+        let method = "get_closest_point";
+        let graph = self
+            .are_finite(method, &[point])
+            .then(|| self.graph_for_profile(method, profile.0));
+        let closest = graph
+            .flatten()
+            .and_then(|graph| Some(graph.position(graph.closest_location(to_core(point))?)));
+        closest.map_or(point, to_engine)
+    }
+}
+
+impl NavGraph2D {
+    fn graph_for_profile(
+        &mut self,
+        method: &str,
+        profile: Option<Gd<MovementProfile>>,
+    ) -> Option<Arc<Graph>> {
+        // A baked graph answers with no look at the scene, and so on any thread.
+        if !self.is_baked {
+            self.is_usable(method).then(|| self.need_terrain())?;
+        }
+        let spec = self.box_spec(profile.as_ref())?;
+        if self
+            .queried
+            .as_ref()
+            .is_none_or(|slot| slot.spec != spec || slot.graph().is_none())
+        {
+            self.queried = Some(self.slot_for(spec, &self.node(), true));
+        }
+        self.queried.as_ref()?.graph()
+    }
+
+    fn are_finite(&mut self, method: &str, points: &[Vector2]) -> bool {
+        let bad = points.iter().find(|point| !point.is_finite());
+        if let Some(point) = bad {
+            self.warnings.once(
+                &self.node(),
+                method,
+                format!("{method} was given {point}. Pass finite positions"),
+            );
+        }
+        bad.is_none()
+    }
+}
