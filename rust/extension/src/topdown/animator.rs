@@ -1,3 +1,4 @@
+use crate::support::reentry::Reentrant;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AnimationTree, INode};
 use godot::prelude::*;
@@ -44,6 +45,7 @@ impl_checks!(AnimatorBinding);
 #[godot_api]
 impl INode for AnimatorBinding {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _alive = self.begin_notification(what);
         match what {
             NodeNotification::READY if unit::is_game() => {
                 self.base_mut().set_physics_process_internal(true);
@@ -127,7 +129,7 @@ impl AnimatorBinding {
         }
         self.is_checked = true;
         let parameter = self.speed_parameter.clone();
-        let _reentrant = self.base_mut();
+        let _reentrant = (self.keep_alive(), self.base_mut());
         tree.set(&parameter, &speed.to_variant());
     }
 

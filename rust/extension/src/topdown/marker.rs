@@ -1,3 +1,4 @@
+use crate::support::reentry::Reentrant;
 use godot::classes::base_material_3d::{ShadingMode, Transparency};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::node::PhysicsInterpolationMode;
@@ -24,6 +25,7 @@ pub struct MoveMarker3D {
 #[godot_api]
 impl IMeshInstance3D for MoveMarker3D {
     fn on_notification(&mut self, what: Node3DNotification) {
+        let _alive = self.begin_notification(what);
         match what {
             Node3DNotification::READY if unit::is_game() => self.build(),
             Node3DNotification::INTERNAL_PROCESS => {

@@ -1,4 +1,6 @@
+use crate::support::reentry::Reentrant;
 use godot::classes::INode;
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::{Peer, local};
@@ -23,6 +25,10 @@ impl_checks!(ClientAuthMovementExecutor);
 
 #[godot_api]
 impl INode for ClientAuthMovementExecutor {
+    fn on_notification(&mut self, what: NodeNotification) {
+        let _alive = self.begin_notification(what);
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         unit::warnings(&self.base())
     }

@@ -1,3 +1,5 @@
+use crate::support::reentry::Reentrant;
+use godot::classes::notify::NodeNotification;
 use godot::classes::{CharacterBody3D, INode};
 use godot::prelude::*;
 
@@ -20,6 +22,10 @@ impl_checks!(LocalMovementExecutor);
 
 #[godot_api]
 impl INode for LocalMovementExecutor {
+    fn on_notification(&mut self, what: NodeNotification) {
+        let _alive = self.begin_notification(what);
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         unit::warnings(&self.base())
     }
@@ -50,7 +56,7 @@ pub(super) fn move_body(executor: &mut impl Checks, displacement: Vector3) {
     if let Some(mut body) =
         body_for(executor, "move", displacement).filter(|it| it.is_inside_tree())
     {
-        let _reentrant = executor.base_mut();
+        let _reentrant = (executor.keep_alive(), executor.base_mut());
         let delta = slide::delta(&body);
         slide::slide(&mut body, displacement, delta);
     }
@@ -59,7 +65,7 @@ pub(super) fn move_body(executor: &mut impl Checks, displacement: Vector3) {
 /// Returns whether it did.
 pub(super) fn teleport(executor: &mut impl Checks, position: Vector3) -> bool {
     let body = body_for(executor, "teleport", position);
-    let _reentrant = executor.base_mut();
+    let _reentrant = (executor.keep_alive(), executor.base_mut());
     body.map(|mut body| slide::place(&mut body, position))
         .is_some()
 }

@@ -1,5 +1,6 @@
 //! Walking into range of a target that may move.
 
+use crate::support::reentry::Reentrant;
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 use surefoot_topdown::space::{STOREY, flat_distance};
@@ -42,7 +43,7 @@ impl ClickInput {
             return;
         }
         let Some(target) = approach.target.get().filter(|it| it.is_inside_tree()) else {
-            let _reentrant = self.base_mut();
+            let _reentrant = (self.keep_alive(), self.base_mut());
             return mover.bind_mut().stop();
         };
         let range = match approach.intent {
@@ -63,6 +64,9 @@ impl ClickInput {
             .is_none_or(|it| it.distance_to(to) > REORDER_DISTANCE);
         if approach.sent_to.is_none() || has_moved && !is_busy && self.since_order >= REORDER_TIME {
             self.order(&mut mover, to);
+            if !mover.is_instance_valid() {
+                return;
+            }
             (approach.sent_to, approach.orders) = (Some(to), mover.bind().orders());
         } else if has_ended && !has_moved {
             return self.log(|| {
@@ -99,10 +103,11 @@ impl ClickInput {
         body: &Gd<CharacterBody3D>,
         mut mover: Gd<ClickToMove>,
     ) {
-        let reentrant = self.base_mut();
+        let reentrant = (self.keep_alive(), self.base_mut());
         mover.bind_mut().stop();
         let is_called = intent == Intent::Interact
             && target.is_instance_valid()
+            && body.is_instance_valid()
             && target.has_method("interact");
         let has_failed = is_called && target.try_call("interact", vslice![*body]).is_err();
         drop(reentrant);

@@ -1,5 +1,6 @@
 //! From a press to an order. Events only take note, and the next physics tick casts the rays.
 
+use crate::support::reentry::Reentrant;
 use godot::classes::{
     CharacterBody3D, InputEvent, InputEventMouse, InputEventMouseButton, InputMap,
 };
@@ -52,7 +53,7 @@ impl ClickInput {
             return;
         };
         let node = self.node();
-        let reentrant = self.base_mut();
+        let reentrant = (self.keep_alive(), self.base_mut());
         let is_owner = mover.bind_mut().is_owner(&node);
         drop(reentrant);
         if !is_owner {
@@ -60,7 +61,13 @@ impl ClickInput {
         }
         // A blocker may have taken the mouse on the very event that this node saw first.
         if let Some(ray) = press.filter(|_| !self.is_blocked(true)) {
-            match self.target_on(ray, &body) {
+            let target = body.is_instance_valid().then(|| self.target_on(ray, &body));
+            let Some(target) =
+                target.filter(|_| body.is_instance_valid() && mover.is_instance_valid())
+            else {
+                return;
+            };
+            match target {
                 Some((target, intent)) => approach = Some(Approach::new(&target, intent, &mover)),
                 None => match ray.cast(&body, self.ground_mask.0, None) {
                     Some(hit) => return self.move_on_ground(&mut mover, hit.position, true),
@@ -72,14 +79,16 @@ impl ClickInput {
         } else if is_steering {
             self.steer(&body, &mut mover);
         }
-        if let Some(approach) = approach {
+        if let Some(approach) =
+            approach.filter(|_| body.is_instance_valid() && mover.is_instance_valid())
+        {
             self.approach(approach, &body, mover);
         }
     }
 
     pub(super) fn order(&mut self, mover: &mut Gd<ClickToMove>, position: Vector3) {
         self.since_order = 0.0;
-        let _reentrant = self.base_mut();
+        let _reentrant = (self.keep_alive(), self.base_mut());
         mover
             .bind_mut()
             .move_to(position, OptionalCallable::none(), true);
@@ -115,7 +124,7 @@ impl ClickInput {
         let target = pick::subject(&collider, body);
         let is_interactable = target.as_ref().is_some_and(|it| pick::is_interactable(it));
         let is_hostile = target.as_ref().is_some_and(|target| {
-            let reentrant = self.base_mut();
+            let reentrant = (self.keep_alive(), self.base_mut());
             let answer = pick::is_hostile(target, body);
             drop(reentrant);
             answer.unwrap_or_else(|method| {
@@ -126,7 +135,8 @@ impl ClickInput {
         self.log(|| {
             format!("hit \"{name}\", hostile: {is_hostile}, interactable: {is_interactable}")
         });
-        let target = target.filter(|_| is_hostile || is_interactable)?;
+        let target =
+            target.filter(|it| it.is_instance_valid() && (is_hostile || is_interactable))?;
         let (intent, verb) = if is_hostile {
             (Intent::Attack, "attack")
         } else {
@@ -140,6 +150,7 @@ impl ClickInput {
         if self.since_order < REORDER_TIME
             || mover.bind().core().is_busy()
             || self.is_blocked(false)
+            || !body.is_instance_valid()
         {
             return;
         }
@@ -161,9 +172,9 @@ impl ClickInput {
         if is_press {
             self.log(|| format!("moving to {position}"));
         }
-        if is_press && self.spawn_move_marker {
+        if is_press && self.spawn_move_marker && self.base().is_inside_tree() {
             let node = self.node();
-            let _reentrant = self.base_mut();
+            let _reentrant = (self.keep_alive(), self.base_mut());
             MoveMarker3D::spawn(Some(node), position);
         }
         self.signals().move_ordered().emit(position);
@@ -185,7 +196,7 @@ impl ClickInput {
 
     fn is_blocked(&mut self, is_press: bool) -> bool {
         let node = self.node();
-        let reentrant = self.base_mut();
+        let reentrant = (self.keep_alive(), self.base_mut());
         let is_blocked = PointerBlockers::is_blocked(Some(node));
         drop(reentrant);
         if is_blocked && is_press {

@@ -5,6 +5,7 @@ mod blockers;
 mod command;
 mod pick;
 
+use crate::support::reentry::Reentrant;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{INode, InputEvent};
 use godot::prelude::*;
@@ -93,6 +94,7 @@ impl_checks!(ClickInput);
 #[godot_api]
 impl INode for ClickInput {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _alive = self.begin_notification(what);
         match what {
             NodeNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
             NodeNotification::READY if unit::is_game() => {

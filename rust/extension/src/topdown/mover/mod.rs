@@ -5,6 +5,7 @@ mod parts;
 mod requests;
 mod tick;
 
+use crate::support::reentry::Reentrant;
 use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -84,6 +85,7 @@ impl_checks!(ClickToMove);
 impl INode for ClickToMove {
     // Notifications rather than virtual methods, which an attached script would replace.
     fn on_notification(&mut self, what: NodeNotification) {
+        let _alive = self.begin_notification(what);
         match what {
             NodeNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
             NodeNotification::READY if unit::is_game() => {
@@ -199,13 +201,14 @@ impl ClickToMove {
         self.find_parts();
         match (self.executor(), unit::body_of(&self.base())) {
             (Some(Executor::Local(_)) | None, Some(mut body)) => {
-                let _reentrant = self.base_mut();
+                let _reentrant = (self.keep_alive(), self.base_mut());
                 slide::place(&mut body, position);
             }
             (Some(executor), Some(mut body)) => {
                 self.call_executor(executor.node(), "teleport", vslice![position]);
-                let _reentrant = self.base_mut();
-                body.reset_physics_interpolation();
+                if body.is_instance_valid() {
+                    self.call_out(|| body.reset_physics_interpolation());
+                }
             }
             (_, None) => {}
         }
@@ -326,7 +329,7 @@ impl ClickToMove {
         };
         unit::sibling(&node).or_else(|| {
             let mover = Self::new_alloc();
-            let _reentrant = component.base_mut();
+            let _reentrant = (component.keep_alive(), component.base_mut());
             unit::add_component(&mut body, &mover.clone().upcast());
             Some(mover)
         })

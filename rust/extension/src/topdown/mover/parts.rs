@@ -1,5 +1,6 @@
 //! Warning the body and the executor. They are looked for again only when the body's children change.
 
+use crate::support::reentry::Reentrant;
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 
@@ -138,7 +139,7 @@ impl ClickToMove {
             .filter(Gd::is_instance_valid)
             .unwrap_or_else(LocalMovementExecutor::new_alloc);
         if unit::takes_children(&body) {
-            let _reentrant = self.base_mut();
+            let _reentrant = (self.keep_alive(), self.base_mut());
             unit::add_component(&mut body, &executor.clone().upcast());
         } else {
             self.spare.0 = Some(executor.clone());
@@ -152,7 +153,7 @@ impl ClickToMove {
         method: &str,
         arguments: &[Variant],
     ) -> Variant {
-        let reentrant = self.base_mut();
+        let reentrant = (self.keep_alive(), self.base_mut());
         let result = executor.try_call(method, arguments);
         drop(reentrant);
         result.unwrap_or_else(|_| {

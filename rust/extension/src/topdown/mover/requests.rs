@@ -1,5 +1,6 @@
 //! Getting paths from the provider, whatever it does.
 
+use crate::support::reentry::Reentrant;
 use godot::prelude::*;
 use surefoot_topdown::space::Vec3;
 
@@ -168,7 +169,7 @@ impl ClickToMove {
             reply,
             waited: 0.0,
         });
-        let reentrant = self.base_mut();
+        let reentrant = (self.keep_alive(), self.base_mut());
         let result = provider.try_call(METHOD, &arguments);
         drop(reentrant);
         if result.is_err() {

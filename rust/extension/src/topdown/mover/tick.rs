@@ -1,5 +1,6 @@
 //! One physics tick of `ClickToMove`: read the engine, step the core, apply the result, emit signals.
 
+use crate::support::reentry::Reentrant;
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 
@@ -86,10 +87,13 @@ impl ClickToMove {
     }
 
     fn announce(&mut self, outcome: Outcome, on_arrived: Option<Callable>) {
+        let _alive = self.keep_alive();
         if outcome.is_arrival() {
             self.signals().arrived().emit();
-            if let Some(callback) = on_arrived.filter(Callable::is_valid) {
-                let _reentrant = self.base_mut();
+            if let Some(callback) = on_arrived.filter(|it| {
+                it.is_valid() && !crate::support::reentry::is_freed(self.base().instance_id())
+            }) {
+                let _reentrant = (self.keep_alive(), self.base_mut());
                 callback.call(&[]);
             }
         }
@@ -178,7 +182,7 @@ impl ClickToMove {
                 y: yaw as f32,
                 ..body.get_global_rotation()
             };
-            let _reentrant = self.base_mut();
+            let _reentrant = (self.keep_alive(), self.base_mut());
             body.set_global_rotation(rotation);
         }
         self.carry_out(body, position, motion.displacement, delta);
@@ -203,7 +207,7 @@ impl ClickToMove {
             self.call_executor(executor, "move", vslice![to_engine(displacement)]);
             return;
         }
-        let reentrant = self.base_mut();
+        let reentrant = (self.keep_alive(), self.base_mut());
         slide::slide(&mut body, to_engine(displacement), delta);
         drop(reentrant);
         if !self.core.has_order() && (displacement.y == 0.0 || body.is_on_floor()) {

@@ -1,5 +1,6 @@
 use std::time::{Duration, Instant};
 
+use crate::support::reentry::Reentrant;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, INode};
 use godot::prelude::*;
@@ -67,6 +68,7 @@ impl_checks!(NavMeshPathProvider);
 #[godot_api]
 impl INode for NavMeshPathProvider {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _alive = self.begin_notification(what);
         match what {
             NodeNotification::ENTER_TREE => {
                 self.entered_at = Engine::singleton().get_physics_frames();
@@ -209,7 +211,7 @@ impl NavMeshPathProvider {
             } else {
                 2
             };
-            let _reentrant = self.base_mut();
+            let _reentrant = (self.keep_alive(), self.base_mut());
             on_complete.call(&arguments[..count]);
         }
     }

@@ -3,6 +3,7 @@
 mod relay;
 mod transport;
 
+use crate::support::reentry::Reentrant;
 use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -76,6 +77,7 @@ impl_checks!(PredictedMovementExecutor);
 #[godot_api]
 impl INode for PredictedMovementExecutor {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _alive = self.begin_notification(what);
         match what {
             NodeNotification::READY => self
                 .base_mut()
@@ -221,6 +223,7 @@ impl PredictedMovementExecutor {
             self.correction.set(error);
         }
         if starts {
+            let _alive = self.keep_alive();
             self.signals().reconciled().emit(to_engine(error));
         }
     }
@@ -240,7 +243,7 @@ impl PredictedMovementExecutor {
                 !self.is_settling && self.correction.pending().length() < SLIDING_CORRECTION;
             let step = self.correction.advance(delta);
             if slides {
-                let _reentrant = self.base_mut();
+                let _reentrant = (self.keep_alive(), self.base_mut());
                 if step != Vec3::ZERO {
                     slide::push(&mut body, to_engine(step));
                 }
@@ -249,7 +252,7 @@ impl PredictedMovementExecutor {
             next = (now.0 + step, if self.is_settling { next.1 } else { now.1 });
         }
         if to_engine(next.0) != transform.origin || next.1.angle_between(now.1) > 1e-4 {
-            let _reentrant = self.base_mut();
+            let _reentrant = (self.keep_alive(), self.base_mut());
             body.set_global_transform(Transform3D::new(
                 with_rotation(transform.basis, next.1),
                 to_engine(next.0),

@@ -1,5 +1,6 @@
 //! The built-in transport, and what the mover needs of it. `surefoot_topdown::net` explains the scheme.
 
+use crate::support::reentry::Reentrant;
 use godot::classes::Engine;
 use godot::prelude::*;
 use surefoot_topdown::mover::{Goal, Outcome};
@@ -218,7 +219,7 @@ impl PredictedMovementExecutor {
         self.hang_up();
         if connection.is_some() {
             let this = self.to_gd();
-            let reentrant = self.base_mut();
+            let reentrant = (self.keep_alive(), self.base_mut());
             let line = Line::open(&this);
             drop(reentrant);
             let transport = &mut self.transport;
@@ -241,7 +242,7 @@ impl PredictedMovementExecutor {
         if let Some(mut body) = unit::body_of(&self.base()).filter(|_| jumps) {
             self.note_jump(pose.position);
             self.transport.owner.forget();
-            let _reentrant = self.base_mut();
+            let _reentrant = (self.keep_alive(), self.base_mut());
             let basis = with_rotation(body.get_global_basis(), pose.rotation);
             body.set_global_basis(basis);
             slide::place(&mut body, to_engine(pose.position));
