@@ -17,7 +17,7 @@ struct Surefoot;
 #[gdextension(entry_symbol = surefoot_init)]
 unsafe impl ExtensionLibrary for Surefoot {
     fn on_stage_init(stage: InitStage) {
-        support::export_notice::hush(stage);
+        support::export_notice::suppress(stage);
         if stage == InitStage::MainLoop {
             support::monitors::add();
         }

@@ -4,9 +4,9 @@ use godot::classes::{EditorInterface, FileAccess, ResourceSaver};
 use godot::global::Error;
 use godot::prelude::*;
 
-use super::stage::{self, count};
+use super::edited_scene::{self, count};
 use crate::platformer::graph::NavGraph2D;
-use crate::platformer::graph_data::NavGraphData;
+use crate::platformer::resources::graph_data::NavGraphData;
 
 const PROPERTY: &str = "baked_data";
 
@@ -17,7 +17,7 @@ pub fn bake(graph: &mut Gd<NavGraph2D>) {
 pub fn bake_to_asset(graph: &mut Gd<NavGraph2D>) {
     match save(graph) {
         Ok(data) => assign(graph, "Bake To Asset", data.to_variant()),
-        Err(message) => stage::refuse(&message),
+        Err(message) => edited_scene::refuse(&message),
     }
 }
 
@@ -81,9 +81,9 @@ fn save(graph: &mut Gd<NavGraph2D>) -> Result<Gd<NavGraphData>, String> {
     Ok(data)
 }
 
-/// After the scene and the graph's place in it, so that no two graphs share one.
+/// The asset is named after the scene and the graph's place in it, so that no two graphs share one.
 fn asset_path(graph: &Gd<NavGraph2D>) -> Option<GString> {
-    let root = stage::root()?;
+    let root = edited_scene::root()?;
     let scene = Some(root.get_scene_file_path()).filter(|it| !it.is_empty())?;
     let place = if root == graph.clone().upcast() {
         root.get_name().to_string()
@@ -100,7 +100,7 @@ fn asset_path(graph: &Gd<NavGraph2D>) -> Option<GString> {
 fn assign(graph: &mut Gd<NavGraph2D>, action: &str, data: Variant) {
     let old = graph.get(PROPERTY);
     if old.object_id() != data.object_id() {
-        stage::record_property(action, &graph.clone().upcast(), PROPERTY, [old, data]);
+        edited_scene::record_property(action, &graph.clone().upcast(), PROPERTY, [old, data]);
     }
     graph.bind_mut().review_level();
     graph.update_configuration_warnings();

@@ -18,13 +18,14 @@ const HANDLE_RADIUS: f32 = 9.0;
 const GRAB_RADIUS: f32 = 12.0;
 const FONT_SIZE: f32 = 13.0;
 
-/// Takes positions in the scene.
+/// Draws over the 2D view. It takes positions in the scene, and sizes in screen pixels.
 pub struct Canvas {
     control: Gd<Control>,
     view: Transform2D,
     scale: f32,
 }
 
+/// A mouse event in the 2D view.
 pub struct Pointer {
     pub gesture: Gesture,
     /// In the scene, as is `reach`.
@@ -35,6 +36,7 @@ pub struct Pointer {
     pub is_control_down: bool,
 }
 
+/// The stage of a drag that a mouse event is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Gesture {
     Press,

@@ -37,6 +37,7 @@ const BUTTONS: [(&str, &str, Action); 3] = [
     ),
 ];
 
+/// Adds the bake buttons and the preview's controls to a graph's inspector.
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorInspectorPlugin)]
 pub struct SurefootInspector {

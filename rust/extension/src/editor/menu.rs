@@ -3,8 +3,8 @@
 use godot::classes::{EditorInterface, MenuButton, PopupMenu};
 use godot::prelude::*;
 
+use super::edited_scene;
 use super::setups::{SETUPS, Setup};
-use super::stage;
 use crate::support::signals;
 
 pub fn new() -> Gd<MenuButton> {
@@ -41,14 +41,14 @@ fn show_icons(popup: &mut PopupMenu) {
 }
 
 fn add(setup: &Setup) {
-    let Some(root) = stage::root() else {
-        return stage::refuse(&format!(
+    let Some(root) = edited_scene::root() else {
+        return edited_scene::refuse(&format!(
             "open or create a scene, and then add the {}",
             setup.name
         ));
     };
     let (parent, node) = setup.build(&root);
-    stage::record(&format!("Add {}", setup.name), &root, |history| {
+    edited_scene::record(&format!("Add {}", setup.name), &root, |history| {
         history.add_do_method(&parent, "add_child", vslice![node, true]);
         for owned in node.get_children().iter_shared().chain([node.clone()]) {
             history.add_do_method(&owned, "set_owner", vslice![root]);

@@ -2,13 +2,13 @@
 
 mod baking;
 mod canvas;
+mod edited_scene;
 mod inspector;
 mod menu;
 mod preview;
+mod preview_graph;
 mod reviews;
 mod setups;
-mod shown;
-mod stage;
 mod stops;
 
 use godot::classes::editor_plugin::CustomControlContainer;
@@ -16,7 +16,7 @@ use godot::classes::{Control, EditorPlugin, IEditorPlugin, InputEvent, MenuButto
 use godot::prelude::*;
 
 use crate::platformer::graph::NavGraph2D;
-use crate::platformer::moving_platform::MovingPlatform2D;
+use crate::platformer::scene::moving_platform::MovingPlatform2D;
 use canvas::{Canvas, Pointer};
 use inspector::SurefootInspector;
 use preview::Preview;

@@ -8,8 +8,8 @@ use surefoot_platformer::Graph;
 use surefoot_platformer::geometry::Vec2;
 
 use super::canvas::{self, BAD, Canvas, GOOD, Gesture, Pointer};
-use super::shown::Shown;
-use super::stage::{self, count};
+use super::edited_scene::{self, count};
+use super::preview_graph::PreviewGraph;
 use crate::platformer::graph::NavGraph2D;
 
 /// While only these are selected the preview stays, since editing them is what changes it.
@@ -24,9 +24,10 @@ const RELATED: [&str; 6] = [
 /// Cells between a probe and the floor when it is first put down.
 const PROBE_HEIGHT: f64 = 0.75;
 
+/// The preview of the selected graph, with the two probes that the user drags about.
 #[derive(Default)]
 pub struct Preview {
-    shown: Option<Shown>,
+    shown: Option<PreviewGraph>,
     /// By graph, for as long as the editor is open.
     choices: FxHashMap<InstanceId, Choices>,
     /// The probe that is being dragged, and where it was.
@@ -51,7 +52,7 @@ impl Preview {
             .map(|index| node.bind().last_review().walkers[index].1.clone());
         let terrain = node.bind().last_review().terrain.clone();
         let is_new = self.shown.take_if(|it| !it.node.is(&node)).is_some();
-        let shown = self.shown.get_or_insert_with(|| Shown::new(&node));
+        let shown = self.shown.get_or_insert_with(|| PreviewGraph::new(&node));
         let is_baked = shown.keep_baked(terrain.zip(spec));
         if is_baked {
             let probes = &mut self.choices.entry(node.instance_id()).or_default().probes;
@@ -144,7 +145,7 @@ impl Preview {
     }
 
     fn is_selected(&self) -> bool {
-        stage::selected::<NavGraph2D>().is_some()
+        edited_scene::selected::<NavGraph2D>().is_some()
     }
 
     fn probes(&self) -> Option<[Vec2; 2]> {
@@ -164,13 +165,13 @@ impl Preview {
 
 fn graph_to_show(current: Option<Gd<NavGraph2D>>) -> Option<Gd<NavGraph2D>> {
     let is_related = |node: &Gd<Node>| RELATED.iter().any(|class| node.is_class(*class));
-    let selection = stage::selection();
+    let selection = edited_scene::selection();
     let stays = !selection.is_empty() && selection.iter().all(is_related);
     let is_pinned = |graph: &Gd<NavGraph2D>| graph.get("debug_draw").booleanize();
-    stage::selected()
+    edited_scene::selected()
         .or(current.filter(|it| stays || is_pinned(it)))
         .filter(|graph| graph.is_inside_tree())
-        .or_else(|| stage::graphs().into_iter().find(is_pinned))
+        .or_else(|| edited_scene::graphs().into_iter().find(is_pinned))
 }
 
 /// A on the floor nearest the middle of the view, and B a few links on.

@@ -8,13 +8,14 @@ use godot::classes::class_db::ApiType;
 use godot::classes::{ClassDb, EditorInterface, ProjectSettings, SceneTree};
 use godot::prelude::*;
 
-use super::stage;
+use super::edited_scene;
 use crate::support::signals;
 
 /// Seconds between reviews during a drag, and how many times its own length a review waits at least.
 const MIN_PAUSE: f64 = 0.05;
 const PAUSE_FACTOR: f64 = 4.0;
 
+/// Decides when the edited scene is checked for mistakes again.
 pub struct Reviews {
     is_due: Arc<AtomicBool>,
     /// Seconds until there may be another.
@@ -48,18 +49,18 @@ impl Reviews {
         self.pause -= seconds;
         // Painting reaches the history only when the stroke ends.
         let is_due = self.is_due.load(Ordering::Relaxed)
-            || (stage::graphs().iter_mut()).any(|it| it.bind_mut().is_review_due(seconds));
+            || (edited_scene::graphs().iter_mut()).any(|it| it.bind_mut().is_review_due(seconds));
         self.is_due
             .store(is_due && self.pause > 0.0, Ordering::Relaxed);
         if !is_due || self.pause > 0.0 {
             return false;
         }
         let start = Instant::now();
-        for mut graph in stage::graphs() {
+        for mut graph in edited_scene::graphs() {
             graph.bind_mut().review_level();
         }
         let classes = ClassDb::singleton();
-        for mut node in stage::nodes() {
+        for mut node in edited_scene::nodes() {
             if classes.class_get_api_type(&StringName::from(&node.get_class()))
                 == ApiType::EXTENSION
             {

@@ -7,14 +7,15 @@ use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::terrain::Terrain;
 
 use super::canvas::{BAD, Canvas, GOOD, Gesture, Pointer};
-use super::stage;
-use crate::platformer::figure::Figure;
-use crate::platformer::moving_platform::MovingPlatform2D;
+use super::edited_scene;
+use crate::platformer::body_shape::BodyShape;
+use crate::platformer::scene::moving_platform::MovingPlatform2D;
 use crate::support::convert::{to_core, to_engine};
 use crate::support::node_ref::NodeRef;
 
 const ROUTE_COLOR: Color = Color::from_rgb(0.75, 0.65, 1.0);
 
+/// The handles on the stops of moving platforms, and the drag in progress.
 #[derive(Default)]
 pub struct Stops {
     platforms: Vec<NodeRef<MovingPlatform2D>>,
@@ -32,14 +33,14 @@ struct Drag {
 
 impl Stops {
     pub fn find_platforms(&mut self) {
-        let platforms = stage::nodes()
+        let platforms = edited_scene::nodes()
             .into_iter()
             .filter_map(|it| it.try_cast().ok());
         self.platforms = platforms.map(|it| NodeRef::new(Some(&it))).collect();
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
-        let selected = stage::selected::<MovingPlatform2D>();
+        let selected = edited_scene::selected::<MovingPlatform2D>();
         for mut platform in self.platforms.iter().filter_map(NodeRef::get) {
             if platform.is_visible_in_tree() {
                 let is_selected = selected.as_ref() == Some(&platform);
@@ -70,7 +71,7 @@ impl Stops {
                 let values = [drag.before.to_variant(), platform.get("stops")];
                 if values[0] != values[1] {
                     let name = format!("Move Stop {}", drag.stop);
-                    stage::record_property(&name, &platform.upcast(), "stops", values);
+                    edited_scene::record_property(&name, &platform.upcast(), "stops", values);
                 }
             }
         }
@@ -82,7 +83,7 @@ impl Stops {
 impl Drag {
     fn begin(pointer: &Pointer) -> Option<Self> {
         let mut platform =
-            stage::selected::<MovingPlatform2D>().filter(|it| it.is_visible_in_tree())?;
+            edited_scene::selected::<MovingPlatform2D>().filter(|it| it.is_visible_in_tree())?;
         let handles = handles(&mut platform);
         let stop = pointer.grab(&handles)?;
         let before = platform.bind().get_stops();
@@ -131,7 +132,7 @@ fn draw_platform(platform: &mut Gd<MovingPlatform2D>, is_selected: bool, canvas:
     for (from, to) in handles.iter().zip(next) {
         canvas.dashes(*from, *to, ROUTE_COLOR);
     }
-    let deck = Figure::of(&platform.clone().upcast()).map(|it| it.outline);
+    let deck = BodyShape::of(&platform.clone().upcast()).map(|it| it.outline);
     let width = platform.bind_mut().get_width();
     for (stop, at) in handles.into_iter().enumerate() {
         let color = match &terrain {
@@ -157,10 +158,10 @@ fn handles(platform: &mut Gd<MovingPlatform2D>) -> Vec<Vec2> {
         .collect()
 }
 
-/// That of the graph whose agents may ride it.
+/// The cell size of the graph whose agents may ride the platform.
 fn terrain_of(platform: &Gd<MovingPlatform2D>) -> Option<Arc<Terrain>> {
     let id = platform.instance_id().to_i64() as u64;
-    (stage::graphs().iter())
+    (edited_scene::graphs().iter())
         .filter_map(|graph| graph.bind().last_review().terrain.clone())
         .find(|terrain| terrain.platforms().iter().any(|it| it.id == id))
 }

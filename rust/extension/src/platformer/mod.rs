@@ -1,20 +1,17 @@
-//! The classes for 2D platformers.
+//! The classes for 2D platformers. Each module uses only those above it in this list.
+//!
+//! - `resources`: the data that users edit, save or get back.
+//! - `body_shape`: collision shapes as plain outlines.
+//! - `scene`: the nodes of a level as plain terrain.
+//! - `graph`: `NavGraph2D`, which bakes that and answers questions.
+//! - `agents`: the nodes that move a body along a path.
+//! - `enemies`: the behaviours that give agents orders, and their projectiles.
 
-mod agent;
-mod agent_class;
-mod agent_warnings;
+mod agents;
+pub mod body_shape;
 mod enemies;
-pub mod figure;
-mod flying;
 pub mod graph;
-pub mod graph_data;
-mod movement_profile;
-pub mod moving_platform;
-mod nav_path;
-mod one_way;
 #[cfg(feature = "probe")]
 mod probe;
-mod quarry;
+pub mod resources;
 pub mod scene;
-mod tenancy;
-mod tile_types;

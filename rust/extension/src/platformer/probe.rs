@@ -4,7 +4,7 @@ use godot::prelude::*;
 use surefoot_platformer::geometry::Span;
 use surefoot_platformer::{Graph, LinkId, LinkKind, NavLocation, Route, SurfaceId};
 
-use super::agent::NavAgent2D;
+use super::agents::NavAgent2D;
 use crate::support::convert::{to_core, to_engine};
 
 #[derive(GodotClass)]
@@ -56,14 +56,14 @@ impl SurefootProbe {
             && let Some(route) = Route::across(&graph, &links, to_core(to).x)
         {
             let x = to_core(from).x;
-            agent.core.take(route, NavLocation { surface, x });
+            agent.shared.core.take(route, NavLocation { surface, x });
         }
     }
 
     /// How often the agent's body has failed to do what a route asked of it.
     #[func]
     fn get_setbacks(agent: Gd<NavAgent2D>) -> u32 {
-        agent.bind().core.setbacks()
+        agent.bind().shared.core.setbacks()
     }
 
     /// Makes the bake's workers panic, or work again.

@@ -6,7 +6,7 @@ use godot::prelude::*;
 
 use super::warnings::Warning;
 
-/// Each with the node whose review it is from.
+/// Each warning, after the graph whose review found it.
 static FINDINGS: Mutex<Vec<(InstanceId, Warning)>> = Mutex::new(Vec::new());
 
 /// Replaces all that `reviewer` has found before.

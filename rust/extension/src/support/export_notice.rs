@@ -1,6 +1,6 @@
 //! One library serves the editor and exported games, so it always holds the F1 help. godot-rust
-//! warns of that in each exported game, in words meant for us and with a switch that only the
-//! environment can throw.
+//! warns of that in each exported game, in words meant for us, and only an environment variable
+//! turns that off.
 
 use godot::classes::Os;
 use godot::init::InitStage;
@@ -9,8 +9,8 @@ use godot::prelude::*;
 const VARIABLE: &str = "GDRUST_SUPPRESSED_WARNINGS";
 const NOTICE: &str = ",RegisterDocsInExport";
 
-/// Throws the switch for just the stage that gives the warning.
-pub fn hush(stage: InitStage) {
+/// Sets the environment variable for just the stage that gives the warning.
+pub fn suppress(stage: InitStage) {
     if !matches!(stage, InitStage::Servers | InitStage::Scene) {
         return;
     }

@@ -21,7 +21,7 @@ pub struct Layers(pub u32);
 pub struct List<T: Element> {
     items: Array<T>,
     /// The first entry that was of no use, and so is empty.
-    misfit: Option<usize>,
+    bad_entry: Option<usize>,
 }
 
 impl Layers {
@@ -56,7 +56,7 @@ impl Export for Layers {}
 impl<T: Element> List<T> {
     /// Warns in the name of `owner` if an entry of `property` was not what it should `be`.
     pub fn checked<O: Inherits<Object>>(self, owner: Gd<O>, property: &str, be: &str) -> Self {
-        if let Some(index) = self.misfit {
+        if let Some(index) = self.bad_entry {
             let message = format!("entry {index} of {property} is left empty. Make it {be}");
             match owner.upcast::<Object>().try_cast::<Node>() {
                 Ok(node) => warnings::warn(&node, message),
@@ -74,7 +74,7 @@ impl<T: Element> From<Array<T>> for List<T> {
     fn from(items: Array<T>) -> Self {
         Self {
             items,
-            misfit: None,
+            bad_entry: None,
         }
     }
 }
@@ -117,10 +117,10 @@ impl<T: Element + Default> FromGodot for List<T> {
                     .iter_shared()
                     .map(|it| it.try_to_relaxed().ok())
                     .collect();
-                let misfit = entries.iter().position(Option::is_none);
+                let bad_entry = entries.iter().position(Option::is_none);
                 Self {
                     items: entries.into_iter().map(Option::unwrap_or_default).collect(),
-                    misfit,
+                    bad_entry,
                 }
             },
             Self::from,

@@ -9,6 +9,7 @@ pub mod node_ref;
 pub mod optional;
 pub mod overlay;
 pub mod reentry;
+pub mod results;
 pub mod sanitized;
 pub mod settings;
 pub mod signals;

@@ -1,3 +1,5 @@
+//! Weak references to nodes.
+
 use std::marker::PhantomData;
 
 use godot::prelude::*;

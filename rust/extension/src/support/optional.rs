@@ -6,6 +6,7 @@ use godot::meta::error::ConvertError;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 
+/// An object argument whose default is null.
 pub struct OrNull<T: GodotClass>(pub Option<Gd<T>>);
 
 impl<T: GodotClass> Clone for OrNull<T> {
@@ -45,7 +46,7 @@ impl<T: GodotClass> FromGodot for OrNull<T> {
 // SAFETY: the trait keeps calls from sharing a mutable default, and the only default given is null.
 unsafe impl<T: GodotClass> GodotImmutable for OrNull<T> {}
 
-/// Its default is [`Self::none`].
+/// A callable argument whose default is [`Self::none`].
 #[derive(Clone, Debug)]
 pub struct OptionalCallable(Callable);
 

@@ -14,6 +14,7 @@ pub struct Lines {
     colors: Vec<Color>,
 }
 
+/// A canvas item to draw debug lines on, which is freed with this value.
 pub struct Overlay {
     item: Rid,
 }

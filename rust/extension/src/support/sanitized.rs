@@ -7,6 +7,7 @@ use surefoot_platformer::settings::Settings;
 
 use super::warnings::WarnOnce;
 
+/// A settings resource that can give its values with the bad ones corrected.
 pub trait Sanitized: GodotClass + Bounds<Declarer = DeclUser> {
     type Values: Settings;
 
@@ -27,14 +28,14 @@ pub trait Sanitized: GodotClass + Bounds<Declarer = DeclUser> {
         values
     }
 
-    /// For a configuration warning.
+    /// What is wrong with `resource`, for a configuration warning.
     fn fault(resource: Option<&Gd<Self>>) -> Option<String> {
         let values = resource?.clone().bind_mut().parts().0;
         Some(format!("{}.", values.sanitized().1?))
     }
 }
 
-/// For a class from `settings_resource!`.
+/// Implements [`Sanitized`] for a class from `settings_resource!`.
 macro_rules! impl_sanitized {
     ($class:ident($values:ident)) => {
         impl $crate::support::sanitized::Sanitized for $class {

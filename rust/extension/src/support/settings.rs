@@ -1,3 +1,5 @@
+//! The macro that declares a settings resource.
+
 /// Declares a resource whose properties are the fields of one of the core's plain structs, which
 /// also holds the defaults. Each needs the same setter, because Godot does not emit `changed` by itself.
 ///

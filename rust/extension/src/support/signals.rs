@@ -19,7 +19,7 @@ pub fn connect_once<T: Inherits<Object>>(object: &Gd<T>, signal: &str, listener:
     );
 }
 
-/// For as long as `object` lives.
+/// Connects `listener` for as long as `object` lives.
 pub fn on<T: Inherits<Object>>(
     object: &Gd<T>,
     signal: &'static str,

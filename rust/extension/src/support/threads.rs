@@ -19,7 +19,7 @@ pub fn can_access(node: &Gd<Node>) -> bool {
         || own_group() == Some(ProcessThreadGroup::SUB_THREAD)
 }
 
-/// The same, with one warning for each `method` that is refused.
+/// Like [`can_access`], with one warning for each `method` that is refused.
 pub fn check(node: &Gd<Node>, method: &str, warnings: &mut WarnOnce) -> bool {
     let is_allowed = can_access(node);
     if !is_allowed {

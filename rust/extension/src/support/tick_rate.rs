@@ -1,3 +1,5 @@
+//! The game's physics rate.
+
 use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 

@@ -12,11 +12,13 @@ thread_local! {
     static COLLECTED: RefCell<Option<Vec<Warning>>> = const { RefCell::new(None) };
 }
 
+/// A message about one node.
 pub struct Warning {
     pub node: InstanceId,
     pub message: String,
 }
 
+/// Remembers which topics have been warned of, so that none is repeated.
 #[derive(Default)]
 pub struct WarnOnce {
     topics: Vec<String>,
@@ -72,7 +74,7 @@ pub fn warn(node: &Gd<Node>, message: impl Display) {
     godot::global::push_warning(&[text.to_variant()]);
 }
 
-/// Enough for the user to find the node by.
+/// The node's path or name, for a message.
 pub fn label(node: &Gd<Node>) -> String {
     if !godot::init::is_main_thread() {
         return node.get_name().to_string();

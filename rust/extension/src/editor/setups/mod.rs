@@ -1,15 +1,16 @@
 //! What each entry of the Surefoot menu makes.
 
-mod site;
+mod survey;
 mod unit;
 
 use godot::classes::{ClassDb, ConfigFile, GDExtensionManager, Texture2D};
 use godot::prelude::*;
 use surefoot_platformer::geometry::Vec2;
 
-use super::stage;
-use site::Site;
+use super::edited_scene;
+use survey::LevelSurvey;
 
+/// One entry of the Surefoot menu.
 pub struct Setup {
     pub name: &'static str,
     pub about: &'static str,
@@ -92,23 +93,23 @@ impl Setup {
             ["Node", "Node2D", "Node3D"].contains(&node.get_class().to_string().as_str())
                 && node.get_scene_file_path().is_empty()
         };
-        let folder = stage::selected().filter(is_folder);
+        let folder = edited_scene::selected().filter(is_folder);
         // A graph reads what is under its parent.
         let parent = folder
             .filter(|_| !matches!(self.kind, Kind::Graph))
             .unwrap_or(root.clone());
         let mut node = match self.kind {
-            Kind::Graph => site::graph(root),
+            Kind::Graph => survey::graph(root),
             Kind::Enemy {
                 agent,
                 profile,
                 settings,
                 color,
             } => {
-                let (site, profile) = (Site::survey(root), make::<Resource>(profile));
+                let (survey, profile) = (LevelSurvey::survey(root), make::<Resource>(profile));
                 let cells = |side: &str| profile.get(side).try_to::<f64>().unwrap_or(1.0);
-                let size = Vec2::new(cells("width"), cells("height")) * site.cell;
-                let mut body = site.body(&parent, size, color, agent == "NavAgent2D");
+                let size = Vec2::new(cells("width"), cells("height")) * survey.cell;
+                let mut body = survey.body(&parent, size, color, agent == "NavAgent2D");
                 add_part(&mut body, agent).set("profile", &profile.to_variant());
                 let mut behaviour = add_part(&mut body, self.class);
                 behaviour.set("settings", &make::<Resource>(settings).to_variant());
@@ -118,7 +119,7 @@ impl Setup {
                 );
                 body
             }
-            Kind::Platform => Site::survey(root).platform(&parent),
+            Kind::Platform => LevelSurvey::survey(root).platform(&parent),
             Kind::Unit => {
                 let mut body = unit::body(&parent);
                 add_part(&mut body, "ClickToMove")
@@ -132,7 +133,7 @@ impl Setup {
         (parent, node)
     }
 
-    /// Its class's, from the manifest, wherever the addon has been put.
+    /// The icon of its class, from the manifest, wherever the addon has been put.
     pub fn icon(&self) -> Option<Gd<Texture2D>> {
         let manifests = GDExtensionManager::singleton().get_loaded_extensions();
         let path = manifests

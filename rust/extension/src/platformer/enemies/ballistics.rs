@@ -1,3 +1,5 @@
+//! `NavBallistics`, which aims shots for scripts.
+
 use godot::prelude::*;
 use surefoot_platformer::ballistics;
 

@@ -1,4 +1,4 @@
-//! One physics tick of any behaviour: read the engine, step the mind, command the agent, emit signals.
+//! One physics tick of any behaviour: read the engine, step the brain, command the agent, emit signals.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -10,11 +10,11 @@ use surefoot_platformer::ballistics::Shot;
 use surefoot_platformer::enemy::{Actor, Brain, Command, Event, Output, Perception, State, Tactic};
 use surefoot_platformer::geometry::Vec2;
 
+use super::any_agent::AnyAgent;
 use super::handover::{Handover, Stun};
-use super::mover::Mover;
 use super::settings::DetectionSettings;
 use super::targets::{self, Search, Targets};
-use crate::platformer::tenancy::Claim;
+use crate::platformer::agents::ownership::Claim;
 use crate::support::convert::to_core;
 use crate::support::reentry::Reentrant;
 use crate::support::sanitized::Sanitized;
@@ -22,19 +22,19 @@ use crate::support::warnings::WarnOnce;
 
 const GROUP: &str = "enemy_behaviours";
 /// Seconds that it waits for a level before it says that there is none.
-const GRAPH_PATIENCE: f64 = 1.0;
+const GRAPH_TIMEOUT: f64 = 1.0;
 
 /// The state that all behaviours have.
 #[derive(Default)]
 pub struct Shared<T> {
-    pub mind: Brain<T>,
+    pub brain: Brain<T>,
     pub targets: Targets,
     pub warnings: WarnOnce,
     /// The agent that it drives.
-    mover: Option<Mover>,
+    agent: Option<AnyAgent>,
     stun: Option<Stun>,
     /// Whether `target_detected` has been emitted, and `target_lost` not yet.
-    has_told_of_target: bool,
+    is_target_announced: bool,
     time_without_graph: f64,
 }
 
@@ -47,7 +47,7 @@ pub struct Parts<'a, T> {
     pub shared: &'a mut Shared<T>,
 }
 
-/// Implemented by `behaviour_class!`.
+/// Gives the shared logic the class's properties. Implemented by `behaviour_class!`.
 pub trait HasParts: WithBaseField<Base = Node> + Inherits<Node> {
     type Tactic: Tactic;
 
@@ -59,15 +59,15 @@ pub trait AnyBehaviour {
     fn is_switched_on(&self) -> bool;
 }
 
-/// Each class supplies the first few members, where it differs.
+/// The logic of a behaviour. A class overrides the first few members, where it differs.
 pub trait Behaviour: HasParts {
     const MUST_FLY: bool = false;
 
     /// Brings the tactic up to date with the node's own properties.
     fn prepare(&mut self, _me: &Actor) {}
 
-    /// After the mind's step, with all its output delivered.
-    fn act(&mut self, _agent: &mut Mover, _delta: f64) {}
+    /// Runs after the brain's step, when all its outputs have been carried out.
+    fn act(&mut self, _agent: &mut AnyAgent, _delta: f64) {}
 
     fn fire(&mut self, _target: Gd<Node2D>, _shot: Shot) {}
 
@@ -80,7 +80,7 @@ pub trait Behaviour: HasParts {
         self.to_gd().upcast()
     }
 
-    fn notice(&mut self, what: NodeNotification) {
+    fn handle_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
             NodeNotification::PARENTED => self.base_mut().add_to_group(GROUP),
@@ -98,63 +98,63 @@ pub trait Behaviour: HasParts {
         let (from, body) = (self.base().instance_id(), self.base().get_parent());
         let stun = self.note_stun();
         let shared = self.parts().shared;
-        let memory = shared.mind.release();
-        if let Some(mover) = shared.mover.take() {
+        let memory = shared.brain.release();
+        if let Some(agent) = shared.agent.take() {
             if let Some(body) = body {
                 Handover { from, memory, stun }.leave_on(body.instance_id());
             }
-            self.vacate(mover);
+            self.release_agent(agent);
         }
     }
 
     /// Ends the order that it gave an agent that it no longer drives.
-    fn vacate(&mut self, mut mover: Mover) {
+    fn release_agent(&mut self, mut agent: AnyAgent) {
         let id = self.base().instance_id();
-        if mover.is_alive() {
-            mover.set_pace(1.0);
-            if mover.with_tenancy(|it| it.leave(id)) {
-                self.call_out(|| mover.obey(Command::Stop));
+        if agent.is_alive() {
+            agent.set_pace(1.0);
+            if agent.with_ownership(|it| it.leave(id)) {
+                self.call_out(|| agent.execute(Command::Stop));
             }
         }
     }
 
     fn note_stun(&mut self) -> Option<Stun> {
         let shared = self.parts().shared;
-        if shared.mind.state() != State::Stunned {
+        if shared.brain.state() != State::Stunned {
             shared.stun = None;
-        } else if let Some(mover) = shared.mover.as_mut().filter(|it| it.is_alive()) {
-            shared.stun = Some(mover.stun());
+        } else if let Some(agent) = shared.agent.as_mut().filter(|it| it.is_alive()) {
+            shared.stun = Some(agent.stun());
         }
         shared.stun
     }
 
     fn stun_for(&mut self, seconds: f64) {
         if seconds.is_nan() {
-            self.complain("stun", "stun was given nan. Pass a number of seconds");
+            self.warn_once("stun", "stun was given nan. Pass a number of seconds");
         } else if self.parts().enabled && self.claim().is_some() {
-            self.parts().shared.mind.stun(seconds);
-            self.deliver();
+            self.parts().shared.brain.stun(seconds);
+            self.flush_outputs();
             self.note_stun();
         }
     }
 
-    /// Carries out what the mind has decided, one thing at a time, as a handler may change its mind.
-    fn deliver(&mut self) {
-        while let Some(output) = self.parts().shared.mind.next_output() {
+    /// Carries out the brain's outputs one at a time, since a signal's handler may change the rest.
+    fn flush_outputs(&mut self) {
+        while let Some(output) = self.parts().shared.brain.next_output() {
             match output {
                 Output::Command(command) => {
-                    if let Some(mut mover) =
-                        self.parts().shared.mover.clone().filter(Mover::is_alive)
+                    if let Some(mut agent) =
+                        self.parts().shared.agent.clone().filter(AnyAgent::is_alive)
                     {
-                        self.call_out(|| mover.obey(command));
+                        self.call_out(|| agent.execute(command));
                     }
                 }
-                Output::Event(event) => self.announce(event),
+                Output::Event(event) => self.emit_event(event),
             }
         }
     }
 
-    fn announce(&mut self, event: Event) {
+    fn emit_event(&mut self, event: Event) {
         let node = |id: i64| targets::node_with(id).map(|node| node.to_variant());
         let (signal, argument) = match event {
             Event::StateChanged(state) => ("state_changed", Some((state as i32).to_variant())),
@@ -166,56 +166,56 @@ pub trait Behaviour: HasParts {
                 return targets::node_with(id).map_or((), |target| self.fire(target, shot));
             }
         };
-        let has_told = &mut self.parts().shared.has_told_of_target;
-        *has_told |= matches!(event, Event::Detected(_)) && argument.is_some();
-        if argument.is_some() || (event == Event::Lost && std::mem::take(has_told)) {
+        let is_announced = &mut self.parts().shared.is_target_announced;
+        *is_announced |= matches!(event, Event::Detected(_)) && argument.is_some();
+        if argument.is_some() || (event == Event::Lost && std::mem::take(is_announced)) {
             let mut node = self.node();
             self.call_out(|| node.emit_signal(signal, argument.as_slice()));
         }
     }
 
-    fn complain(&mut self, topic: &str, message: &str) {
+    fn warn_once(&mut self, topic: &str, message: &str) {
         let node = self.node();
         self.parts().shared.warnings.once(&node, topic, message);
     }
 
     fn current_target(&mut self) -> Option<Gd<Node2D>> {
-        targets::node_with(self.parts().shared.mind.target()?)
+        targets::node_with(self.parts().shared.brain.target()?)
     }
 
-    /// Its agent, unless there is none or another behaviour has it.
-    fn claim(&mut self) -> Option<Mover> {
+    /// Takes the agent beside it, unless there is none or another behaviour has it.
+    fn claim(&mut self) -> Option<AnyAgent> {
         let node = self.node();
-        let held = self.parts().shared.mover.clone();
-        let is_usable = |it: &Mover| {
+        let held = self.parts().shared.agent.clone();
+        let is_usable = |it: &AnyAgent| {
             it.is_alive() && it.is_enabled() && it.node().get_parent() == node.get_parent()
         };
         if held.as_ref().is_some_and(is_usable) {
             return held;
         }
-        let Some(mut mover) = Mover::beside(&node, Self::MUST_FLY) else {
+        let Some(mut agent) = AnyAgent::beside(&node, Self::MUST_FLY) else {
             self.release();
-            self.complain("agent", &format!("it {}", no_agent(Self::MUST_FLY)));
+            self.warn_once("agent", &format!("it {}", no_agent(Self::MUST_FLY)));
             return None;
         };
-        match mover.with_tenancy(|it| it.claim(node.instance_id())) {
+        match agent.with_ownership(|it| it.claim(node.instance_id())) {
             Claim::Held => {}
-            Claim::New => self.move_in(mover),
+            Claim::New => self.take_agent(agent),
             Claim::TakenBy(other) => {
-                self.complain("rival", &rival(&other));
+                self.warn_once("rival", &rival(&other));
                 self.release();
             }
         }
-        self.parts().shared.mover.clone().filter(Mover::is_alive)
+        self.parts().shared.agent.clone().filter(AnyAgent::is_alive)
     }
 
-    /// Starts to drive `mover`, carrying on from its own last agent or from the body's last behaviour.
-    fn move_in(&mut self, mut mover: Mover) {
+    /// Starts to drive `agent`, carrying on from its own last agent or from the body's last behaviour.
+    fn take_agent(&mut self, mut agent: AnyAgent) {
         let (node, mut stun) = (self.node(), self.note_stun());
         let shared = self.parts().shared;
-        let last = shared.mover.replace(mover.clone());
+        let last = shared.agent.replace(agent.clone());
         if last.is_some() {
-            shared.mind.change_agent();
+            shared.brain.change_agent();
         } else {
             let handover = (node.get_parent())
                 .and_then(|body| Handover::take(body.instance_id(), node.instance_id()));
@@ -223,13 +223,13 @@ pub trait Behaviour: HasParts {
             (memory, stun) = handover.map(|it| (it.memory, it.stun)).unwrap_or_default();
             let mut seed = DefaultHasher::new();
             crate::support::warnings::label(&node).hash(&mut seed);
-            shared.mind.start(seed.finish(), memory);
+            shared.brain.start(seed.finish(), memory);
         }
         if let Some(stun) = stun {
-            self.call_out(|| mover.take_over(stun));
+            self.call_out(|| agent.take_over(stun));
         }
         if let Some(last) = last {
-            self.vacate(last);
+            self.release_agent(last);
         }
     }
 
@@ -238,46 +238,46 @@ pub trait Behaviour: HasParts {
         if !self.parts().enabled || !delta.is_normal() || delta < 0.0 {
             return;
         }
-        let mut mover = self.claim();
-        let has_thought = mover
+        let mut agent = self.claim();
+        let has_stepped = agent
             .as_mut()
-            .is_some_and(|mover| self.think(mover, delta).is_some());
-        if !has_thought {
-            let is_suspended = mover
+            .is_some_and(|agent| self.step_brain(agent, delta).is_some());
+        if !has_stepped {
+            let is_suspended = agent
                 .as_mut()
                 .is_some_and(|it| it.is_alive() && it.is_suspended());
-            self.parts().shared.mind.stand_by(is_suspended);
+            self.parts().shared.brain.stand_by(is_suspended);
         }
-        self.deliver();
+        self.flush_outputs();
         self.note_stun();
-        if let Some(mut mover) = mover.filter(|it| has_thought && it.is_alive()) {
-            self.act(&mut mover, delta);
+        if let Some(mut agent) = agent.filter(|it| has_stepped && it.is_alive()) {
+            self.act(&mut agent, delta);
         }
     }
 
-    /// `None` if the agent is not fit for use.
-    fn think(&mut self, mover: &mut Mover, delta: f64) -> Option<()> {
+    /// Steps the brain with what it perceives. `None` if the agent cannot be used.
+    fn step_brain(&mut self, agent: &mut AnyAgent, delta: f64) -> Option<()> {
         let node = self.node();
         let body = node
             .get_parent()?
             .try_cast::<Node2D>()
             .ok()
-            .filter(|_| mover.is_enabled())?;
-        let Some(query) = mover.query() else {
+            .filter(|_| agent.is_enabled())?;
+        let Some(query) = agent.query() else {
             let waited = &mut self.parts().shared.time_without_graph;
             *waited += delta;
-            if *waited > GRAPH_PATIENCE && !mover.has_graph(&body) {
-                self.complain(
+            if *waited > GRAPH_TIMEOUT && !agent.has_graph(&body) {
+                self.warn_once(
                     "graph",
                     "there is no NavGraph2D in its world. Add one to the level",
                 );
             }
             return None;
         };
-        let (me, agent) = Some(mover.read(&query)).filter(|it| it.0.feet.is_finite())?;
+        let (me, status) = Some(agent.read(&query)).filter(|it| it.0.feet.is_finite())?;
         self.prepare(&me);
         // Preparing can instantiate a scene, whose script may have freed the body.
-        mover.is_alive().then_some(())?;
+        agent.is_alive().then_some(())?;
         let current = self.current_target();
         let Parts {
             target_group,
@@ -287,31 +287,31 @@ pub trait Behaviour: HasParts {
             ..
         } = self.parts();
         let detection = DetectionSettings::sanitized(detection, &node);
-        let mind = &mut shared.mind;
+        let brain = &mut shared.brain;
         shared.time_without_graph = 0.0;
         shared.targets.gather(Search {
             body: &body,
             group: target_group,
             current,
-            reach: mind.is_looking().then_some(detection.give_up_range),
+            reach: brain.is_looking().then_some(detection.give_up_range),
             cell: query.terrain().cell_size(),
         });
-        let may_set_out = matches!(mind.state(), State::Idle | State::Stunned);
+        let may_set_out = matches!(brain.state(), State::Idle | State::Stunned);
         let patrol_points = if may_set_out {
             positions(patrol_points)
         } else {
             Vec::new()
         };
-        mind.step(&Perception {
+        brain.step(&Perception {
             dt: delta,
             query: &query,
             me,
-            agent,
+            agent: status,
             detection,
             candidates: &shared.targets.found,
             patrol_points: &patrol_points,
         });
-        mover.set_pace(mind.pace());
+        agent.set_pace(brain.pace());
         Some(())
     }
 
@@ -321,7 +321,7 @@ pub trait Behaviour: HasParts {
         detection: Option<&Gd<DetectionSettings>>,
     ) -> PackedStringArray {
         let node = self.node();
-        let agent = Mover::beside(&node, Self::MUST_FLY)
+        let agent = AnyAgent::beside(&node, Self::MUST_FLY)
             .is_none()
             .then(|| format!("It {}.", no_agent(Self::MUST_FLY)));
         let siblings = node

@@ -91,7 +91,7 @@ macro_rules! behaviour_class {
             /// The [NavAgent2D] or [FlyingAgent2D] beside it, or null.
             #[func]
             fn get_agent(&self) -> Option<Gd<Node>> {
-                Mover::beside(&self.node(), Self::MUST_FLY).map(|mover| mover.node())
+                AnyAgent::beside(&self.node(), Self::MUST_FLY).map(|agent| agent.node())
             }
 
             /// The node that it has detected and is going for, or null.
@@ -103,7 +103,7 @@ macro_rules! behaviour_class {
             /// What it is doing, as a `STATE_` constant.
             #[func]
             fn get_state(&self) -> i32 {
-                self.shared.mind.state() as i32
+                self.shared.brain.state() as i32
             }
 
             /// Aborts any attack, and suspends the agent for `seconds`, or until the agent's `resume` if
@@ -117,7 +117,7 @@ macro_rules! behaviour_class {
             /// Whether its state is [constant STATE_STUNNED].
             #[func]
             fn is_stunned(&self) -> bool {
-                self.shared.mind.state() == State::Stunned
+                self.shared.brain.state() == State::Stunned
             }
 
             #[func]
@@ -129,7 +129,7 @@ macro_rules! behaviour_class {
             fn set_enabled(&mut self, enabled: bool) {
                 if std::mem::replace(&mut self.enabled, enabled) && !enabled {
                     self.release();
-                    self.deliver();
+                    self.flush_outputs();
                 }
             }
 
@@ -159,7 +159,7 @@ macro_rules! behaviour_class {
             // Notifications rather than virtual methods, which an attached script would replace.
             fn on_notification(&mut self, what: NodeNotification) {
                 let _alive = self.begin_notification(what);
-                self.notice(what);
+                self.handle_notification(what);
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -199,10 +199,10 @@ pub(super) mod prelude {
 
     pub(crate) use super::behaviour_class;
 
+    pub use crate::platformer::enemies::any_agent::AnyAgent;
     pub use crate::platformer::enemies::behaviour::{
         AnyBehaviour, Behaviour, HasParts, Parts, Shared,
     };
-    pub use crate::platformer::enemies::mover::Mover;
     pub use crate::platformer::enemies::settings::DetectionSettings;
     pub use crate::support::node_ref::NodeRef;
     pub use crate::support::reentry::Reentrant;

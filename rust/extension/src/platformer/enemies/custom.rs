@@ -1,3 +1,5 @@
+//! `CustomBehaviour2D`.
+
 use surefoot_platformer::enemy::{Command, Scripted};
 
 use super::behaviour;
@@ -25,8 +27,8 @@ behaviour_class! {
         #[func(virtual, gd_self)]
         fn engage(this: Gd<Self>, target: Gd<Node2D>, delta: f64) {
             let _ = delta;
-            if let Some(mut agent) = Mover::beside(&this.upcast(), false) {
-                agent.obey(Command::Follow { target: target.instance_id().to_i64(), distance: 0.0 });
+            if let Some(mut agent) = AnyAgent::beside(&this.upcast(), false) {
+                agent.execute(Command::Follow { target: target.instance_id().to_i64(), distance: 0.0 });
             }
         }
 
@@ -34,16 +36,16 @@ behaviour_class! {
         /// state is [constant STATE_CHASE]. Emit [signal attack_hit] yourself when the attack lands.
         #[func]
         fn begin_attack(&mut self) {
-            self.shared.mind.begin_attack();
-            self.deliver();
+            self.shared.brain.begin_attack();
+            self.flush_outputs();
         }
 
         /// Goes back from [constant STATE_ATTACK] to [constant STATE_CHASE]. A stun or a lost target ends
         /// an attack too, so check [method get_state] after an `await`.
         #[func]
         fn end_attack(&mut self) {
-            self.shared.mind.end_attack();
-            self.deliver();
+            self.shared.brain.end_attack();
+            self.flush_outputs();
         }
 
         /// The enabled behaviour under `body`, of any of the four classes, or null.
@@ -55,7 +57,7 @@ behaviour_class! {
 }
 
 impl Behaviour for CustomBehaviour2D {
-    fn act(&mut self, agent: &mut Mover, delta: f64) {
+    fn act(&mut self, agent: &mut AnyAgent, delta: f64) {
         if let Some(target) = self.current_target().filter(|_| !self.is_stunned()) {
             let this = self.to_gd();
             self.call_out(|| agent.order(|_| Self::engage(this, target, delta)));

@@ -1,3 +1,5 @@
+//! `FlyingChaser`.
+
 use surefoot_platformer::enemy::{Actor, Swoop};
 
 use super::behaviour_class::prelude::*;
@@ -23,7 +25,7 @@ behaviour_class! {
         /// [constant FlyerSettings.COVER_WAIT_NEARBY].
         #[func]
         fn is_waiting(&self) -> bool {
-            self.shared.mind.tactic.is_waiting()
+            self.shared.brain.tactic.is_waiting()
         }
     }
 }
@@ -32,7 +34,7 @@ impl Behaviour for FlyingChaser {
     const MUST_FLY: bool = true;
 
     fn prepare(&mut self, _: &Actor) {
-        self.shared.mind.tactic.settings =
+        self.shared.brain.tactic.settings =
             FlyerSettings::sanitized(self.settings.as_ref(), &self.node());
     }
 

@@ -1,3 +1,5 @@
+//! `GroundChaser`.
+
 use surefoot_platformer::enemy::{Actor, Melee};
 
 use super::behaviour_class::prelude::*;
@@ -23,7 +25,7 @@ behaviour_class! {
 
 impl Behaviour for GroundChaser {
     fn prepare(&mut self, _: &Actor) {
-        self.shared.mind.tactic.settings =
+        self.shared.brain.tactic.settings =
             ChaserSettings::sanitized(self.settings.as_ref(), &self.node());
     }
 

@@ -15,6 +15,7 @@ type Waiting = BTreeMap<u64, BTreeMap<InstanceId, Handover>>;
 
 static WAITING: Mutex<Waiting> = Mutex::new(BTreeMap::new());
 
+/// The memory and the stun that a behaviour leaves when it is disabled.
 pub struct Handover {
     pub from: InstanceId,
     pub memory: Memory,

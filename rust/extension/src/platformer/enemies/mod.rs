@@ -1,5 +1,6 @@
 //! The behaviours that drive an agent, and what they shoot.
 
+mod any_agent;
 mod ballistics;
 mod behaviour;
 mod behaviour_class;
@@ -7,7 +8,6 @@ mod custom;
 mod flying_chaser;
 mod ground_chaser;
 mod handover;
-mod mover;
 mod projectile;
 mod ranged_shooter;
 mod settings;

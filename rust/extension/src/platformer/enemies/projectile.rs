@@ -1,3 +1,5 @@
+//! `EnemyProjectile2D`.
+
 use godot::classes::notify::CanvasItemNotification;
 use godot::classes::{Engine, INode2D};
 use godot::prelude::*;
@@ -55,7 +57,7 @@ pub struct EnemyProjectile2D {
     target: NodeRef<Node2D>,
     /// The behaviour that emits `attack_hit` for it.
     reporter: NodeRef<Node>,
-    /// With the seconds that it has left.
+    /// The shot in flight, and the seconds that it has left.
     flight: Option<(Projectile, f64)>,
     sweep: Option<Sweep>,
     warnings: WarnOnce,

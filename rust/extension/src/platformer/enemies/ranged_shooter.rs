@@ -1,3 +1,5 @@
+//! `RangedShooter`.
+
 use godot::classes::ResourceLoader;
 use surefoot_platformer::ballistics::Shot;
 use surefoot_platformer::enemy::{Actor, Ranged};
@@ -69,7 +71,7 @@ impl Behaviour for RangedShooter {
         }
         let settings = ShooterSettings::sanitized(self.settings.as_ref(), &self.node());
         let muzzle = self.muzzle_node.get().filter(|node| node.is_inside_tree());
-        let tactic = &mut self.shared.mind.tactic;
+        let tactic = &mut self.shared.brain.tactic;
         tactic.settings = settings;
         tactic.muzzle = muzzle
             .map(|node| to_core(node.get_global_position()) - me.feet)
@@ -134,7 +136,7 @@ impl RangedShooter {
         let mut sample = self.instantiate(scene.clone());
         if sample.is_none() {
             if scene.is_some() {
-                self.complain("projectile_scene", WRONG_ROOT);
+                self.warn_once("projectile_scene", WRONG_ROOT);
             }
             scene = ResourceLoader::singleton()
                 .exists(DEFAULT_SCENE)
@@ -143,11 +145,11 @@ impl RangedShooter {
             sample = self.instantiate(scene.clone());
         }
         if sample.is_none() {
-            self.complain("default scene", NO_DEFAULT);
+            self.warn_once("default scene", NO_DEFAULT);
         }
         self.loaded = Some(scene.filter(|_| sample.is_some()));
         let sample = sample.unwrap_or_else(EnemyProjectile2D::new_alloc);
-        self.shared.mind.tactic.ammunition = sample.bind().ammunition();
+        self.shared.brain.tactic.ammunition = sample.bind().ammunition();
         self.call_out(|| sample.free());
     }
 

@@ -3,7 +3,7 @@
 use godot::classes::{CircleShape2D, PhysicsDirectSpaceState2D, PhysicsShapeQueryParameters2D};
 use godot::prelude::*;
 
-use crate::platformer::one_way::is_one_way;
+use crate::platformer::scene::one_way::is_one_way;
 use crate::support::node_ref::NodeRef;
 
 /// Pixels to which the first touch is found, and the most halvings that that may take.
@@ -22,10 +22,11 @@ pub struct Sweep {
     ignored: NodeRef<Node2D>,
 }
 
+/// The first thing that a swept circle touches.
 pub struct Impact {
     /// `None` for a body that was made with `PhysicsServer2D` alone.
     pub collider: Option<Gd<Object>>,
-    /// Of the circle.
+    /// The centre of the circle.
     pub center: Vector2,
     pub point: Vector2,
     pub normal: Vector2,
@@ -33,7 +34,7 @@ pub struct Impact {
 
 /// The bodies along a line.
 #[derive(Default)]
-struct Met {
+struct Contacts {
     stopper: Option<(Option<Gd<Object>>, Rid)>,
     all: Vec<Rid>,
 }
@@ -77,7 +78,8 @@ impl Sweep {
         from: Vector2,
         step: Vector2,
     ) -> Option<Impact> {
-        let mut met = Some(self.along(space, from, step)).filter(|met| met.stopper.is_some())?;
+        let mut contacts =
+            Some(self.along(space, from, step)).filter(|contacts| contacts.stopper.is_some())?;
         let (mut free, mut rest) = (from, step);
         for _ in 0..MAX_HALVINGS {
             if rest.length() <= PRECISION {
@@ -85,17 +87,17 @@ impl Sweep {
             }
             rest /= 2.0;
             match self.along(space, free, rest) {
-                nearer if nearer.stopper.is_some() => met = nearer,
+                nearer if nearer.stopper.is_some() => contacts = nearer,
                 _ => free += rest,
             }
         }
-        let (collider, body) = met.stopper?;
+        let (collider, body) = contacts.stopper?;
         let heading = step.normalized_or_zero();
         self.query
             .set_transform(Transform2D::from_angle_origin(0.0, free + rest));
         self.query.set_motion(Vector2::ZERO);
         let mut others = self.query.get_exclude();
-        others.extend(met.all.into_iter().filter(|other| *other != body));
+        others.extend(contacts.all.into_iter().filter(|other| *other != body));
         self.query.set_exclude(&others);
         self.query.set_margin(2.0 * PRECISION);
         let contact = space.get_rest_info(&self.query);
@@ -125,11 +127,11 @@ impl Sweep {
         space: &mut Gd<PhysicsDirectSpaceState2D>,
         from: Vector2,
         step: Vector2,
-    ) -> Met {
+    ) -> Contacts {
         self.query
             .set_transform(Transform2D::from_angle_origin(0.0, from));
         self.query.set_motion(step);
-        let mut met = Met::default();
+        let mut contacts = Contacts::default();
         for found in space
             .intersect_shape_ex(&self.query)
             .max_results(MAX_SHAPES)
@@ -144,14 +146,14 @@ impl Sweep {
             let (Ok(body), Ok(shape)) = (body, shape) else {
                 continue;
             };
-            met.all.push(body);
+            contacts.all.push(body);
             let is_passed = |it: &Gd<Object>| {
                 self.ignores(it) || (self.passes_one_way && is_one_way(it.clone(), body, shape))
             };
-            if met.stopper.is_none() && !collider.as_ref().is_some_and(is_passed) {
-                met.stopper = Some((collider, body));
+            if contacts.stopper.is_none() && !collider.as_ref().is_some_and(is_passed) {
+                contacts.stopper = Some((collider, body));
             }
         }
-        met
+        contacts
     }
 }

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use surefoot_platformer::enemy::Actor;
 use surefoot_platformer::geometry::Vec2;
 
-use crate::platformer::figure::Figure;
+use crate::platformer::body_shape::BodyShape;
 use crate::support::convert::to_core;
 use crate::support::node_ref::NodeRef;
 
@@ -18,6 +18,7 @@ const SHAPELESS_SIZE: f64 = 0.8;
 /// Looks after which shapes are read again.
 const MEASURE_LIFE: u32 = 5;
 
+/// Finds and measures the nodes that one behaviour may attack.
 #[derive(Default)]
 pub struct Targets {
     pub assigned: NodeRef<Node2D>,
@@ -27,6 +28,7 @@ pub struct Targets {
     looks: u32,
 }
 
+/// Where and how far to look for targets in one tick.
 pub struct Search<'a> {
     pub body: &'a Gd<Node2D>,
     pub group: &'a StringName,
@@ -110,14 +112,14 @@ impl Targets {
         if let Some(known) = self.measures.iter().find(|it| it.id == id) {
             return *known;
         }
-        let figure = node
+        let body_shape = node
             .clone()
             .try_cast::<CollisionObject2D>()
             .ok()
             .as_ref()
-            .and_then(Figure::of);
+            .and_then(BodyShape::of);
         let shapeless = (Vec2::ZERO, Vec2::splat(SHAPELESS_SIZE * cell));
-        let (feet, size) = figure.map_or(shapeless, |it| (it.feet, it.outline.bounds().size()));
+        let (feet, size) = body_shape.map_or(shapeless, |it| (it.feet, it.outline.bounds().size()));
         self.measures.push(Measure { id, feet, size });
         Measure { id, feet, size }
     }

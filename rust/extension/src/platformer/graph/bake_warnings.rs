@@ -14,10 +14,10 @@ const NONE_IN_MASK: &str =
 impl NavGraph2D {
     /// Warns of what the latest bakes have brought up.
     pub(super) fn report(&mut self) {
-        let mut reports = self.library.take_reports();
+        let mut reports = self.cache.take_reports();
         for reduced in &mut self.reduced {
             // What is wrong with the level itself is said of the whole one.
-            let own = reduced.library.take_reports().into_iter();
+            let own = reduced.cache.take_reports().into_iter();
             reports.extend(own.filter(|report| report.outcome.is_err()));
         }
         for report in reports {

@@ -6,13 +6,14 @@ use godot::prelude::*;
 use surefoot_platformer::WalkerSpec;
 use surefoot_platformer::terrain::Terrain;
 
-use super::{NavGraph2D, Slot, SlotState};
+use super::{GraphHandle, GraphStatus, NavGraph2D};
 use crate::platformer::scene::runtime_tiles;
 use crate::support::optional::OptionalCallable;
 use crate::support::threads;
 
+/// Whether the caller waits for a bake.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Pace {
+pub enum BakeTiming {
     AtOnce,
     InBackground,
 }
@@ -23,7 +24,9 @@ impl NavGraph2D {
     /// Agents find new paths on their next tick.
     #[func(gd_self)]
     fn bake(this: Gd<Self>) {
-        Self::tell_after(this, |graph| graph.bake_as_asked("bake", Pace::AtOnce));
+        Self::emit_after(this, |graph| {
+            graph.bake_on_request("bake", BakeTiming::AtOnce)
+        });
     }
 
     /// Reads the level now and bakes it in the background. The old graph serves until then.
@@ -40,16 +43,16 @@ impl NavGraph2D {
                 .call_deferred("bake_async", vslice![on_complete]);
             return;
         }
-        Self::tell_after(this, |graph| {
-            graph.news.callbacks.extend(on_complete.given());
-            graph.bake_as_asked("bake_async", Pace::InBackground);
+        Self::emit_after(this, |graph| {
+            graph.events.callbacks.extend(on_complete.given());
+            graph.bake_on_request("bake_async", BakeTiming::InBackground);
         });
     }
 
     /// Whether a bake is going on in the background.
     #[func]
     fn is_baking(&self) -> bool {
-        self.library.is_baking()
+        self.cache.is_baking()
     }
 
     /// Whether the first bake has ended. See [member bake_mode].
@@ -60,31 +63,37 @@ impl NavGraph2D {
 }
 
 impl NavGraph2D {
-    /// The slot for an agent. Once the first bake is past it is baked for, and if `is_urgent` at once.
-    pub fn slot_for(&mut self, spec: WalkerSpec, user: &Gd<Node>, is_urgent: bool) -> Arc<Slot> {
+    /// The handle of the graph for `spec`. A missing graph is baked if the first bake is past, and at
+    /// once if `is_urgent`.
+    pub fn handle_for(
+        &mut self,
+        spec: WalkerSpec,
+        user: &Gd<Node>,
+        is_urgent: bool,
+    ) -> Arc<GraphHandle> {
         if is_urgent {
             self.need_terrain();
         }
-        let slot = self.library.slot(spec, user);
-        if matches!(slot.state(), SlotState::Baking) && (self.is_baked || is_urgent) {
-            if is_urgent || self.pace() == Pace::AtOnce {
-                self.library.bake_slot(&slot);
+        let handle = self.cache.handle(spec, user);
+        if matches!(handle.state(), GraphStatus::Baking) && (self.is_baked || is_urgent) {
+            if is_urgent || self.timing() == BakeTiming::AtOnce {
+                self.cache.bake_one(&handle);
                 self.report();
             } else {
-                self.library.start(None);
+                self.cache.start(None);
             }
-            // Whoever asked is in the middle of something, and must not be called back into.
-            self.news.is_due |= self.is_baked;
+            // The signal waits for the next frame, since the agent that asked is still running.
+            self.events.is_due |= self.is_baked;
             self.await_frame();
         }
-        slot
+        handle
     }
 
     pub fn terrain(&self) -> Option<&Arc<Terrain>> {
-        self.library.terrain()
+        self.cache.terrain()
     }
 
-    /// So that terrain that scripts build in `_ready` is included.
+    /// Defers the bake, so that terrain that scripts build in `_ready` is included.
     pub(super) fn bake_at_end_of_frame(&mut self) {
         if std::mem::replace(&mut self.awaits_end_of_frame, true) {
             return;
@@ -92,105 +101,106 @@ impl NavGraph2D {
         let bake = self.callable(|graph| {
             graph.awaits_end_of_frame = false;
             if graph.base().is_inside_tree() {
-                graph.bake_unasked();
+                graph.bake_automatically();
             }
         });
         bake.call_deferred(&[]);
     }
 
-    fn bake_unasked(&mut self) {
+    fn bake_automatically(&mut self) {
         runtime_tiles::forget();
         let is_manual = self.bake_mode == Self::BAKE_MANUAL;
         let is_wanted = if self.is_data_pending && self.baked_data.is_some() {
             true
-        } else if self.is_baked || self.library.is_baking() {
+        } else if self.is_baked || self.cache.is_baking() {
             // A script has been quicker, but the level may have grown since. It takes a second
             // round to come to new nodes.
             !is_manual && (self.has_level_changed(f64::MAX) || self.has_level_changed(f64::MAX))
         } else {
             !is_manual || self.was_asked
         };
-        let is_awaited = self.library.is_baking() || !self.news.callbacks.is_empty();
+        let is_awaited = self.cache.is_baking() || !self.events.callbacks.is_empty();
         if is_wanted {
             self.rebake(if is_awaited {
-                Pace::InBackground
+                BakeTiming::InBackground
             } else {
-                self.pace()
+                self.timing()
             });
         }
     }
 
-    pub(super) fn rebake(&mut self, pace: Pace) {
-        self.update(pace, !self.is_baked);
-        self.news.is_due = true;
+    pub(super) fn rebake(&mut self, timing: BakeTiming) {
+        self.update(timing, !self.is_baked);
+        self.events.is_due = true;
         self.await_frame();
     }
 
-    pub(super) fn bake_as_asked(&mut self, method: &str, pace: Pace) {
+    pub(super) fn bake_on_request(&mut self, method: &str, timing: BakeTiming) {
         self.was_asked |= threads::can_access(&self.node());
         if self.is_usable(method) {
             runtime_tiles::forget();
-            self.movers.pardon(self.auto_rebake);
-            self.rebake(pace);
+            self.motion.forget_resting(self.auto_rebake);
+            self.rebake(timing);
         }
     }
 
-    /// For a change that a script has told of.
-    pub(super) fn take_in_change(&mut self) {
+    /// Bakes again after a script has changed the settings, unless there has been no bake yet.
+    pub(super) fn rebake_after_change(&mut self) {
         if self.is_baked {
-            self.rebake(self.pace());
-        } else if self.library.is_baking() {
-            self.rebake(Pace::InBackground);
+            self.rebake(self.timing());
+        } else if self.cache.is_baking() {
+            self.rebake(BakeTiming::InBackground);
         }
     }
 
-    /// Later on, agents ask for their own graphs. At first, one bake should serve them all.
-    pub(super) fn update(&mut self, pace: Pace, with_agents: bool) {
+    /// Reads the level and bakes it. `with_agents` adds the agents in it, so that the first bake serves
+    /// them all. Later on they ask for their own graphs.
+    pub(super) fn update(&mut self, timing: BakeTiming, with_agents: bool) {
         let scene = self.read_for_bake(with_agents);
         let is_loaded = std::mem::take(&mut self.is_data_pending) && self.load_data(&scene);
         self.listed = scene
             .listed
             .into_iter()
-            .map(|(spec, user)| self.library.slot(spec, &user))
+            .map(|(spec, user)| self.cache.handle(spec, &user))
             .collect();
         let _held: Vec<_> = scene
             .agents
             .into_iter()
-            .map(|(spec, user)| self.library.slot(spec, &user))
+            .map(|(spec, user)| self.cache.handle(spec, &user))
             .collect();
-        if self.library.slots().next().is_none() {
+        if self.cache.handles().next().is_none() {
             let user = self.node();
             self.queried = self
                 .box_spec(None)
-                .map(|spec| self.library.slot(spec, &user));
+                .map(|spec| self.cache.handle(spec, &user));
         }
-        match pace {
-            _ if is_loaded => self.library.start(None),
-            Pace::AtOnce => self.library.bake(scene.level),
-            Pace::InBackground => self.library.start(Some(scene.level)),
+        match timing {
+            _ if is_loaded => self.cache.start(None),
+            BakeTiming::AtOnce => self.cache.bake(scene.level),
+            BakeTiming::InBackground => self.cache.start(Some(scene.level)),
         }
-        self.update_reduced(pace);
+        self.rebake_reduced(timing);
         self.report();
     }
 
-    pub(super) fn pace(&self) -> Pace {
+    pub(super) fn timing(&self) -> BakeTiming {
         if self.bake_mode == Self::BAKE_IN_BACKGROUND {
-            Pace::InBackground
+            BakeTiming::InBackground
         } else {
-            Pace::AtOnce
+            BakeTiming::AtOnce
         }
     }
 
-    /// For a question that comes before the first bake has ended.
+    /// Makes sure that there is terrain, for a query that comes before the first bake has ended.
     pub fn need_terrain(&mut self) {
-        if self.watch.is_none() {
+        if self.watcher.is_none() {
             let scene = self.read_for_bake(false);
             // The level may not be whole yet, so it is for the first bake to call the data stale.
             if self.adopt_data(&scene) != Some(Ok(())) {
-                self.library.bake(scene.level);
+                self.cache.bake(scene.level);
             }
-        } else if !self.is_baked && self.library.terrain().is_none() && self.library.is_baking() {
-            self.update(Pace::AtOnce, false);
+        } else if !self.is_baked && self.cache.terrain().is_none() && self.cache.is_baking() {
+            self.update(BakeTiming::AtOnce, false);
         }
     }
 }

@@ -5,12 +5,12 @@ use surefoot_platformer::terrain::{Platform, Terrain};
 use surefoot_platformer::{Walker, WalkerSpec};
 
 use super::bake_warnings::lack_of_terrain;
-use super::reading::Scene;
-use crate::platformer::scene::{Reading, platforms};
+use super::input::BakeInput;
+use crate::platformer::scene::{LevelScan, platforms};
 use crate::support::warnings::{label, warn};
 
-pub fn note_parts(graph: &Gd<Node>, reading: &Reading) {
-    for (node, part) in reading.nodes() {
+pub fn note_parts(graph: &Gd<Node>, scan: &LevelScan) {
+    for (node, part) in scan.nodes() {
         let name = label(&node);
         if let Some(fix) = &part.problem {
             warn(graph, format!("\"{name}\" is left out. {fix}"));
@@ -24,7 +24,7 @@ pub fn note_parts(graph: &Gd<Node>, reading: &Reading) {
     }
 }
 
-pub fn note_terrain(graph: &Gd<Node>, terrain: &Terrain, mask: u32, scene: &Scene) {
+pub fn note_terrain(graph: &Gd<Node>, terrain: &Terrain, mask: u32, scene: &BakeInput) {
     if let Some(message) = lack_of_terrain(terrain, mask) {
         warn(graph, message);
     }

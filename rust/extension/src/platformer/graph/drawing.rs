@@ -19,8 +19,8 @@ impl NavGraph2D {
         let graph = self
             .listed
             .iter()
-            .chain(self.library.slots())
-            .find_map(|slot| slot.graph());
+            .chain(self.cache.handles())
+            .find_map(|handle| handle.graph());
         let is_shown = self.debug_draw && self.base().is_inside_tree();
         self.overlay = graph.filter(|_| is_shown).map(|graph| {
             let mut overlay = Overlay::new(self.base().get_canvas());

@@ -8,42 +8,46 @@ use godot::prelude::*;
 use surefoot_platformer::WalkerSpec;
 use surefoot_platformer::terrain::Terrain;
 
-use super::baking::Pace;
-use super::library::{KEEP_TIME, Library};
-use super::{NavGraph2D, Slot, SlotState};
+use super::baking::BakeTiming;
+use super::cache::{GraphCache, KEEP_TIME};
+use super::{GraphHandle, GraphStatus, NavGraph2D};
 
 /// The level without some of its bodies, and the graphs on it.
 pub struct ReducedLevel {
     excepted: Vec<InstanceId>,
-    pub library: Library,
+    pub cache: GraphCache,
     unused_for: f64,
 }
 
 impl NavGraph2D {
-    /// The slot for the agent `user` of `body`. See [`Self::slot_for`].
-    pub fn slot_for_body(
+    /// The handle for the agent `user` of `body`. See [`Self::handle_for`].
+    pub fn handle_for_body(
         &mut self,
         body: &Gd<CharacterBody2D>,
         spec: WalkerSpec,
         user: &Gd<Node>,
         is_urgent: bool,
-    ) -> Arc<Slot> {
+    ) -> Arc<GraphHandle> {
         if is_urgent {
             self.need_terrain();
         }
-        let pace = if is_urgent { Pace::AtOnce } else { self.pace() };
-        let Some(library) = self.reduced_for(body, is_urgent) else {
-            return self.slot_for(spec, user, is_urgent);
+        let timing = if is_urgent {
+            BakeTiming::AtOnce
+        } else {
+            self.timing()
         };
-        let slot = library.slot(spec, user);
-        if matches!(slot.state(), SlotState::Baking) {
-            match pace {
-                Pace::AtOnce => library.bake_slot(&slot),
-                Pace::InBackground => library.start(None),
+        let Some(cache) = self.reduced_for(body, is_urgent) else {
+            return self.handle_for(spec, user, is_urgent);
+        };
+        let handle = cache.handle(spec, user);
+        if matches!(handle.state(), GraphStatus::Baking) {
+            match timing {
+                BakeTiming::AtOnce => cache.bake_one(&handle),
+                BakeTiming::InBackground => cache.start(None),
             }
             self.report();
         }
-        slot
+        handle
     }
 
     /// What stops `body`. `None` until the level has been read, or if it was refused.
@@ -56,35 +60,35 @@ impl NavGraph2D {
             self.need_terrain();
         }
         match self.reduced_for(body, is_urgent) {
-            Some(library) => library.terrain().cloned(),
-            None => self.library.terrain().cloned(),
+            Some(cache) => cache.terrain().cloned(),
+            None => self.cache.terrain().cloned(),
         }
     }
 
     /// Whether `terrain` is one that [`Self::terrain_for`] could give now.
     pub fn has_terrain(&self, terrain: &Arc<Terrain>) -> bool {
-        let reduced = self.reduced.iter().map(|level| &level.library);
-        let mut libraries = [&self.library].into_iter().chain(reduced);
-        libraries.any(|library| library.terrain().is_some_and(|it| Arc::ptr_eq(it, terrain)))
+        let reduced = self.reduced.iter().map(|level| &level.cache);
+        let mut libraries = [&self.cache].into_iter().chain(reduced);
+        libraries.any(|cache| cache.terrain().is_some_and(|it| Arc::ptr_eq(it, terrain)))
     }
 
     /// After the level has been read again.
-    pub(super) fn update_reduced(&mut self, pace: Pace) {
-        let Some(watch) = &self.watch else { return };
+    pub(super) fn rebake_reduced(&mut self, timing: BakeTiming) {
+        let Some(watcher) = &self.watcher else { return };
         for reduced in &mut self.reduced {
-            let level = watch.level_without(&reduced.excepted);
-            match pace {
-                Pace::AtOnce => reduced.library.bake(level),
-                Pace::InBackground => reduced.library.start(Some(level)),
+            let level = watcher.level_without(&reduced.excepted);
+            match timing {
+                BakeTiming::AtOnce => reduced.cache.bake(level),
+                BakeTiming::InBackground => reduced.cache.start(Some(level)),
             }
         }
     }
 
     /// Lets `seconds` pass, takes in background bakes, and drops what no body has asked for in long.
-    pub(super) fn tend_reduced(&mut self, seconds: f64) {
+    pub(super) fn update_reduced_bakes(&mut self, seconds: f64) {
         self.reduced.retain_mut(|reduced| {
-            reduced.library.poll();
-            reduced.library.age(seconds);
+            reduced.cache.poll();
+            reduced.cache.age(seconds);
             reduced.unused_for += seconds;
             reduced.unused_for < KEEP_TIME
         });
@@ -94,24 +98,28 @@ impl NavGraph2D {
     }
 
     /// `None` if `body` collides with the whole level, or the first bake has yet to end.
-    fn reduced_for(&mut self, body: &Gd<CharacterBody2D>, is_urgent: bool) -> Option<&mut Library> {
+    fn reduced_for(
+        &mut self,
+        body: &Gd<CharacterBody2D>,
+        is_urgent: bool,
+    ) -> Option<&mut GraphCache> {
         let is_ready = (self.is_baked || is_urgent) && body.is_instance_valid();
-        let watch = self.watch.as_ref().filter(|_| is_ready)?;
+        let watcher = self.watcher.as_ref().filter(|_| is_ready)?;
         let excepted =
-            Some(watch.excepted_for(&body.clone().upcast())).filter(|it| !it.is_empty())?;
+            Some(watcher.excepted_for(&body.clone().upcast())).filter(|it| !it.is_empty())?;
         let known = self.reduced.iter().position(|it| it.excepted == excepted);
         let index = known.unwrap_or_else(|| {
-            // With no slot yet, this makes only the terrain.
-            let mut library = Library::default();
-            library.bake(watch.level_without(&excepted));
+            // With no walker yet, this makes only the terrain.
+            let mut cache = GraphCache::default();
+            cache.bake(watcher.level_without(&excepted));
             self.reduced.push(ReducedLevel {
                 excepted,
-                library,
+                cache,
                 unused_for: 0.0,
             });
             self.reduced.len() - 1
         });
         self.reduced[index].unused_for = 0.0;
-        Some(&mut self.reduced[index].library)
+        Some(&mut self.reduced[index].cache)
     }
 }

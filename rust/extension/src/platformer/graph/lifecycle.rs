@@ -18,7 +18,7 @@ impl NavGraph2D {
         }
     }
 
-    /// Wherever it is put next, the level around it may be another.
+    /// Forgets the level, since the graph may be put into another one next.
     pub(super) fn leave(&mut self) {
         registry::remove(self.base().instance_id());
         self.review = Default::default();
@@ -27,31 +27,31 @@ impl NavGraph2D {
     }
 
     pub(super) fn forget_graphs(&mut self) {
-        self.library = Default::default();
+        self.cache = Default::default();
         self.reduced.clear();
         (self.listed, self.stored, self.queried) = Default::default();
-        (self.watch, self.overlay) = (None, None);
-        (self.is_baked, self.news.is_due) = (false, false);
+        (self.watcher, self.overlay) = (None, None);
+        (self.is_baked, self.events.is_due) = (false, false);
     }
 
     pub(super) fn tick(&mut self) {
         let _stopwatch = Stopwatch::start();
         let delta = self.base().get_physics_process_delta_time();
-        self.library.age(delta);
-        self.tend_reduced(delta);
-        if self.news.is_due {
+        self.cache.age(delta);
+        self.update_reduced_bakes(delta);
+        if self.events.is_due {
             // A question from another thread has caused a bake.
             self.await_frame();
         }
-        if let Some(terrain) = self.library.terrain().cloned() {
+        if let Some(terrain) = self.cache.terrain().cloned() {
             // Even with no agent about, so that the first knows how long a platform has been docked.
-            let decks = self.library.decks.clone();
-            self.call_out(|| decks.now(&terrain, delta));
+            let platforms = self.cache.platforms.clone();
+            self.call_out(|| platforms.now(&terrain, delta));
         }
         // Slow motion is no reason to notice later.
         let real_time = 1.0 / f64::from(Engine::singleton().get_physics_ticks_per_second());
         if self.auto_rebake && self.is_baked && self.has_level_changed(real_time) {
-            self.rebake(self.pace());
+            self.rebake(self.timing());
         }
     }
 }

@@ -2,24 +2,24 @@
 
 mod bake_warnings;
 mod baking;
+mod cache;
 mod checks;
-mod decks;
 pub mod drawing;
+mod events;
 mod exceptions;
-mod library;
+mod input;
 mod lifecycle;
-mod news;
+mod platform_tracker;
 mod platforms;
 mod properties;
 mod queries;
-mod reading;
 pub mod registry;
 mod review;
 mod snapshot;
 mod stored;
 
-pub use library::{Slot, SlotState};
-pub use reading::GraphUser;
+pub use cache::{GraphHandle, GraphStatus};
+pub use input::GraphUser;
 
 use std::sync::Arc;
 
@@ -29,19 +29,19 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use surefoot_platformer::WalkerSpec;
 
-use crate::platformer::graph_data::NavGraphData;
-use crate::platformer::movement_profile::MovementProfile;
-use crate::platformer::scene::{Movers, Role, Watch};
-use crate::platformer::tile_types::NavTileTypes;
+use crate::platformer::resources::graph_data::NavGraphData;
+use crate::platformer::resources::movement_profile::MovementProfile;
+use crate::platformer::resources::tile_types::NavTileTypes;
+use crate::platformer::scene::{ChangeWatcher, MotionTracker, Role};
 use crate::support::lenient::{Layers, List};
 use crate::support::node_ref::NodeRef;
 use crate::support::overlay::Overlay;
 use crate::support::reentry::Reentrant;
 use crate::support::threads;
 use crate::support::warnings::{self, WarnOnce};
+use cache::GraphCache;
+use events::BakeEvents;
 use exceptions::ReducedLevel;
-use library::Library;
-use news::News;
 use review::Review;
 
 /// Works out where agents can walk, jump, drop, climb and ride in a 2D level.
@@ -135,27 +135,27 @@ pub struct NavGraph2D {
     debug_draw: bool,
 
     root: NodeRef<Node>,
-    library: Library,
+    cache: GraphCache,
     reduced: Vec<ReducedLevel>,
     /// Keeps the graphs that were asked for ahead from being dropped as unused.
-    listed: Vec<Arc<Slot>>,
-    stored: Vec<Arc<Slot>>,
-    queried: Option<Arc<Slot>>,
+    listed: Vec<Arc<GraphHandle>>,
+    stored: Vec<Arc<GraphHandle>>,
+    queried: Option<Arc<GraphHandle>>,
     /// The walkers in `agent_scenes`, after the scenes and the tick rate that they are of.
     measured_scenes: ((Vec<Gd<PackedScene>>, u32), Vec<WalkerSpec>),
     /// What scripts have added and removed.
     platform_choices: FxHashMap<InstanceId, Role>,
-    /// See [`super::scene::Reading::ladder_layers`].
+    /// See [`super::scene::LevelScan::ladder_layers`].
     ladder_layers: u32,
-    /// Once the level has been read.
-    watch: Option<Watch>,
-    movers: Movers,
+    /// `None` until the level has been read.
+    watcher: Option<ChangeWatcher>,
+    motion: MotionTracker,
     is_baked: bool,
     /// A script has asked for a bake, so even a manual graph bakes when it is put back in the tree.
     was_asked: bool,
     is_data_pending: bool,
     awaits_end_of_frame: bool,
-    news: News,
+    events: BakeEvents,
     review: Review,
     overlay: Option<Overlay>,
     warnings: WarnOnce,

@@ -41,7 +41,7 @@ impl NavGraph2D {
         if node.is_some_and(|node| {
             self.platform_choices.insert(node.instance_id(), role) != Some(role)
         }) {
-            self.take_in_change();
+            self.rebake_after_change();
         }
     }
 }

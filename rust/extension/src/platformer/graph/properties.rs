@@ -5,8 +5,8 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::NavGraph2D;
-use crate::platformer::graph_data::NavGraphData;
-use crate::platformer::movement_profile::MovementProfile;
+use crate::platformer::resources::graph_data::NavGraphData;
+use crate::platformer::resources::movement_profile::MovementProfile;
 use crate::support::lenient::List;
 use crate::support::node_ref::NodeRef;
 

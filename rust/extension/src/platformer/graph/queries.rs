@@ -6,8 +6,8 @@ use godot::prelude::*;
 use surefoot_platformer::{Graph, Path, Route};
 
 use super::NavGraph2D;
-use crate::platformer::movement_profile::MovementProfile;
-use crate::platformer::nav_path::NavPath2D;
+use crate::platformer::resources::movement_profile::MovementProfile;
+use crate::platformer::resources::nav_path::NavPath2D;
 use crate::platformer::scene::DEFAULT_CELL_SIZE;
 use crate::support::convert::{to_core, to_engine};
 use crate::support::optional::OrNull;
@@ -18,7 +18,7 @@ impl NavGraph2D {
     /// The cell size in use, in pixels. See [member cell_size].
     #[func]
     fn get_effective_cell_size(&mut self) -> f64 {
-        let baked = self.library.terrain().filter(|_| self.is_baked);
+        let baked = self.cache.terrain().filter(|_| self.is_baked);
         match baked.map(|terrain| terrain.cell_size()) {
             _ if self.cell_size > 0.0 => self.cell_size,
             Some(size) => size,
@@ -44,10 +44,10 @@ impl NavGraph2D {
             .then(|| self.graph_for_profile("find_path", profile.0));
         let path = graph.flatten().and_then(|graph| {
             let from = graph.locate(to_core(from))?;
-            let decks = self.library.decks.clone();
+            let platforms = self.cache.platforms.clone();
             let delta = self.base().get_physics_process_delta_time();
-            let decks = self.call_out(|| decks.now(graph.terrain(), delta));
-            Some(Route::among(&graph, from, to_core(to), &decks).path(from, false))
+            let platforms = self.call_out(|| platforms.now(graph.terrain(), delta));
+            Some(Route::among(&graph, from, to_core(to), &platforms).path(from, false))
         });
         NavPath2D::wrap(path.unwrap_or_else(Path::default))
     }
@@ -85,9 +85,9 @@ impl NavGraph2D {
         if self
             .queried
             .as_ref()
-            .is_none_or(|slot| slot.spec != spec || slot.graph().is_none())
+            .is_none_or(|handle| handle.spec != spec || handle.graph().is_none())
         {
-            self.queried = Some(self.slot_for(spec, &self.node(), true));
+            self.queried = Some(self.handle_for(spec, &self.node(), true));
         }
         self.queried.as_ref()?.graph()
     }

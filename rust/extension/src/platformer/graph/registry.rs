@@ -37,7 +37,7 @@ pub fn nearest(body: &Gd<Node2D>) -> Option<Gd<NavGraph2D>> {
     }
     let position = to_core(body.get_global_position());
     let rank = |graph: &Gd<NavGraph2D>| {
-        let terrain = graph.bind().library.terrain().cloned();
+        let terrain = graph.bind().cache.terrain().cloned();
         let outside = terrain.map_or(0.0, |terrain| {
             let area = terrain
                 .bounds()

@@ -8,13 +8,14 @@ use godot::prelude::*;
 use surefoot_platformer::terrain::{Level, Terrain};
 use surefoot_platformer::{Graph, WalkerSpec};
 
-use super::baking::Pace;
-use super::reading::Scene;
+use super::baking::BakeTiming;
+use super::input::BakeInput;
 use super::{NavGraph2D, checks};
-use crate::platformer::graph_data::NavGraphData;
-use crate::platformer::scene::{Reading, Watch};
+use crate::platformer::resources::graph_data::NavGraphData;
+use crate::platformer::scene::{ChangeWatcher, LevelScan};
 use crate::support::{editor_warnings, warnings};
 
+/// What the editor's last check of the level found.
 #[derive(Default)]
 pub struct Review {
     /// `None` if the level was refused.
@@ -22,12 +23,13 @@ pub struct Review {
     /// Each kind of walker that the game would bake for, by a name that the user knows.
     pub walkers: Vec<(String, WalkerSpec)>,
     pub is_data_stale: bool,
-    pub last_bake: Option<Baked>,
+    pub last_bake: Option<BakeStats>,
     level: Level,
-    watch: Option<Watch>,
+    watcher: Option<ChangeWatcher>,
 }
 
-pub struct Baked {
+/// The size and duration of a bake, for the inspector.
+pub struct BakeStats {
     pub graphs: usize,
     pub surfaces: usize,
     pub links: usize,
@@ -41,26 +43,26 @@ impl NavGraph2D {
 
     /// Lets `seconds` pass, and says whether the level has turned out to differ from the last review's.
     pub fn is_review_due(&mut self, seconds: f64) -> bool {
-        let Some(mut watch) = self.review.watch.take() else {
+        let Some(mut watcher) = self.review.watcher.take() else {
             return true;
         };
-        let (has_changed, _) = warnings::collect(|| self.has_changed_under(&mut watch, seconds));
-        self.review.watch = Some(watch);
+        let (has_changed, _) = warnings::collect(|| self.has_changed_under(&mut watcher, seconds));
+        self.review.watcher = Some(watcher);
         has_changed
     }
 
     /// Reads the level, and notes what is wrong with it and with those in it.
     pub fn review_level(&mut self) {
-        let ((), found) = warnings::collect(|| self.look_over());
+        let ((), found) = warnings::collect(|| self.check_level());
         editor_warnings::post(self.base().instance_id(), found);
     }
 
     /// Bakes from nothing all that the game would, and times it.
     pub fn bake_for_review(&mut self) {
-        self.timed(|graph| graph.update(Pace::AtOnce, true));
+        self.timed(|graph| graph.update(BakeTiming::AtOnce, true));
     }
 
-    /// The same, with the graphs as data.
+    /// Like [`Self::bake_for_review`], and returns the graphs as data.
     pub fn bake_data_for_review(&mut self) -> Option<Gd<NavGraphData>> {
         self.timed(Self::make_data)
     }
@@ -76,8 +78,8 @@ impl NavGraph2D {
         // The configuration warnings say it all already.
         let (result, _) = warnings::collect(|| bake(self));
         let time = start.elapsed();
-        let graphs: Vec<Arc<Graph>> = self.library.slots().filter_map(|it| it.graph()).collect();
-        self.review.last_bake = Some(Baked {
+        let graphs: Vec<Arc<Graph>> = self.cache.handles().filter_map(|it| it.graph()).collect();
+        self.review.last_bake = Some(BakeStats {
             graphs: graphs.len(),
             surfaces: graphs.iter().map(|it| it.surfaces().len()).sum(),
             links: graphs.iter().map(|it| it.link_count()).sum(),
@@ -87,12 +89,12 @@ impl NavGraph2D {
         result
     }
 
-    fn look_over(&mut self) {
+    fn check_level(&mut self) {
         let node = self.node();
-        let (source, reading) = self.read();
-        let scene = self.scene_of(&reading, true);
+        let (source, scan) = self.read();
+        let scene = self.input_of(&scan, true);
         self.review.walkers = self.named_walkers(&scene);
-        checks::note_parts(&node, &reading);
+        checks::note_parts(&node, &scan);
 
         let problem = self.data_problem_in(&scene);
         self.review.is_data_stale = problem.is_some();
@@ -105,17 +107,18 @@ impl NavGraph2D {
         }
         let has_script = source.root.get().and_then(|it| it.get_script()).is_some();
         if let Some(terrain) = &self.review.terrain
-            && !may_be_built_by_script(&reading, has_script)
+            && !may_be_built_by_script(&scan, has_script)
         {
             let mask = self.collision_mask.0 & !self.ladder_layers;
             checks::note_terrain(&node, terrain, mask, &scene);
             checks::note_platforms(terrain, &self.review.walkers);
         }
         self.review.level = scene.level;
-        self.review.watch = (node.get_tree_or_null()).map(|tree| Watch::new(source, reading, tree));
+        self.review.watcher =
+            (node.get_tree_or_null()).map(|tree| ChangeWatcher::new(source, scan, tree));
     }
 
-    fn named_walkers(&mut self, scene: &Scene) -> Vec<(String, WalkerSpec)> {
+    fn named_walkers(&mut self, scene: &BakeInput) -> Vec<(String, WalkerSpec)> {
         let file_name = |resource: &Resource| {
             let path = resource.get_path();
             (!resource.is_built_in()).then(|| path.get_file().get_basename().to_string())
@@ -157,9 +160,9 @@ impl NavGraph2D {
 }
 
 /// Such a level is not there until the game runs, which is no mistake.
-fn may_be_built_by_script(reading: &Reading, has_script: bool) -> bool {
+fn may_be_built_by_script(scan: &LevelScan, has_script: bool) -> bool {
     has_script
-        && !reading
+        && !scan
             .nodes()
             .any(|(node, _)| node.is_class("TileMapLayer") || node.get_class() == "StaticBody2D")
 }

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use surefoot_platformer::Snapshot;
 
 use super::NavGraph2D;
-use super::baking::Pace;
+use super::baking::BakeTiming;
 use crate::support::warnings;
 
 #[godot_api(secondary)]
@@ -20,11 +20,11 @@ impl NavGraph2D {
             return Error::ERR_UNCONFIGURED;
         }
         if !self.is_baked {
-            self.rebake(Pace::AtOnce);
+            self.rebake(BakeTiming::AtOnce);
         }
-        let walkers = self.library.slots().map(|slot| slot.spec.clone());
+        let walkers = self.cache.handles().map(|handle| handle.spec.clone());
         let Some(Ok(text)) = self
-            .library
+            .cache
             .terrain()
             .map(|terrain| Snapshot::new(terrain, walkers).to_ron())
         else {

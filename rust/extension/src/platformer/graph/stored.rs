@@ -8,9 +8,9 @@ use surefoot_platformer::terrain::{Level, Terrain};
 use surefoot_platformer::{Asset, AssetError};
 
 use super::NavGraph2D;
-use super::baking::Pace;
-use super::reading::Scene;
-use crate::platformer::graph_data::NavGraphData;
+use super::baking::BakeTiming;
+use super::input::BakeInput;
+use crate::platformer::resources::graph_data::NavGraphData;
 use crate::support::{warnings, workers};
 
 #[godot_api(secondary)]
@@ -19,9 +19,9 @@ impl NavGraph2D {
     /// [member profiles], [member agent_scenes] and the agents in the level.
     #[func(gd_self)]
     fn bake_to_data(this: Gd<Self>) -> Option<Gd<NavGraphData>> {
-        Self::tell_after(this, |graph| {
+        Self::emit_after(this, |graph| {
             let data = graph.is_usable("bake_to_data").then(|| graph.make_data())?;
-            graph.news.is_due = true;
+            graph.events.is_due = true;
             data
         })
     }
@@ -35,7 +35,7 @@ impl NavGraph2D {
 
 impl NavGraph2D {
     /// Takes the graphs from `baked_data` if it is fit for `scene`, and warns if it is not.
-    pub(super) fn load_data(&mut self, scene: &Scene) -> bool {
+    pub(super) fn load_data(&mut self, scene: &BakeInput) -> bool {
         let outcome = self.adopt_data(scene);
         if let Some(Err(error)) = &outcome {
             let message = format!("it bakes at run time, because {}", advice(error));
@@ -44,12 +44,12 @@ impl NavGraph2D {
         outcome == Some(Ok(()))
     }
 
-    /// The same with no warning. `None` if there is no data.
-    pub(super) fn adopt_data(&mut self, scene: &Scene) -> Option<Result<(), AssetError>> {
+    /// Takes the graphs from `baked_data` with no warning. `None` if there is no data.
+    pub(super) fn adopt_data(&mut self, scene: &BakeInput) -> Option<Result<(), AssetError>> {
         self.stored.clear();
         Some(self.check_data(scene)?.and_then(|(asset, terrain)| {
             let graphs = asset.graphs(&terrain, &workers::get())?;
-            self.stored = self.library.adopt(terrain, graphs, &self.node());
+            self.stored = self.cache.adopt(terrain, graphs, &self.node());
             Ok(())
         }))
     }
@@ -57,12 +57,12 @@ impl NavGraph2D {
     /// What is wrong with `baked_data`, and the fix.
     pub(super) fn data_problem(&mut self) -> Option<String> {
         self.baked_data.as_ref()?;
-        let (_, reading) = self.read();
-        let scene = self.scene_of(&reading, true);
+        let (_, scan) = self.read();
+        let scene = self.input_of(&scan, true);
         self.data_problem_in(&scene)
     }
 
-    pub(super) fn data_problem_in(&self, scene: &Scene) -> Option<String> {
+    pub(super) fn data_problem_in(&self, scene: &BakeInput) -> Option<String> {
         self.check_data(scene)?.err().as_ref().map(advice)
     }
 
@@ -72,21 +72,21 @@ impl NavGraph2D {
             self.forget_graphs();
         }
         self.is_data_pending = false;
-        self.update(Pace::AtOnce, true);
+        self.update(BakeTiming::AtOnce, true);
         let graphs: Vec<_> = self
-            .library
-            .slots()
-            .filter_map(|slot| slot.graph())
+            .cache
+            .handles()
+            .filter_map(|handle| handle.graph())
             .collect();
-        let asset = Asset::new(self.library.terrain()?, &graphs, &workers::get());
+        let asset = Asset::new(self.cache.terrain()?, &graphs, &workers::get());
         asset.ok().as_ref().map(NavGraphData::wrap)
     }
 
-    fn check_data(&self, scene: &Scene) -> Option<Result<(Asset, Arc<Terrain>), AssetError>> {
+    fn check_data(&self, scene: &BakeInput) -> Option<Result<(Asset, Arc<Terrain>), AssetError>> {
         let asset = self.baked_data.as_ref()?.bind().decode();
         Some(asset.and_then(|asset| {
             let build = |level: &Level| {
-                let previous = self.library.terrain().map(|it| &**it);
+                let previous = self.cache.terrain().map(|it| &**it);
                 Terrain::after(level, previous, &workers::get()).map_err(|_| AssetError::StaleLevel)
             };
             let mut terrain = build(&scene.level)?;

@@ -1,19 +1,21 @@
 //! Reads a scene's colliders, ladders, hazards and platforms into plain data for the core.
 
 pub mod exceptions;
-mod movers;
+mod motion;
+pub mod moving_platform;
+pub mod one_way;
 mod part;
 pub mod platforms;
 pub mod runtime_tiles;
-mod source;
-pub mod tile;
+mod settings;
+mod tile;
 mod tiles;
-mod watch;
+mod watcher;
 
-pub use movers::Movers;
-pub use part::Part;
-pub use source::{Role, Source};
-pub use watch::Watch;
+pub use motion::MotionTracker;
+pub use part::LevelPart;
+pub use settings::{Role, ScanSettings};
+pub use watcher::ChangeWatcher;
 
 use godot::classes::CharacterBody2D;
 use godot::prelude::*;
@@ -22,15 +24,16 @@ use surefoot_platformer::terrain::Level;
 /// Pixels, where there are no tiles to go by.
 pub const DEFAULT_CELL_SIZE: f64 = 16.0;
 
-pub struct Reading {
+/// A level as it was read from the scene, node by node.
+pub struct LevelScan {
     pub characters: Vec<Gd<CharacterBody2D>>,
-    parts: Vec<(InstanceId, Part)>,
+    parts: Vec<(InstanceId, LevelPart)>,
     cell_size: f64,
 }
 
-impl Reading {
+impl LevelScan {
     /// Scripts may run in here, so the caller must not hold a borrow that they need.
-    pub fn new(source: &Source, movers: &Movers) -> Self {
+    pub fn new(source: &ScanSettings, motion: &MotionTracker) -> Self {
         let survey = source.survey();
         let nodes = survey
             .candidates
@@ -38,7 +41,7 @@ impl Reading {
             .filter(|node| node.is_instance_valid());
         let read = |node: &Gd<Node>| {
             let id = node.instance_id();
-            (id, movers.sift(id, Part::read(node, source)))
+            (id, motion.unless_moving(id, LevelPart::read(node, source)))
         };
         Self {
             parts: nodes.map(read).collect(),
@@ -48,7 +51,7 @@ impl Reading {
     }
 
     pub fn level(&self) -> Level {
-        Part::join(&self.parts, self.cell_size(), &[])
+        LevelPart::join(&self.parts, self.cell_size(), &[])
     }
 
     pub fn cell_size(&self) -> f64 {
@@ -69,7 +72,7 @@ impl Reading {
     /// The physics layers that hold nothing but ladders. Games use them to detect ladders, not to
     /// collide with them.
     pub fn ladder_layers(&self) -> u32 {
-        let all = |layers: fn(&Part) -> u32| {
+        let all = |layers: fn(&LevelPart) -> u32| {
             self.parts
                 .iter()
                 .fold(0, |all, (_, part)| all | layers(part))
@@ -83,7 +86,7 @@ impl Reading {
             .filter_map(|(node, part)| Some((node, part.problem.as_deref()?)))
     }
 
-    pub fn nodes(&self) -> impl Iterator<Item = (Gd<Node>, &Part)> {
+    pub fn nodes(&self) -> impl Iterator<Item = (Gd<Node>, &LevelPart)> {
         (self.parts.iter())
             .filter_map(|(id, part)| Some((Gd::try_from_instance_id(*id).ok()?, part)))
     }

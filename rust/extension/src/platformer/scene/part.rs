@@ -7,13 +7,14 @@ use godot::prelude::*;
 use surefoot_platformer::geometry::{Convex, Transform, shapes::sides_for};
 use surefoot_platformer::terrain::{Boundary, Kind, Level, Piece};
 
-use super::{Role, Source, exceptions, platforms, tiles};
-use crate::platformer::figure::shapes::{self, Geometry, Segments};
-use crate::platformer::moving_platform::MovingPlatform2D;
+use super::{Role, ScanSettings, exceptions, platforms, tiles};
+use crate::platformer::body_shape::shapes::{self, Geometry, Segments};
+use crate::platformer::scene::moving_platform::MovingPlatform2D;
 use crate::support::convert::transform_to_core;
 
+/// The terrain, ladders and platforms of one node.
 #[derive(Default, PartialEq)]
-pub struct Part {
+pub struct LevelPart {
     /// For a tile layer, with the width of its tiles as the cell size.
     pub level: Level,
     /// The physics layers of its ladders' solid colliders, and those of all its others.
@@ -29,9 +30,9 @@ pub struct Part {
     pub exceptions: Vec<InstanceId>,
 }
 
-impl Part {
+impl LevelPart {
     /// A platform's script runs in here.
-    pub fn read(node: &Gd<Node>, source: &Source) -> Self {
+    pub fn read(node: &Gd<Node>, source: &ScanSettings) -> Self {
         let mut part = Self::default();
         if !node.is_inside_tree() {
             return part;
@@ -91,7 +92,7 @@ impl Part {
         }
     }
 
-    fn add_node(&mut self, node: &Gd<Node2D>, role: Role, source: &Source) {
+    fn add_node(&mut self, node: &Gd<Node2D>, role: Role, source: &ScanSettings) {
         let transform = transform_to_core(node.get_global_transform());
         let is_in_physics = |body: Rid| {
             !source.is_running || PhysicsServer2D::singleton().body_get_space(body).is_valid()
@@ -122,7 +123,7 @@ impl Part {
         }
     }
 
-    /// Says whether all of them are finite.
+    /// Adds the shapes of `object`, and says whether all of them are finite.
     fn add_shapes(
         &mut self,
         object: &Gd<CollisionObject2D>,

@@ -6,8 +6,8 @@ use surefoot_platformer::geometry::{Aabb, Convex, Vec2};
 use surefoot_platformer::terrain::{Platform, PlatformError, Timetable};
 use surefoot_platformer::{Docking, PlatformState, limits};
 
-use crate::platformer::figure::Figure;
-use crate::platformer::moving_platform::MovingPlatform2D;
+use crate::platformer::body_shape::BodyShape;
+use crate::platformer::scene::moving_platform::MovingPlatform2D;
 use crate::support::convert::to_core;
 
 const METHODS: [&str; 8] = [
@@ -51,7 +51,7 @@ pub fn read(node: &Gd<Node>) -> Result<Option<Platform>, String> {
     let width: f64 = ask(node, "get_width", &[])?;
     let travel = |from, to| ask::<f64>(node, "get_travel_time", &[from, to]);
     let object = Gd::<CollisionObject2D>::try_from_instance_id(node.instance_id_unchecked()).ok();
-    let outline = object.as_ref().and_then(Figure::of).map_or_else(
+    let outline = object.as_ref().and_then(BodyShape::of).map_or_else(
         || {
             Convex::hull(
                 Aabb {
@@ -61,11 +61,11 @@ pub fn read(node: &Gd<Node>) -> Result<Option<Platform>, String> {
                 .corners(),
             )
         },
-        |figure| {
+        |body_shape| {
             Some(
-                figure
+                body_shape
                     .outline
-                    .translated(Vec2::Y * figure.outline.bounds().size().y),
+                    .translated(Vec2::Y * body_shape.outline.bounds().size().y),
             )
         },
     );
@@ -98,7 +98,7 @@ pub fn node_of(platform: &Platform) -> Option<Gd<Node>> {
 }
 
 /// The deck as it is now. A docking has no history.
-pub fn read_deck(platform: &Platform) -> Option<PlatformState> {
+pub fn read_state(platform: &Platform) -> Option<PlatformState> {
     let node = node_of(platform).filter(|node| node.is_inside_tree())?;
     let vector = |method| {
         ask(&node, method, &[])

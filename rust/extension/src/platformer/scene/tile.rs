@@ -6,7 +6,7 @@ use surefoot_platformer::geometry::{Aabb, Convex, Transform, Vec2, shapes};
 use surefoot_platformer::terrain::{Kind, Piece};
 
 use super::Role;
-use crate::platformer::tile_types::{Override, TileKind};
+use crate::platformer::resources::tile_types::{Override, TileKind};
 use crate::support::convert::{points_to_core, to_core};
 
 const FLIP_H: i32 = TileSetAtlasSource::TRANSFORM_FLIP_H;
@@ -17,6 +17,7 @@ const ONE_WAY_MARGIN: f64 = 1.0;
 /// Cells by which an override's top may miss its collider's.
 const AGREEMENT: f64 = 0.1;
 
+/// Names one tile of a tile set, as a cell refers to it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TileId {
     pub source: i32,
@@ -73,8 +74,8 @@ impl Polygon {
     }
 }
 
-/// What all the tiles of one layer share.
-pub struct Palette<'a> {
+/// Turns the tiles of one layer into pieces of terrain.
+pub struct TileReader<'a> {
     pub tile_set: Gd<TileSet>,
     pub transform: Transform,
     pub role: Role,
@@ -82,7 +83,7 @@ pub struct Palette<'a> {
     pub overrides: &'a [Override],
 }
 
-/// Turned and scaled as in the world, about the cell's centre.
+/// What one tile adds to a level: turned and scaled as in the world, about the cell's centre.
 #[derive(Default)]
 pub struct Tile {
     pub pieces: Vec<Piece>,
@@ -91,7 +92,7 @@ pub struct Tile {
     pub is_disputed: bool,
 }
 
-impl Palette<'_> {
+impl TileReader<'_> {
     /// Empty for a scene tile, a cell erased in this frame, and a tile that the set no longer has.
     /// `changed` holds the polygons that a script has given one cell in place of the tile's own.
     pub fn tile(&self, id: TileId, changed: Option<&[Polygon]>) -> Tile {

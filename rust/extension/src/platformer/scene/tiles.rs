@@ -7,9 +7,9 @@ use surefoot_platformer::geometry::{Aabb, Vec2};
 use surefoot_platformer::terrain::TileLayer;
 
 use super::runtime_tiles::Hooks;
-use super::tile::{Palette, TileId};
-use super::{Part, Role};
-use crate::platformer::tile_types::Override;
+use super::tile::{TileId, TileReader};
+use super::{LevelPart, Role};
+use crate::platformer::resources::tile_types::Override;
 use crate::support::convert::{to_core, transform_to_core};
 
 /// The bytes of `tile_map_data`: a version, and then six little-endian 16-bit numbers for each cell.
@@ -17,7 +17,7 @@ const HEADER_BYTES: usize = 2;
 const CELL_BYTES: usize = 12;
 
 /// The layer's script may run in here.
-pub fn add(layer: &Gd<TileMapLayer>, role: Role, overrides: &[Override], part: &mut Part) {
+pub fn add(layer: &Gd<TileMapLayer>, role: Role, overrides: &[Override], part: &mut LevelPart) {
     let Some(tile_set) = layer.get_tile_set().filter(|_| layer.is_enabled()) else {
         return;
     };
@@ -39,7 +39,7 @@ pub fn add(layer: &Gd<TileMapLayer>, role: Role, overrides: &[Override], part: &
     let transform = transform_to_core(layer.get_global_transform());
     let size = to_core(tile_set.get_tile_size().to_vector2());
     let is_square = tile_set.get_tile_shape() == TileShape::SQUARE;
-    let palette = Palette {
+    let reader = TileReader {
         tile_set,
         transform,
         role,
@@ -51,7 +51,7 @@ pub fn add(layer: &Gd<TileMapLayer>, role: Role, overrides: &[Override], part: &
     for_each_cell(layer, |coords, id| {
         let polygons = changed.get(&coords).map(|polygons| &**polygons);
         let mut add_tile = || {
-            let tile = palette.tile(id, polygons);
+            let tile = reader.tile(id, polygons);
             for piece in &tile.pieces {
                 part.count(piece.kind, piece.layers, tile.ladder.is_some());
             }

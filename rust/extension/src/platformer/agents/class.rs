@@ -1,0 +1,246 @@
+//! The members that `NavAgent2D` and `FlyingAgent2D` have in common, declared once.
+
+/// Declares an agent's class, with the properties, constants, signals and methods that all agents
+/// have. `impl` holds its own. The logic is in `orders` and `tick`.
+///
+/// The class gets the fields `shared` and `binding`, and implements `AgentNode` and `INode` itself.
+/// The names in [`prelude`] must be in scope.
+macro_rules! agent_class {
+    (
+        $(#[doc = $class_doc:tt])*
+        class $class:ident($profile:ident);
+        impl { $($members:tt)* }
+    ) => {
+        $(#[doc = $class_doc])*
+        #[derive(GodotClass)]
+        #[class(init, tool, base = Node)]
+        pub struct $class {
+            /// Off hands the body back to the game, with no gravity and no movement. An order waits until
+            /// it is on again, and a suspension goes on running out.
+            #[export]
+            #[var(get = is_enabled, set)]
+            enabled: PhantomVar<bool>,
+            /// How it moves. Empty uses the defaults. It can be swapped or edited at any time; a jump in
+            /// progress ends on the old numbers.
+            #[export]
+            #[var(set)]
+            profile: Option<Gd<$profile>>,
+            /// Empty finds the nearest graph in the same world.
+            #[export]
+            #[var(get, set)]
+            graph: PhantomVar<Option<Gd<NavGraph2D>>>,
+            /// Takes the outline and the feet from the body's collision shapes. Off takes the profile's box,
+            /// with the feet at the body's origin, and then it is up to you that the two agree.
+            #[export]
+            #[var(get = is_fit_to_body_enabled, set)]
+            fit_to_body: PhantomVar<bool>,
+            /// Scales the speed of walking, climbing and flying. Jumps and dashes stay as they are.
+            #[export(range = (0.0, 4.0, 0.01, or_greater))]
+            #[var(get, set)]
+            speed_multiplier: PhantomVar<f64>,
+            /// Draws the current path.
+            #[export]
+            #[var(get = is_debug_draw_enabled)]
+            debug_draw: bool,
+
+            pub shared: Shared<$class>,
+            binding: <$class as AgentNode>::Binding,
+            base: Base<Node>,
+        }
+
+        $crate::support::results::result_constants! {
+            $class(Outcome);
+            /// There is no path. It did not set out, or a rebake or a knockback cut the way.
+            RESULT_UNREACHABLE;
+            /// Something that is not in the graph blocked it, and it has run out of things to try.
+            RESULT_STUCK;
+            /// [method stop] or [method teleport] ended the order, or the followed target was freed.
+            RESULT_CANCELLED;
+        }
+
+        #[godot_api]
+        impl $class {
+            /// An order has ended, with one of the `RESULT_` constants. An order that a new one replaces
+            /// ends without it.
+            #[signal]
+            fn move_finished(result: i32);
+            /// [method get_state] has changed to this `STATE_` constant.
+            #[signal]
+            fn state_changed(state: i32);
+            /// It has turned to face left (-1) or right (1).
+            #[signal]
+            fn facing_changed(direction: i32);
+            $($members)*
+
+            /// Goes to `position`, and emits [signal move_finished] on a later tick.
+            ///
+            /// A point inside terrain means the nearest place within two cells. With `accept_partial`, it
+            /// goes as near as it can to a goal that it cannot reach. Repeating an order on every tick does
+            /// no harm. For a [NavAgent2D], a point in the air means the floor below it, and an order given
+            /// in mid-air takes effect on landing.
+            #[func]
+            pub fn move_to(&mut self, position: Vector2, #[opt(default = false)] accept_partial: bool) {
+                orders::move_to(self, position, accept_partial);
+            }
+
+            /// Keeps going to the feet of `target`, or as near as it can get, and stops `distance` pixels
+            /// short. The order ends only as [constant RESULT_CANCELLED].
+            #[func]
+            pub fn follow(&mut self, target: Option<Gd<Node2D>>, #[opt(default = 0.0)] distance: f64) {
+                orders::follow(self, target, distance);
+            }
+
+            /// Whether the current order's target or position can be reached. With no order, whether the
+            /// last one ended as [constant RESULT_ARRIVED].
+            #[func]
+            pub fn is_target_reachable(&mut self) -> bool {
+                orders::is_target_reachable(self)
+            }
+
+            /// Ends the order, emitting [signal move_finished] before it returns if there was one. A jump
+            /// in progress still lands.
+            #[func]
+            pub fn stop(&mut self) {
+                orders::stop(self);
+            }
+
+            /// Puts the feet at `position`, at rest, and ends the order as [method stop] does.
+            #[func]
+            pub fn teleport(&mut self, position: Vector2) {
+                orders::teleport(self, position);
+            }
+
+            /// Stops steering for `seconds`, or until [method resume] if that is negative. The order is
+            /// kept. A walker still falls, and lands a jump in progress; a flyer hovers. Of overlapping
+            /// suspensions, knockbacks and stuns, the one that ends last counts.
+            #[func]
+            pub fn suspend(&mut self, #[opt(default = -1.0)] seconds: f64) {
+                orders::suspend(self, seconds);
+            }
+
+            /// Ends any suspension or knockback now.
+            #[func]
+            pub fn resume(&mut self) {
+                orders::resume(self);
+            }
+
+            /// Whether it is suspended or knocked back.
+            #[func]
+            pub fn is_suspended(&self) -> bool {
+                self.shared.core.is_suspended()
+            }
+
+            /// Sets the body's velocity, in pixels a second, and stops steering for `seconds`. On the
+            /// ground, and for a flyer, the push fades over that time. Then it plans again from there.
+            #[func]
+            pub fn apply_knockback(&mut self, velocity: Vector2, seconds: f64) {
+                orders::apply_knockback(self, velocity, seconds);
+            }
+
+            /// Whether it has an order, even while it waits, is suspended or stands by its target.
+            #[func]
+            pub fn is_moving(&self) -> bool {
+                self.shared.core.has_order()
+            }
+
+            /// What the body is doing, as a `STATE_` constant.
+            #[func]
+            pub fn get_state(&self) -> i32 {
+                Self::state_constant(self.shared.core.state())
+            }
+
+            /// -1 when it faces left, and 1 when it faces right.
+            #[func]
+            pub fn get_facing(&self) -> i32 {
+                self.shared.core.facing().into()
+            }
+
+            /// The bottom centre of the body's shape, as a global position.
+            #[func]
+            pub fn get_feet_position(&mut self) -> Vector2 {
+                orders::feet_position(self)
+            }
+
+            /// What is left of the path that it is following. It is empty when there is none.
+            #[func]
+            pub fn get_current_path(&mut self) -> Gd<NavPath2D> {
+                orders::current_path(self)
+            }
+
+            /// The path that it would take to `to`. The current order is not affected.
+            #[func]
+            pub fn find_path(&mut self, to: Vector2) -> Gd<NavPath2D> {
+                orders::find_path(self, to)
+            }
+
+            #[func]
+            pub fn is_enabled(&self) -> bool {
+                self.shared.enabled
+            }
+
+            #[func]
+            pub fn set_enabled(&mut self, enabled: bool) {
+                orders::set_enabled(self, enabled);
+            }
+
+            #[func]
+            pub fn set_profile(&mut self, profile: Option<Gd<$profile>>) {
+                self.profile = profile;
+                self.shared.rebind_soon();
+            }
+
+            #[func]
+            pub fn get_graph(&self) -> Option<Gd<NavGraph2D>> {
+                self.shared.assigned_graph.get()
+            }
+
+            #[func]
+            pub fn set_graph(&mut self, graph: Option<Gd<NavGraph2D>>) {
+                self.shared.assigned_graph = NodeRef::new(graph.as_ref());
+                self.shared.rebind_soon();
+            }
+
+            #[func]
+            pub fn is_fit_to_body_enabled(&self) -> bool {
+                self.shared.fit_to_body
+            }
+
+            #[func]
+            pub fn set_fit_to_body(&mut self, on: bool) {
+                self.shared.fit_to_body = on;
+                self.shared.rebind_soon();
+            }
+
+            #[func]
+            pub fn get_speed_multiplier(&self) -> f64 {
+                self.shared.speed_multiplier
+            }
+
+            #[func]
+            pub fn set_speed_multiplier(&mut self, multiplier: f64) {
+                orders::set_speed_multiplier(self, multiplier);
+            }
+
+            #[func]
+            pub fn is_debug_draw_enabled(&self) -> bool {
+                self.debug_draw
+            }
+        }
+    };
+}
+
+pub(crate) use agent_class;
+
+/// The names that [`agent_class`] needs in scope.
+pub(super) mod prelude {
+    pub use godot::prelude::*;
+    pub use surefoot_platformer::agent::Outcome;
+
+    pub(crate) use super::agent_class;
+
+    pub use crate::platformer::agents::node::{AgentNode, Shared};
+    pub(in crate::platformer::agents) use crate::platformer::agents::orders;
+    pub use crate::platformer::graph::NavGraph2D;
+    pub use crate::platformer::resources::nav_path::NavPath2D;
+    pub use crate::support::node_ref::NodeRef;
+}

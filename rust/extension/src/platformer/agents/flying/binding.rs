@@ -1,0 +1,147 @@
+//! Keeps `FlyingAgent2D` in the airspace that suits its body, profile and level as they change.
+
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use surefoot_platformer::WalkerError;
+use surefoot_platformer::agent::TargetState;
+use surefoot_platformer::flight::{AirSpec, Airspace, FlightProfile, Tick};
+use surefoot_platformer::geometry::{Aabb, Convex, Span, Vec2};
+use surefoot_platformer::terrain::Terrain;
+
+use super::{FlyingAgent2D, FlyingProfile};
+use crate::platformer::agents::node::AgentNode;
+use crate::platformer::agents::setup::{NO_BODY, NO_GRAPH, NO_SHAPE};
+use crate::platformer::graph::NavGraph2D;
+use crate::platformer::scene::DEFAULT_CELL_SIZE;
+use crate::support::node_ref::NodeRef;
+use crate::support::reentry::Reentrant;
+use crate::support::sanitized::Sanitized;
+
+/// Those in use, so that flyers of one kind share what their searches have found.
+static AIRSPACES: Mutex<Vec<Weak<Airspace>>> = Mutex::new(Vec::new());
+
+/// The graph and the airspace that a flyer uses now.
+#[derive(Default)]
+pub struct GraphBinding {
+    air: Option<Arc<Airspace>>,
+    graph: NodeRef<NavGraph2D>,
+    is_baking: bool,
+    profile: FlightProfile,
+}
+
+impl GraphBinding {
+    pub fn tick(&self, dt: f64, speed_multiplier: f64, target: Option<TargetState>) -> Tick<'_> {
+        Tick {
+            dt,
+            air: self.air.as_ref(),
+            is_baking: self.is_baking,
+            cell: self
+                .air
+                .as_ref()
+                .map_or(DEFAULT_CELL_SIZE, |air| air.terrain().cell_size()),
+            profile: self.profile,
+            speed_multiplier,
+            target,
+        }
+    }
+
+    fn is_stale(&self) -> bool {
+        let graph = self.graph.get();
+        match &self.air {
+            Some(air) => graph.is_none_or(|graph| !graph.bind().has_terrain(air.terrain())),
+            None => self.is_baking && graph.is_some_and(|graph| graph.bind().terrain().is_some()),
+        }
+    }
+}
+
+impl FlyingAgent2D {
+    pub fn air(&self) -> Option<Arc<Airspace>> {
+        self.binding.air.clone()
+    }
+
+    /// The airspace to answer a question with, even if the level has yet to be read.
+    pub(super) fn air_now(&mut self) -> Option<Arc<Airspace>> {
+        self.rebind(true);
+        self.air()
+    }
+
+    pub(super) fn rebind_if_due(&mut self, delta: f64) {
+        self.shared.rebind_in -= delta;
+        let profile = FlyingProfile::sanitized(self.profile.as_ref(), &self.node());
+        if self.shared.rebind_in <= 0.0
+            || profile != self.binding.profile
+            || self.binding.is_stale()
+        {
+            self.rebind(false);
+        }
+    }
+
+    fn rebind(&mut self, is_urgent: bool) {
+        self.postpone_rebind();
+        self.binding.profile = FlyingProfile::sanitized(self.profile.as_ref(), &self.node());
+        self.binding.is_baking = false;
+        self.binding.air = self.find_air(is_urgent).unwrap_or_else(|message| {
+            self.warn_once(&message, &message);
+            None
+        });
+    }
+
+    /// An error is a message for the user.
+    fn find_air(&mut self, is_urgent: bool) -> Result<Option<Arc<Airspace>>, String> {
+        let body = self.body().ok_or(NO_BODY)?;
+        let mask = body.get_collision_mask();
+        self.shared.measure(&body);
+        self.shared.target.measure(mask);
+        let outline = self
+            .shared
+            .body_shape
+            .as_ref()
+            .ok_or(NO_SHAPE)?
+            .outline
+            .clone();
+        let graph = self.shared.find_graph(&body);
+        self.binding.graph = NodeRef::new(graph.as_ref());
+        let Some(mut graph) = graph else {
+            // An agent may well be there before its level is, or outlive it, if it has nothing to do.
+            let has_need =
+                is_urgent || (self.shared.core.has_order() && !self.shared.core.is_dashing());
+            return if has_need && body.is_inside_tree() {
+                Err(NO_GRAPH.into())
+            } else {
+                Ok(None)
+            };
+        };
+        let Some(terrain) = self.call_out(|| graph.bind_mut().terrain_for(&body, is_urgent)) else {
+            self.binding.is_baking = !graph.bind().is_baked();
+            return Ok(None);
+        };
+        let profile = self.binding.profile;
+        let size = Vec2::new(profile.width, profile.height) * terrain.cell_size();
+        let area = Aabb::new(Span::at(0.0).grown(size.x / 2.0), Span::new(-size.y, 0.0));
+        let spec = AirSpec {
+            outline: if self.shared.fit_to_body {
+                outline
+            } else {
+                Convex::rectangle(area)
+            },
+            mask,
+            passes_one_way: profile.pass_through_one_way,
+        };
+        match shared_airspace(terrain, spec) {
+            Ok(air) => Ok(Some(air)),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+}
+
+fn shared_airspace(terrain: Arc<Terrain>, spec: AirSpec) -> Result<Arc<Airspace>, WalkerError> {
+    let mut all = AIRSPACES.lock().unwrap_or_else(PoisonError::into_inner);
+    let suits = |air: &Arc<Airspace>| Arc::ptr_eq(air.terrain(), &terrain) && *air.spec() == spec;
+    if let Some(air) = all.iter().filter_map(Weak::upgrade).find(suits) {
+        return Ok(air);
+    }
+    let air = Arc::new(Airspace::new(terrain, spec)?);
+    all.retain(|air| air.strong_count() > 0);
+    all.push(Arc::downgrade(&air));
+    Ok(air)
+}

@@ -1,0 +1,17 @@
+//! `NavAgent2D` and `FlyingAgent2D`.
+//!
+//! A member that both have is declared once in `class`, and its logic is a function in `orders` or
+//! `tick`, generic over [`node::AgentNode`]. `walking` and `flying` hold what differs.
+
+mod class;
+mod flying;
+pub mod node;
+mod orders;
+pub mod ownership;
+mod setup;
+mod target;
+mod tick;
+mod walking;
+
+pub use flying::FlyingAgent2D;
+pub use walking::NavAgent2D;

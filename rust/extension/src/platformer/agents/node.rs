@@ -1,0 +1,205 @@
+//! The state that both agents have, and what each class supplies to the code that they share.
+
+use std::fmt::Display;
+
+use godot::classes::CharacterBody2D;
+use godot::init::is_main_thread;
+use godot::obj::WithBaseField;
+use godot::prelude::*;
+use surefoot_platformer::Path;
+use surefoot_platformer::agent::{Agent, Event, Locomotion};
+use surefoot_platformer::geometry::Vec2;
+
+use super::ownership::Ownership;
+use super::target::FollowTarget;
+use crate::platformer::body_shape::{BodyShape, FilledShapes};
+use crate::platformer::graph::{NavGraph2D, registry};
+use crate::support::convert::to_core;
+use crate::support::node_ref::NodeRef;
+use crate::support::overlay::Overlay;
+use crate::support::reentry::Reentrant;
+use crate::support::threads;
+use crate::support::warnings::WarnOnce;
+
+/// The fields of an agent of the class `A` that do not depend on how it gets about.
+pub struct Shared<A: AgentNode> {
+    pub core: Agent<A::Locomotion>,
+    pub enabled: bool,
+    pub fit_to_body: bool,
+    /// As the game has set it.
+    pub speed_multiplier: f64,
+    /// The share of its speed that an enemy's behaviour asks for.
+    pub pace: f64,
+    pub assigned_graph: NodeRef<NavGraph2D>,
+    pub ownership: Ownership,
+    pub target: FollowTarget,
+    /// The last that the body had, since games disable shapes for a while.
+    pub body_shape: Option<BodyShape>,
+    /// While it has control of the body.
+    pub motor: Option<A::Motor>,
+    pub filled: FilledShapes,
+    /// Seconds until it next checks that its graph suits its body, profile and place.
+    pub rebind_in: f64,
+    pub overlay: Option<Overlay>,
+    pub warnings: WarnOnce,
+}
+
+/// Moves a `CharacterBody2D`, and holds the settings that the game had given it.
+pub trait Motor {
+    fn attach(body: Gd<CharacterBody2D>) -> Self;
+
+    /// Gives the body its own settings back.
+    fn restore(self);
+}
+
+/// An agent's class. It supplies the members that have no body here.
+pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
+    type Locomotion: Locomotion;
+    type Motor: Motor;
+    /// What it keeps in order to find its graph.
+    type Binding: Default;
+    /// What it has to move by in one tick.
+    type Map;
+
+    fn shared(&self) -> &Shared<Self>;
+
+    fn shared_mut(&mut self) -> &mut Shared<Self>;
+
+    fn binding_mut(&mut self) -> &mut Self::Binding;
+
+    /// The `STATE_` constant of `state`.
+    fn state_constant(state: <Self::Locomotion as Locomotion>::State) -> i32;
+
+    /// Lets a tick pass, and changes to another graph if that suits it better.
+    fn update_binding(&mut self, delta: f64) -> Self::Map;
+
+    /// Steps the core and moves the body, for one tick.
+    fn drive(&mut self, map: &Self::Map, delta: f64);
+
+    /// With `debug_draw` on, the path to draw and the cell size.
+    fn path_to_draw(&mut self, map: &Self::Map) -> Option<(Path, f64)>;
+
+    /// What is left of the path that it is following.
+    fn current_path(&mut self) -> Path;
+
+    /// The path that it would take to `to`, after any bake that it needs.
+    fn path_to(&mut self, to: Vec2) -> Option<Path>;
+
+    fn node(&self) -> Gd<Node> {
+        self.to_gd().upcast()
+    }
+
+    fn body(&self) -> Option<Gd<CharacterBody2D>> {
+        self.base().get_parent()?.try_cast().ok()
+    }
+
+    fn feet(&self) -> Vec2 {
+        let origin = self.body().map(|body| to_core(body.get_global_position()));
+        origin.map_or(Vec2::ZERO, |origin| origin + self.shared().feet_offset())
+    }
+
+    /// Puts off the next check of what cannot be watched cheaply: shapes, masks and the tick rate.
+    fn postpone_rebind(&mut self) {
+        // Agents that were made in the same frame must not all check in the same tick ever after.
+        let stagger = self.base().instance_id().to_i64().rem_euclid(13) as f64;
+        self.shared_mut().rebind_in = 0.25 + 0.01 * stagger;
+    }
+
+    /// Emits a signal for each of the core's events. Handlers may call the agent, or free it.
+    fn emit_events(&mut self) {
+        // The events of a call from another thread wait for the next tick.
+        if !is_main_thread() && !threads::can_access(&self.node()) {
+            return;
+        }
+        while let Some(event) = self.shared_mut().core.next_event() {
+            let (signal, argument) = match event {
+                Event::Finished(outcome) => ("move_finished", Some(outcome as i32)),
+                Event::StateChanged(state) => ("state_changed", Some(Self::state_constant(state))),
+                Event::FacingChanged(direction) => ("facing_changed", Some(direction.into())),
+                Event::LinkStarted(kind) => ("link_started", Some(kind as i32)),
+                Event::Jumped => ("jumped", None),
+                Event::Landed => ("landed", None),
+            };
+            let (mut node, argument) = (self.node(), argument.map(|it| it.to_variant()));
+            self.call_out(|| node.emit_signal(signal, argument.as_slice()));
+        }
+    }
+
+    fn warn_once(&mut self, topic: &str, message: impl Display) {
+        let node = self.node();
+        self.shared_mut().warnings.once(&node, topic, message);
+    }
+
+    /// Returns `is_finite`, and warns of what `method` was `given` if that is false.
+    fn check_finite(&mut self, method: &str, is_finite: bool, given: impl Display) -> bool {
+        if !is_finite {
+            self.warn_once(
+                method,
+                format!("{method} was given {given}. Pass finite numbers"),
+            );
+        }
+        is_finite
+    }
+
+    /// Whether this thread may use the body. If not, it warns in the name of `method`.
+    fn check_thread(&mut self, method: &str) -> bool {
+        threads::check(&self.node(), method, &mut self.shared_mut().warnings)
+    }
+}
+
+impl<A: AgentNode> Default for Shared<A> {
+    fn default() -> Self {
+        Self {
+            core: Agent::default(),
+            enabled: true,
+            fit_to_body: true,
+            speed_multiplier: 1.0,
+            pace: 1.0,
+            assigned_graph: NodeRef::default(),
+            ownership: Ownership::default(),
+            target: FollowTarget::default(),
+            body_shape: None,
+            motor: None,
+            filled: FilledShapes::default(),
+            rebind_in: 0.0,
+            overlay: None,
+            warnings: WarnOnce::default(),
+        }
+    }
+}
+
+impl<A: AgentNode> Shared<A> {
+    /// The game's multiplier and the behaviour's pace together.
+    pub fn speed_scale(&self) -> f64 {
+        self.speed_multiplier * self.pace
+    }
+
+    /// Has the next tick check which graph suits it.
+    pub fn rebind_soon(&mut self) {
+        self.rebind_in = 0.0;
+    }
+
+    /// Reads the body's shapes, which is too slow to do on every tick.
+    pub fn measure(&mut self, body: &Gd<CharacterBody2D>) {
+        if self.motor.is_some() {
+            self.filled.fill(body);
+        }
+        self.body_shape = BodyShape::of(&body.clone().upcast()).or(self.body_shape.take());
+    }
+
+    /// From the body's origin.
+    pub fn feet_offset(&self) -> Vec2 {
+        let shape = self.body_shape.as_ref().filter(|_| self.fit_to_body);
+        shape.map_or(Vec2::ZERO, |shape| shape.feet)
+    }
+
+    /// The assigned graph, or else the nearest.
+    pub fn find_graph(&self, body: &Gd<CharacterBody2D>) -> Option<Gd<NavGraph2D>> {
+        let assigned = self
+            .assigned_graph
+            .get()
+            .filter(|graph| graph.is_inside_tree());
+        body.is_inside_tree()
+            .then(|| assigned.or_else(|| registry::nearest(&body.clone().upcast())))?
+    }
+}

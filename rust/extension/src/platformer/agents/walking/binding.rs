@@ -1,0 +1,141 @@
+//! Keeps `NavAgent2D` on the graph that suits its body, profile and place as they change.
+
+use std::sync::Arc;
+
+use godot::classes::CharacterBody2D;
+use godot::prelude::*;
+use surefoot_platformer::{Graph, WalkerSpec};
+
+use super::NavAgent2D;
+use crate::platformer::agents::node::AgentNode;
+use crate::platformer::agents::setup::{NO_BODY, NO_GRAPH, NO_SHAPE};
+use crate::platformer::body_shape::BodyShape;
+use crate::platformer::graph::{GraphHandle, GraphStatus, GraphUser, NavGraph2D};
+use crate::platformer::resources::movement_profile::MovementProfile;
+use crate::support::reentry::Reentrant;
+use crate::support::tick_rate;
+
+/// Seconds without an edit after which a profile is baked for, and the longest that it can wait.
+const EDIT_PAUSE: f64 = 0.1;
+const MAX_EDIT_WAIT: f64 = 1.0;
+
+/// The graph that a walker uses now, and the profile edits that are yet to be baked for.
+#[derive(Default)]
+pub struct GraphBinding {
+    pub handle: Option<Arc<GraphHandle>>,
+    profile_revision: u64,
+    /// Seconds since the first edit that has not been baked for.
+    edited_for: Option<f64>,
+    was_baking: bool,
+}
+
+impl GraphBinding {
+    /// Lets a tick pass, counts `rebind_in` down, and says whether it is time to check the graph.
+    fn is_due(&mut self, rebind_in: &mut f64, delta: f64, profile_revision: u64) -> bool {
+        if std::mem::replace(&mut self.profile_revision, profile_revision) != profile_revision
+            && *rebind_in > 0.0
+        {
+            let waited = *self.edited_for.get_or_insert(0.0);
+            *rebind_in = EDIT_PAUSE.min(MAX_EDIT_WAIT - waited);
+        }
+        self.edited_for = self.edited_for.map(|time| time + delta);
+        *rebind_in -= delta;
+        *rebind_in <= 0.0
+    }
+}
+
+#[godot_dyn]
+impl GraphUser for NavAgent2D {
+    fn spec(&self) -> Option<WalkerSpec> {
+        let body = self.body()?;
+        self.spec_with(&body, &BodyShape::of(&body.clone().upcast())?)
+    }
+
+    fn is_for(&self, graph: &Gd<NavGraph2D>) -> bool {
+        self.shared
+            .assigned_graph
+            .get()
+            .is_none_or(|assigned| assigned == *graph)
+    }
+}
+
+impl NavAgent2D {
+    /// The graph to answer a query with, baked now if need be.
+    pub fn graph_now(&mut self) -> Option<Arc<Graph>> {
+        self.rebind(true);
+        self.binding.handle.as_ref()?.graph()
+    }
+
+    /// The state of its graph for this tick.
+    pub(super) fn rebind_if_due(&mut self, delta: f64) -> GraphStatus {
+        let revision = self
+            .profile
+            .as_ref()
+            .map_or(0, |profile| profile.bind().revision());
+        let state = |binding: &GraphBinding| {
+            binding
+                .handle
+                .as_ref()
+                .map_or(GraphStatus::Failed, |handle| handle.state())
+        };
+        let before = state(&self.binding);
+        // Which graph is nearest is only known once they have their terrain.
+        let has_been_baked = self.binding.was_baking && !matches!(before, GraphStatus::Baking);
+        let is_due = self
+            .binding
+            .is_due(&mut self.shared.rebind_in, delta, revision);
+        let now = if is_due || has_been_baked || matches!(before, GraphStatus::Abandoned) {
+            self.rebind(false);
+            state(&self.binding)
+        } else {
+            before
+        };
+        self.binding.was_baking = matches!(now, GraphStatus::Baking);
+        now
+    }
+
+    fn rebind(&mut self, is_urgent: bool) {
+        self.postpone_rebind();
+        self.binding.edited_for = None;
+        self.binding.handle = self.find_handle(is_urgent);
+    }
+
+    fn find_handle(&mut self, is_urgent: bool) -> Option<Arc<GraphHandle>> {
+        let node = self.node();
+        let Some(body) = self.body() else {
+            self.warn_once("parent", NO_BODY);
+            return None;
+        };
+        self.shared.measure(&body);
+        self.shared.target.measure(body.get_collision_mask());
+        let Some(body_shape) = &self.shared.body_shape else {
+            self.warn_once("shape", NO_SHAPE);
+            return None;
+        };
+        let spec = self.spec_with(&body, body_shape)?;
+        if !body.is_inside_tree() {
+            return None;
+        }
+        let Some(mut graph) = self.shared.find_graph(&body) else {
+            // An agent may well be there before its level is, or outlive it, if it has nothing to do.
+            if self.shared.core.has_order() || is_urgent {
+                self.warn_once("graph", NO_GRAPH);
+            }
+            return None;
+        };
+        Some(self.call_out(|| {
+            graph
+                .bind_mut()
+                .handle_for_body(&body, spec, &node, is_urgent)
+        }))
+    }
+
+    fn spec_with(&self, body: &Gd<CharacterBody2D>, body_shape: &BodyShape) -> Option<WalkerSpec> {
+        Some(WalkerSpec {
+            profile: MovementProfile::checked(self.profile.as_ref(), &self.node())?,
+            outline: self.shared.fit_to_body.then(|| body_shape.outline.clone()),
+            mask: body.get_collision_mask(),
+            tick_rate: tick_rate::get(),
+        })
+    }
+}

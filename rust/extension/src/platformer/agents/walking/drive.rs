@@ -1,0 +1,87 @@
+//! One physics tick of `NavAgent2D`: read the body, step the core, and apply the result.
+
+use surefoot_platformer::Walker;
+use surefoot_platformer::agent::{Map, Tick};
+use surefoot_platformer::motor::StepContext;
+
+use super::NavAgent2D;
+use crate::platformer::agents::node::AgentNode;
+use crate::platformer::graph::GraphStatus;
+use crate::platformer::scene::DEFAULT_CELL_SIZE;
+
+/// Planned ticks that one engine tick may fly, which bounds the work at a huge `time_scale`.
+const MAX_STEPS: usize = 32;
+
+impl NavAgent2D {
+    pub(super) fn move_body(&mut self, status: &GraphStatus, delta: f64) {
+        let map = map_of(status);
+        let feet = self.shared.feet_offset();
+        let platforms = map
+            .graph()
+            .map(|graph| self.platforms(graph))
+            .unwrap_or_default();
+        let speed_multiplier = self.shared.speed_scale();
+        let Some(motor) = &mut self.shared.motor else {
+            return;
+        };
+        let graph = map.graph().map(|graph| &**graph);
+        let fallback;
+        let walker = match graph {
+            Some(graph) => graph.walker(),
+            None => {
+                let spec = self
+                    .binding
+                    .handle
+                    .as_ref()
+                    .map(|handle| handle.spec.clone());
+                fallback = Walker::without_graph(spec, DEFAULT_CELL_SIZE);
+                &fallback
+            }
+        };
+        motor.configure(
+            walker,
+            graph.map_or(DEFAULT_CELL_SIZE, |it| it.terrain().cell_size()),
+        );
+        motor.find_deck(feet, graph, &platforms, delta);
+        let mut tick = Tick {
+            context: StepContext {
+                dt: delta,
+                walker,
+                speed_multiplier,
+                platforms: &platforms,
+            },
+            map,
+            target: self
+                .shared
+                .core
+                .is_following()
+                .then(|| self.shared.target.read())
+                .flatten(),
+        };
+        let mut body = motor.read(feet);
+        if !body.feet.is_finite() || !body.velocity.is_finite() {
+            motor.halt();
+            self.shared.core.sit_out(delta);
+            let message = "its body's position or velocity is not finite. Look for a division by zero in the script that sets it";
+            return self.warn_once("body", message);
+        }
+        for _ in 0..MAX_STEPS {
+            let motion = self.shared.core.step(&body, &tick);
+            let after = motor.apply(&motion, &body, feet, delta, graph);
+            self.shared.core.observe(body.feet, &motion, &after, &tick);
+            body = after;
+            tick.context.dt -= motion.duration;
+            if tick.dt <= 0.0 || !self.shared.core.is_on_arc() {
+                break;
+            }
+        }
+    }
+}
+
+fn map_of(state: &GraphStatus) -> Map<'_> {
+    match state {
+        GraphStatus::Ready(graph) => Map::Ready(graph),
+        GraphStatus::Baking => Map::Baking,
+        GraphStatus::Failed | GraphStatus::Abandoned => Map::Missing,
+    }
+}

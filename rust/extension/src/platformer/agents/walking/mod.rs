@@ -1,0 +1,175 @@
+//! `NavAgent2D`, as scripts and the inspector see it.
+
+mod binding;
+mod drive;
+mod motor;
+
+use std::sync::Arc;
+
+use godot::classes::INode;
+use godot::classes::notify::NodeNotification;
+use surefoot_platformer::agent::Walking;
+use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::motor::State;
+use surefoot_platformer::{Graph, Path, PlatformState};
+
+use super::class::prelude::*;
+use super::{setup, tick};
+use crate::platformer::graph::GraphStatus;
+use crate::platformer::resources::movement_profile::MovementProfile;
+use crate::support::reentry::Reentrant;
+use crate::support::warnings;
+use binding::GraphBinding;
+use motor::BodyMotor;
+
+agent_class! {
+    /// Moves its parent, a [CharacterBody2D], through a level that has a [NavGraph2D].
+    ///
+    /// Call [method move_to] or [method follow], and the body walks, jumps, drops, climbs and rides its way
+    /// there. The agent applies gravity and calls `move_and_slide` itself, so the body's script should not.
+    ///
+    /// Positions are global, in pixels, and mean the feet: the bottom centre of the body's shape.
+    class NavAgent2D(MovementProfile);
+
+    impl {
+        /// Standing still.
+        #[constant]
+        const STATE_IDLE: i32 = State::Idle as i32;
+        /// Moving along the ground.
+        #[constant]
+        const STATE_WALKING: i32 = State::Walking as i32;
+        /// In the air, going up.
+        #[constant]
+        const STATE_JUMPING: i32 = State::Jumping as i32;
+        /// In the air, coming down.
+        #[constant]
+        const STATE_FALLING: i32 = State::Falling as i32;
+        /// On a ladder.
+        #[constant]
+        const STATE_CLIMBING: i32 = State::Climbing as i32;
+        /// Waiting for a moving platform.
+        #[constant]
+        const STATE_WAITING: i32 = State::Waiting as i32;
+        /// On a moving platform.
+        #[constant]
+        const STATE_RIDING: i32 = State::Riding as i32;
+        /// Not steering, after [method suspend] or [method apply_knockback].
+        #[constant]
+        const STATE_SUSPENDED: i32 = State::Suspended as i32;
+
+        /// It has begun a part of its path, of this [NavPath2D] `LINK_` type.
+        #[signal]
+        fn link_started(link_type: i32);
+        /// It has left the ground in a jump.
+        #[signal]
+        fn jumped();
+        /// It is back on the ground after a jump, fall, drop or knockback.
+        #[signal]
+        fn landed();
+    }
+}
+
+#[godot_api]
+impl INode for NavAgent2D {
+    fn on_notification(&mut self, what: NodeNotification) {
+        tick::on_notification(self, what);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let node = self.node();
+        let (_, of_profile) =
+            warnings::collect(|| MovementProfile::checked(self.profile.as_ref(), &node));
+        let of_profile = of_profile.into_iter().map(|it| it.message);
+        warnings::as_warnings(setup::mistakes(&node).into_iter().chain(of_profile))
+    }
+}
+
+impl AgentNode for NavAgent2D {
+    type Locomotion = Walking;
+    type Motor = BodyMotor;
+    type Binding = GraphBinding;
+    type Map = GraphStatus;
+
+    fn shared(&self) -> &Shared<Self> {
+        &self.shared
+    }
+
+    fn shared_mut(&mut self) -> &mut Shared<Self> {
+        &mut self.shared
+    }
+
+    fn binding_mut(&mut self) -> &mut GraphBinding {
+        &mut self.binding
+    }
+
+    fn state_constant(state: State) -> i32 {
+        state as i32
+    }
+
+    fn update_binding(&mut self, delta: f64) -> GraphStatus {
+        self.rebind_if_due(delta)
+    }
+
+    fn drive(&mut self, status: &GraphStatus, delta: f64) {
+        self.move_body(status, delta);
+    }
+
+    fn path_to_draw(&mut self, status: &GraphStatus) -> Option<(Path, f64)> {
+        match status {
+            GraphStatus::Ready(graph) if self.debug_draw => {
+                Some((self.path(graph, true), graph.terrain().cell_size()))
+            }
+            _ => None,
+        }
+    }
+
+    fn current_path(&mut self) -> Path {
+        self.graph_in_use()
+            .map(|graph| self.path(&graph, false))
+            .unwrap_or_default()
+    }
+
+    fn path_to(&mut self, to: Vec2) -> Option<Path> {
+        let graph = self.graph_now()?;
+        let platforms = self.platforms(&graph);
+        Some(
+            self.shared
+                .core
+                .find_path(&graph, &platforms, self.feet(), to, false),
+        )
+    }
+}
+
+impl NavAgent2D {
+    pub fn graph_in_use(&self) -> Option<Arc<Graph>> {
+        self.binding.handle.as_ref()?.graph()
+    }
+
+    fn path(&mut self, graph: &Arc<Graph>, every_tick: bool) -> Path {
+        let platforms = self.platforms(graph);
+        self.shared.core.path(
+            graph,
+            &platforms,
+            self.feet(),
+            self.shared.target.read().map(|target| target.feet),
+            every_tick,
+        )
+    }
+
+    /// Where the graph's platforms are now.
+    fn platforms(&mut self, graph: &Graph) -> Arc<[PlatformState]> {
+        let has_any = !graph.terrain().platforms().is_empty();
+        let Some(platforms) = self
+            .binding
+            .handle
+            .as_ref()
+            .filter(|_| has_any)
+            .map(|handle| handle.platforms.clone())
+        else {
+            return Arc::default();
+        };
+        let delta = self.base().get_physics_process_delta_time();
+        // A platform's script may run.
+        self.call_out(|| platforms.now(graph.terrain(), delta))
+    }
+}

@@ -1,0 +1,48 @@
+//! The shapes of bodies and areas.
+
+mod filling;
+pub mod shapes;
+
+pub use filling::FilledShapes;
+
+use godot::classes::CollisionObject2D;
+use godot::prelude::*;
+use surefoot_platformer::geometry::{Aabb, Convex, Transform, Vec2, shapes::BODY_SIDES};
+
+use self::shapes::{Geometry, Segments};
+use crate::support::convert::transform_to_core;
+
+/// A body's shapes as one convex outline, turned and scaled as in the world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BodyShape {
+    /// About the feet.
+    pub outline: Convex,
+    /// From the body's origin.
+    pub feet: Vec2,
+}
+
+impl BodyShape {
+    /// `None` if the body has no enabled shape.
+    pub fn of(body: &Gd<CollisionObject2D>) -> Option<Self> {
+        let basis = Transform::from_mat2(world_transform(body.clone().upcast()).matrix2);
+        let parts = shapes::read(body, basis, |_| BODY_SIDES, Segments::Hollow)
+            .into_iter()
+            .flat_map(|shape| match shape.geometry {
+                Geometry::Parts(parts) => parts,
+                Geometry::HalfPlane { .. } => Vec::new(),
+            });
+        let points: Vec<Vec2> = parts.flatten().collect();
+        let feet = Aabb::around(points.iter().copied()).feet();
+        let outline = Convex::hull(points.iter().map(|point| *point - feet))?;
+        Some(Self { outline, feet })
+    }
+}
+
+/// Works outside the tree too, for a scene that is instantiated only to be measured.
+fn world_transform(node: Gd<Node2D>) -> Transform {
+    if node.is_inside_tree() {
+        return transform_to_core(node.get_global_transform());
+    }
+    let parent = node.get_parent().and_then(|parent| parent.try_cast().ok());
+    parent.map_or(Transform::IDENTITY, world_transform) * transform_to_core(node.get_transform())
+}
