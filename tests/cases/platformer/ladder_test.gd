@@ -205,3 +205,24 @@ func test_it_follows_a_target_onto_a_ladder() -> void:
 	follower.agent.follow(target)
 	await seconds(6)
 	check_near(follower.position, HALF_WAY, 2.0)
+
+
+# A round body rolls a hair downhill at each seam between two pieces of a floor.
+func test_a_round_body_climbs_a_ladder_wherever_it_stands_on_a_floor() -> void:
+	build([])
+	var ladders := Levels.layer([])
+	ladders.name = "Ladders"
+	world.add_child(ladders)
+	var trips := []
+	for place in 48:
+		var ground := place * 8 + 7
+		for x in 56:
+			Levels.paint(tiles, Vector2i(x, ground), "#")
+		for y in range(ground - 5, ground):
+			Levels.paint(ladders, Vector2i(place + 4, y), ".")
+		Levels.paint(tiles, Vector2i(place + 4, ground - 5), "-")
+		for body in [["capsule", Vector2(12, 22)], ["circle", Vector2(10, 10)]]:
+			var walker := spawn(Levels.feet(place, ground - 1), Walker.new(body[0], body[1]))
+			trips.append([walker, Levels.feet(place + 4, ground - 6)])
+	tiles.update_internals()
+	await check_trips(trips)

@@ -195,3 +195,17 @@ func _send_crowd(count: int, to: Vector2) -> Array:
 		walkers.append(spawn(START))
 		walkers[-1].agent.move_to(to)
 	return walkers
+
+
+func test_the_target_is_reachable_from_the_moment_of_arrival_until_the_next_order() -> void:
+	build(LEVEL)
+	var walker := spawn(START)
+	var answers := [walker.agent.is_target_reachable()]
+	walker.agent.move_finished.connect(
+		func(_result): answers.append(walker.agent.is_target_reachable())
+	)
+	await check_trip(walker, START + Vector2(16, 0))
+	await seconds(0.5)
+	answers.append(walker.agent.is_target_reachable())
+	await check_no_way(walker, ISLAND)
+	check_eq(answers, [false, true, true, false])

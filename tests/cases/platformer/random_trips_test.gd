@@ -32,6 +32,24 @@ func test_a_one_way_ball_inside_a_one_way_block_is_in_the_way() -> void:
 	await _play_level(1014, false)
 
 
+func test_a_lip_onto_a_one_way_floor_holds_at_a_low_tick_rate() -> void:
+	await _play_level(1198, false)
+
+
+func test_the_underside_of_a_tilted_one_way_ball_is_in_the_way() -> void:
+	await _play_level(2038, true)
+
+
+func test_a_body_that_stands_inside_a_one_way_floor_walks_along_it() -> void:
+	_has_ladders = true
+	await _play_level(3050, true)
+
+
+func test_the_corner_between_stacked_one_way_tiles_is_in_the_way() -> void:
+	_has_ladders = true
+	await _play_level(3107, true)
+
+
 func _play_levels(first_seed: int, interrupts: bool) -> void:
 	var count := maxi(int(OS.get_environment("SUREFOOT_AUDIT_LEVELS")), KINDS.size() + 1)
 	var completed := 0

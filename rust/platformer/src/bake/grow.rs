@@ -1,6 +1,8 @@
 //! First stage: grows the terrain by the walker's outline, and finds the edges that it can stand on.
 
-use crate::geometry::{Aabb, Convex, Span, Vec2};
+use std::f64::consts::TAU;
+
+use crate::geometry::{Aabb, Convex, Span, Vec2, shapes};
 use crate::graph::{Obstacle, Valve};
 use crate::terrain::{Kind, Piece, Terrain};
 use crate::walker::Walker;
@@ -144,7 +146,7 @@ fn surrounding(area: Aabb, walker: &Walker) -> Aabb {
 
 /// Cuts out where a one-way piece's corner is buried in its neighbour. Godot merges such pieces or
 /// not depending on its quadrants, so there may be nothing to stand on. Pieces that sink into each
-/// other are most likely separate bodies, whose steep sides stay in the way.
+/// other, or lie one on the other, are separate bodies, whose steep sides stay in the way.
 fn without_seams(edge: Edge, owner: usize, grown: &[Grown], walker: &Walker) -> Vec<Edge> {
     if edge.face.is_some() {
         return vec![edge];
@@ -155,12 +157,16 @@ fn without_seams(edge: Edge, owner: usize, grown: &[Grown], walker: &Walker) -> 
         let mut points = grown[owner].piece.shape.points().iter();
         points.any(|point| other.piece.shape.contains(*point, -0.5))
     };
+    let lies_on_it = |other: &Grown| {
+        let [own, other] = [&grown[owner], other].map(|it| it.piece.shape.bounds());
+        other.max.y <= own.min.y + 0.5 && other.x().overlaps(own.x().inset(0.5))
+    };
     let holes = (grown.iter().enumerate())
         .filter(|(index, other)| *index != owner && other.bounds.overlaps(own))
         .filter(|(_, other)| {
             other.piece.kind.is_one_way() && other.piece.shape.bounds().overlaps(own)
         })
-        .filter(|(_, other)| !(is_steep && sinks_into(other)))
+        .filter(|(_, other)| !(is_steep && (sinks_into(other) || lies_on_it(other))))
         .filter_map(|(_, other)| {
             other
                 .shape
@@ -193,10 +199,22 @@ impl<'a> Grown<'a> {
 
     /// The upright and overhanging edges at which a tilted one-way piece stops a body.
     fn flanks(&self, owner: usize, depth: f64) -> impl Iterator<Item = Cover> {
+        let is_round = self.piece.shape.points().len() >= shapes::MIN_SIDES;
+        // The sides of a round piece stand for a curve, which stops a body up to a side further on.
+        let slack = if is_round {
+            TAU / self.piece.shape.points().len() as f64
+        } else {
+            0.0
+        };
+        let stops = move |a: Vec2, b: Vec2| {
+            [-slack, slack]
+                .into_iter()
+                .any(|turn| self.stops_at(a, a + Vec2::from_angle(turn).rotate(b - a)))
+        };
         let flanks = self
             .shape
             .edges()
-            .filter(|(a, b)| b.x <= a.x && self.stops_at(*a, *b));
+            .filter(move |(a, b)| b.x <= a.x && stops(*a, *b));
         flanks.filter_map(move |(a, b)| {
             Some(Cover {
                 owner,

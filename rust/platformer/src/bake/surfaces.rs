@@ -101,16 +101,20 @@ fn straightened(chain: impl Iterator<Item = Edge>) -> Vec<Edge> {
     result
 }
 
+/// Where two edges all but meet, the longer one's end counts. The other is often what is left of a
+/// rounded corner at a seam, and would tilt a level floor.
 fn surface(chain: &[Edge]) -> Surface {
     let mut points: SmallVec<[Vec2; 2]> = SmallVec::new();
-    for edge in chain {
-        if points
-            .last()
-            .is_none_or(|last| last.distance(edge.line[0]) > 2.0 * margins::LEVEL)
-        {
-            points.push(edge.line[0]);
+    for [start, end] in chain.iter().map(|edge| edge.line) {
+        match &mut points[..] {
+            [.., before, last] if last.distance(start) <= 2.0 * margins::LEVEL => {
+                if end.x - start.x > last.x - before.x {
+                    *last = start;
+                }
+            }
+            _ => points.push(start),
         }
-        points.push(edge.line[1]);
+        points.push(end);
     }
     Surface { points }
 }

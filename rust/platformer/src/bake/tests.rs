@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::geometry::Convex;
 use crate::geometry::{Aabb, Vec2};
+use crate::geometry::{Convex, shapes};
 use crate::terrain::{Kind, Level, Piece, TerrainError};
 use crate::testing::{self, CELL, drawn, spec};
 use crate::{LinkKind, Path, Profile, Route};
@@ -176,6 +176,29 @@ fn a_floor_across_many_chunks_is_one_straight_walk() {
     let path = path(&graph, (-69, 15), (69, 15));
     assert_eq!(path.kinds, [LinkKind::Walk]);
     assert!((path.duration - 138.0 / 5.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_round_body_finds_a_level_floor_level_past_every_seam() {
+    let outline = Convex::hull(
+        shapes::capsule(6.0, 12.0, shapes::BODY_SIDES)
+            .into_iter()
+            .map(|it| it - Vec2::Y * 6.0),
+    );
+    let graph = testing::bake(
+        &testing::level_of((-70..70).map(|x| (x, 5, '#'))),
+        crate::WalkerSpec {
+            outline,
+            ..spec(Profile::DEFAULT)
+        },
+    );
+    for x in -69..69 {
+        let location = graph.locate(testing::feet(x, 4)).unwrap();
+        assert!(
+            (graph.position(location).y - 5.0 * CELL).abs() < 1e-6,
+            "{x}"
+        );
+    }
 }
 
 #[test]

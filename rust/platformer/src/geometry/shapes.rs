@@ -12,12 +12,16 @@ pub const BODY_SIDES: usize = 24;
 
 /// How far, in pixels, round terrain may stick out of its true outline.
 const ROUNDING_ERROR: f64 = 0.1;
+/// A polygon with fewer sides does not stand for anything round.
+pub const MIN_SIDES: usize = 8;
 const MAX_SIDES: usize = 256;
 
 /// Sides enough for round terrain of this radius.
 pub fn sides_for(radius: f64) -> usize {
     let sides = PI / (radius / (radius + ROUNDING_ERROR)).acos();
-    (sides as usize).clamp(8, MAX_SIDES).next_multiple_of(8)
+    (sides as usize)
+        .clamp(MIN_SIDES, MAX_SIDES)
+        .next_multiple_of(8)
 }
 
 /// The corners of a polygon around an upright capsule centred on the origin. With a height of two

@@ -154,7 +154,8 @@ impl Site<'_> {
             .filter_map(|it| it.y_extent(Span::at(x).grown(margins::SIDE)))
             .map(|heights| {
                 Span::new(
-                    heights.lo - margins::FLOOR,
+                    // A surface may lie a hair under a piece that is as good as level with it.
+                    heights.lo - margins::FLOOR + margins::LEVEL,
                     heights.hi + margins::HEADROOM / 2.0,
                 )
             })

@@ -9,6 +9,10 @@ use crate::motor::{Body, Motion, StepContext, way_left};
 use crate::plan::Route;
 use crate::walker::Walker;
 
+/// The share of its footing by which a body may be under the ground and still be held by it. One that
+/// is deeper is in a one-way floor, standing on something else, and is lifted out.
+const SUNK: f64 = 0.25;
+
 /// A follower makes one anew on each tick in which its target moves.
 type Line = SmallVec<[Vec2; 8]>;
 
@@ -127,8 +131,9 @@ impl WalkSegment {
                 .union(Span::at(x))
                 .clamp(to);
         }
-        let motion = self.along_ground(body, Span::new(x, to), context);
-        let is_falling = !body.on_floor && motion.lift == 0.0 && motion.snap > 0.0;
+        let (motion, is_at_lip) = self.along_ground(body, Span::new(x, to), context);
+        // Gravity would pull a body that has been lifted over a lip down beside the corner.
+        let is_falling = !body.on_floor && motion.lift == 0.0 && !is_at_lip;
         let fall = if is_falling {
             walker.gravity.pull(velocity.y, dt)
         } else {
@@ -141,8 +146,8 @@ impl WalkSegment {
         }
     }
 
-    /// Moves from `way.lo` to `way.hi`, which may be to its left.
-    fn along_ground(&self, body: &Body, way: Span, context: &StepContext) -> Motion {
+    /// Moves from `way.lo` to `way.hi`, which may be to its left, and says whether that is at a lip.
+    fn along_ground(&self, body: &Body, way: Span, context: &StepContext) -> (Motion, bool) {
         let (from, to) = (way.lo, way.hi);
         let ground = |x: f64| polyline::point_at(&self.line, x).y;
         let passed = Span::between(from, to).grown(margins::LIP);
@@ -158,8 +163,9 @@ impl WalkSegment {
             duration: context.dt,
             ..Motion::default()
         };
-        let mut is_over_lip = false;
+        let (mut is_at_lip, mut is_over_lip) = (false, false);
         for (a, b) in lips {
+            is_at_lip = true;
             let top = a.y.min(b.y).min(ground(to));
             if body.feet.y > top - margins::LEVEL {
                 motion.lift = motion.lift.max(body.feet.y - top + margins::LIP);
@@ -168,11 +174,15 @@ impl WalkSegment {
             is_over_lip |=
                 Span::new(a.x, b.x).grown(margins::LIP).contains(to) && b.x - a.x > margins::LIP;
         }
+        let depth = body.feet.y - ground(from);
+        if !is_at_lip && from != to && depth > SUNK * context.walker.footing() {
+            motion.lift = depth + margins::LIP;
+        }
         if !is_over_lip {
             let height = ground(to) - (body.feet.y - motion.lift + motion.velocity.y * context.dt);
             motion.snap = (height.max(0.0) + 0.75).ceil();
         }
-        motion
+        (motion, is_at_lip)
     }
 }
 
