@@ -3,7 +3,7 @@
 /// Declares a resource whose properties are the fields of one of the core's plain structs, which
 /// also holds the defaults. Each needs the same setter, because Godot does not emit `changed` by itself.
 ///
-/// The class gets `values`, a `revision` that counts edits, and `warnings`.
+/// `name in part` is a field of that struct's field `part`. The class gets `values`, a `revision` that counts edits, and `warnings`.
 macro_rules! settings_resource {
     (
         $(#[doc = $class_doc:tt])*
@@ -11,7 +11,7 @@ macro_rules! settings_resource {
         $(
             $(group $group:tt)?
             $(#[doc = $doc:tt])+
-            $name:ident: $type:ident, $getter:ident, $setter:ident, [$($hint:tt)*];
+            $name:ident $(in $part:ident)?: $type:ident, $getter:ident, $setter:ident, [$($hint:tt)*];
         )*
         impl { $($methods:tt)* }
     ) => {
@@ -39,12 +39,12 @@ macro_rules! settings_resource {
             $(
                 #[func]
                 fn $getter(&self) -> $type {
-                    self.values.$name
+                    self.values$(.$part)?.$name
                 }
 
                 #[func]
                 fn $setter(&mut self, value: $type) {
-                    if std::mem::replace(&mut self.values.$name, value) != value {
+                    if std::mem::replace(&mut self.values$(.$part)?.$name, value) != value {
                         self.revision += 1;
                         self.base_mut().emit_changed();
                     }

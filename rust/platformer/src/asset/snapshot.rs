@@ -13,7 +13,7 @@ use crate::terrain::{Piece, Platform, PlatformError, Terrain, TerrainError};
 use crate::walker::{Walker, WalkerError, WalkerSpec};
 
 /// Raise it for any change that an older reader would misread, and keep reading the older ones.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -139,8 +139,8 @@ mod tests {
     #[test]
     fn a_bad_snapshot_is_refused_with_the_reason() {
         assert!(
-            refusal(&VERSION_1.replace("version: 1,", "version: 2, more: 0,"))
-                .contains("format version 2")
+            refusal(&VERSION_1.replace("version: 1,", "version: 3, more: 0,"))
+                .contains("format version 3")
         );
         assert!(
             refusal(&VERSION_1.replace("cell_size: 16.0", "cell_size: NaN"))

@@ -151,6 +151,7 @@ impl WalkerSpec {
                 can_climb_ladders: profile.can_climb_ladders,
                 climb_speed: profile.climb_speed,
                 can_ride_platforms: profile.can_ride_platforms,
+                moves: crate::Moves::NONE,
             },
             outline: load_shape(self.outline)?,
             mask: self.mask,

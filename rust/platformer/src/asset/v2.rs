@@ -24,6 +24,30 @@ pub struct Asset<Bytes> {
 #[derive(Serialize, Deserialize)]
 pub struct WalkerSpec {
     plain: v1::WalkerSpec,
+    #[serde(with = "Moves")]
+    moves: crate::Moves,
+}
+
+/// The stored layout of the live type. It stops compiling when that gains a field.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "crate::Moves")]
+struct Moves {
+    air_jumps: i64,
+    air_jump_height: f64,
+    wall_jump_height: f64,
+    wall_jump_speed: f64,
+    wall_jump_lock: f64,
+    wall_slide_speed: f64,
+    dash_distance: f64,
+    dash_speed: f64,
+    air_dashes: i64,
+    dash_cooldown: f64,
+    ledge_grab: bool,
+    ledge_climb_time: f64,
+    crouch_height: f64,
+    crouch_speed: f64,
+    can_grab_ladders: bool,
+    move_cost: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -94,11 +118,16 @@ impl WalkerSpec {
             mask: spec.mask,
             tick_rate: spec.tick_rate,
         };
-        Self { plain }
+        Self {
+            plain,
+            moves: profile.moves,
+        }
     }
 
     pub fn load(self) -> Option<crate::WalkerSpec> {
-        self.plain.load()
+        let mut spec = self.plain.load()?;
+        spec.profile.moves = self.moves;
+        Some(spec)
     }
 }
 

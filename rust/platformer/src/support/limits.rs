@@ -18,6 +18,10 @@ pub const MAX_FALL: f64 = 1000.0;
 pub const MAX_DRIFT: f64 = 256.0;
 /// Seconds in the air.
 pub const MAX_AIR_TIME: f64 = 20.0;
+/// Air jumps, and also air dashes, between two landings.
+pub const MAX_AIR_MOVES: u8 = 8;
+/// Seconds that a dash, a ledge climb or the lock after a wall jump may take.
+pub const MAX_MOVE_TIME: f64 = 5.0;
 /// Stops of one moving platform.
 pub const MAX_STOPS: usize = 256;
 /// Seconds that a moving platform's cycle may take.

@@ -1,6 +1,7 @@
 //! A body and how it moves, checked and in pixels. One graph serves all equal walkers.
 
 pub mod gravity;
+pub mod moves;
 pub mod profile;
 
 use std::f64::consts::PI;

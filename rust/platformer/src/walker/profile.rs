@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits;
 
+use super::moves::Moves;
+
 /// Unchecked: [`crate::Walker::new`] checks it. The addon's `MovementProfile` documents each field.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,6 +25,8 @@ pub struct Profile {
     pub can_climb_ladders: bool,
     pub climb_speed: f64,
     pub can_ride_platforms: bool,
+    #[serde(default, skip_serializing_if = "Moves::is_default")]
+    pub moves: Moves,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -51,6 +55,7 @@ impl Profile {
         can_climb_ladders: true,
         climb_speed: 3.0,
         can_ride_platforms: true,
+        moves: Moves::NONE,
     };
 
     /// Names the first setting that is out of range. Infinity means "no limit" where that makes sense.
@@ -73,6 +78,7 @@ impl Profile {
         ];
         match ranges
             .into_iter()
+            .chain(self.moves.ranges())
             .find(|(_, value, min, max)| !(*min..=*max).contains(value))
         {
             Some((setting, value, min, max)) => Err(ProfileError {

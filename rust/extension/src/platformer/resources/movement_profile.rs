@@ -43,8 +43,53 @@ settings_resource! {
     can_climb_ladders: bool, is_able_to_climb_ladders, set_can_climb_ladders, [];
     /// Speed on a ladder.
     climb_speed: f64, get_climb_speed, set_climb_speed, [range = (0.1, 20.0, 0.01, or_greater, suffix = "cells/s")];
+    /// Whether its jumps and falls may end on a ladder, and begin from one.
+    can_grab_ladders in moves: bool, is_able_to_grab_ladders, set_can_grab_ladders, [];
     /// Whether it uses moving platforms.
     can_ride_platforms: bool, is_able_to_ride_platforms, set_can_ride_platforms, [];
+
+    group "Air Jumps"
+    /// Jumps that it can make in the air, also after walking off a ledge. Each replaces the vertical
+    /// speed, and they come back on landing.
+    air_jumps in moves: i64, get_air_jumps, set_air_jumps, [range = (0.0, 8.0, 1.0)];
+    /// How far an air jump can rise. 0 means [member jump_height].
+    air_jump_height in moves: f64, get_air_jump_height, set_air_jump_height, [range = (0.0, 16.0, 0.01, or_greater, suffix = "cells")];
+
+    group "Walls and Ledges"
+    /// How far it can rise by jumping off a solid wall that it touches in the air. 0 is off.
+    wall_jump_height in moves: f64, get_wall_jump_height, set_wall_jump_height, [range = (0.0, 16.0, 0.01, or_greater, suffix = "cells")];
+    /// The push away from the wall. 0 means [member move_speed].
+    wall_jump_speed in moves: f64, get_wall_jump_speed, set_wall_jump_speed, [range = (0.0, 30.0, 0.01, or_greater, suffix = "cells/s")];
+    /// How long that push lasts, with no steering. The longer it is, the less of one wall a jump climbs.
+    wall_jump_lock in moves: f64, get_wall_jump_lock, set_wall_jump_lock, [range = (0.0, 1.0, 0.01, or_greater, suffix = "s")];
+    /// The most that it falls at while it is pressed to a wall. 0 is off.
+    wall_slide_speed in moves: f64, get_wall_slide_speed, set_wall_slide_speed, [range = (0.0, 30.0, 0.01, or_greater, suffix = "cells/s")];
+    /// Whether it hangs from a solid ledge's corner that its top reaches, and pulls itself up.
+    ledge_grab in moves: bool, is_ledge_grab_enabled, set_ledge_grab, [];
+    /// How long it takes from grabbing a ledge to standing on it.
+    ledge_climb_time in moves: f64, get_ledge_climb_time, set_ledge_climb_time, [range = (0.0, 2.0, 0.01, or_greater, suffix = "s")];
+
+    group "Dashing"
+    /// The length of a level dash with no gravity, from the ground or the air. 0 is off. A dash runs
+    /// its full length unless a wall ends it, and leaves no vertical speed.
+    dash_distance in moves: f64, get_dash_distance, set_dash_distance, [range = (0.0, 16.0, 0.01, or_greater, suffix = "cells")];
+    /// Speed in a dash.
+    dash_speed in moves: f64, get_dash_speed, set_dash_speed, [range = (0.1, 60.0, 0.01, or_greater, suffix = "cells/s")];
+    /// Dashes that it can make in the air. They come back on landing.
+    air_dashes in moves: i64, get_air_dashes, set_air_dashes, [range = (0.0, 8.0, 1.0)];
+    /// The least time from the end of one dash to the start of the next.
+    dash_cooldown in moves: f64, get_dash_cooldown, set_dash_cooldown, [range = (0.0, 3.0, 0.01, or_greater, suffix = "s")];
+
+    group "Crouching"
+    /// The body's height while it crouches through low tunnels. 0 is off.
+    crouch_height in moves: f64, get_crouch_height, set_crouch_height, [range = (0.0, 4.0, 0.01, or_greater, suffix = "cells")];
+    /// Speed while it crouches.
+    crouch_speed in moves: f64, get_crouch_speed, set_crouch_speed, [range = (0.1, 20.0, 0.01, or_greater, suffix = "cells/s")];
+
+    group "Path Choice"
+    /// Added to the time of a path for each air jump, wall jump, dash or ledge grab in it, so that a
+    /// plain jump is preferred. A dash along a floor is made only if it saves more than this.
+    move_cost in moves: f64, get_move_cost, set_move_cost, [range = (0.0, 5.0, 0.01, or_greater, suffix = "s")];
 
     group "Body"
     /// The body's width where no shape is known: in [method NavGraph2D.find_path], and with
