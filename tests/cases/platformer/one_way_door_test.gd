@@ -63,6 +63,19 @@ func test_a_door_in_mid_air_is_jumped_through_also_from_an_asset() -> void:
 	await check_no_way(walker, Levels.feet(1, 3))
 
 
+# Users have assets like this one, in which the door is a wall. It must never be made again.
+func test_a_version_1_asset_with_a_door_loads_without_baking() -> void:
+	build(HALL)
+	_add_one_way(Vector2(80, 32), Vector2(32, 4), 90)
+	graph.baked_data = load("res://tests/fixtures/version_1/door_graph.tres")
+	var before := SurefootProbe.get_chunks_baked()
+	await seconds(1)
+	check(graph.find_path(Levels.feet(1, 2), Levels.feet(3, 2)).is_complete())
+	check_eq(SurefootProbe.get_chunks_baked(), before)
+	graph.bake()
+	check(graph.find_path(Levels.feet(1, 2), Levels.feet(8, 2)).is_complete())
+
+
 func test_every_link_among_turned_shapes_is_landed() -> void:
 	for degrees in [90, -90, 180, 100, 135]:
 		build(ROOM)

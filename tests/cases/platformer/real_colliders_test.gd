@@ -162,8 +162,9 @@ func test_a_body_of_segments_gets_about_as_one_of_solids() -> void:
 func _polygon(area: Rect2, mode: int) -> CollisionPolygon2D:
 	var polygon := CollisionPolygon2D.new()
 	polygon.build_mode = mode
-	polygon.polygon = Transform2D(0, area.size, 0, area.position) * Levels.outline(
-		[[0, 0], [1, 0], [1, 1], [0, 1]]
+	polygon.polygon = (
+		Transform2D(0, area.size, 0, area.position)
+		* Levels.outline([[0, 0], [1, 0], [1, 1], [0, 1]])
 	)
 	return polygon
 
