@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Debug;
 
 use crate::geometry::Vec2;
+use crate::plan::NavigationLayers;
 use crate::plan::budget::Ticket;
 
 use super::order::{Event, Goal, Order, Outcome};
@@ -54,6 +55,7 @@ pub struct Agent<L: Locomotion> {
     /// Where something unbaked has left it no way on.
     pub(crate) dead_end: Option<Vec2>,
     pub(crate) events: VecDeque<Event<L::State>>,
+    pub(crate) layers: NavigationLayers,
     last_outcome: Option<Outcome>,
     state: L::State,
     faces_left: bool,
@@ -128,6 +130,19 @@ impl<L: Locomotion> Agent<L> {
     pub fn face(&mut self, direction: i8) {
         if std::mem::replace(&mut self.faces_left, direction < 0) != self.faces_left {
             self.events.push_back(Event::FacingChanged(self.facing()));
+        }
+    }
+
+    pub fn navigation_layers(&self) -> NavigationLayers {
+        self.layers
+    }
+
+    /// Other layers than it has make it plan again.
+    pub fn set_navigation_layers(&mut self, layers: NavigationLayers) {
+        if std::mem::replace(&mut self.layers, layers) != layers
+            && let Some(order) = &mut self.order
+        {
+            self.locomotion.drop_route(&mut order.attempt);
         }
     }
 

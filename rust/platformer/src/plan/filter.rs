@@ -1,33 +1,86 @@
 //! What a search may not use, so that closing a way needs no bake.
 
 use crate::geometry::Span;
-use crate::graph::{LinkId, NavLocation, SurfaceId, Window};
+use crate::graph::{Edge, Graph, LinkId, NavLocation, SurfaceId, Window};
 
-/// What one agent has found in its way that the bake did not know of.
+/// Bits that say which zones and links an agent may use: those that share one with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NavigationLayers(pub u32);
+
+/// What one agent may use, and what it has found in its way that the bake did not know of.
 #[derive(Debug, Default)]
 pub(crate) struct QueryFilter {
+    pub layers: NavigationLayers,
     pub links: Vec<LinkId>,
     /// Places that cannot be walked past.
     pub walls: Vec<NavLocation>,
 }
 
+impl Default for NavigationLayers {
+    fn default() -> Self {
+        Self(1)
+    }
+}
+
 impl QueryFilter {
-    pub(super) fn allows_link(&self, link: LinkId) -> bool {
-        !self.links.contains(&link)
+    pub fn new(layers: NavigationLayers) -> Self {
+        Self {
+            layers,
+            ..Self::default()
+        }
     }
 
-    pub(super) fn allows_walk(&self, surface: SurfaceId, from: Window, to: Window) -> bool {
+    /// What it costs to walk from `from` on `surface` to where `link` starts, and to take it. `None`
+    /// if either is refused.
+    #[inline]
+    pub(crate) fn leg_cost(
+        &self,
+        graph: &Graph,
+        (surface, from): (SurfaceId, Window),
+        link: LinkId,
+        edge: &Edge,
+    ) -> Option<i64> {
+        let walk = self.walk_cost(graph, surface, from, edge.takeoff)?;
+        Some(walk + self.link_cost(graph, link, edge)?)
+    }
+
+    /// What it costs to walk from `from` to the nearest part of `to`, or `None` if that is refused.
+    #[inline]
+    pub(crate) fn walk_cost(
+        &self,
+        _graph: &Graph,
+        surface: SurfaceId,
+        from: Window,
+        to: Window,
+    ) -> Option<i64> {
         let blocks = |wall: &NavLocation| {
             let walk = Span::between(from.toward(to).span().lo, to.toward(from).span().lo);
             wall.surface == surface && from.gap(to) > 0 && walk.contains(wall.x)
         };
-        !self.walls.iter().any(blocks)
+        (!self.walls.iter().any(blocks)).then_some(from.gap(to))
     }
 
-    /// Whether all of `to` can be walked to from `from`.
-    pub(super) fn allows_walks(&self, surface: SurfaceId, from: Window, to: Window) -> bool {
-        [to.lo, to.hi]
-            .into_iter()
-            .all(|x| self.allows_walk(surface, from, Window { lo: x, hi: x }))
+    /// Whether all of `to` can be walked to from `from` for `most` or less.
+    #[inline]
+    pub(crate) fn covers(
+        &self,
+        graph: &Graph,
+        (surface, from): (SurfaceId, Window),
+        to: Window,
+        most: i64,
+    ) -> bool {
+        let is_within = |x: i32| {
+            let cost = self.walk_cost(graph, surface, from, Window { lo: x, hi: x });
+            cost.is_some_and(|cost| cost <= most)
+        };
+        from.gap_to_all(to) <= most
+            && (self.walls.is_empty() || (is_within(to.lo) && is_within(to.hi)))
+    }
+
+    /// What `link` costs in this search, or `None` if it is refused. It must not be less than the
+    /// cost of its `edge`, which the heuristic counts on.
+    #[inline]
+    fn link_cost(&self, _graph: &Graph, link: LinkId, edge: &Edge) -> Option<i64> {
+        (!self.links.contains(&link)).then_some(edge.cost.into())
     }
 }

@@ -8,7 +8,7 @@ const SIDEWAYS_SHARE: f64 = 0.5;
 /// A cost that no way can beat, plus a bias. The bias picks, among the many ways that are about as
 /// good, one that heads for the goal. It is capped, and a path costs at most that much over the best.
 pub struct Heuristic<'a> {
-    graph: &'a Graph,
+    pub graph: &'a Graph,
     pub search_graph: &'a SearchGraph,
     goal: Window,
     goal_height: f64,

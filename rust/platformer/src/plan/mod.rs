@@ -10,6 +10,7 @@ mod reach;
 mod route;
 mod search;
 
+pub use filter::NavigationLayers;
 pub(crate) use filter::QueryFilter;
 pub use path::Path;
 pub use route::Route;

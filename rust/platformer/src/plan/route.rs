@@ -6,7 +6,7 @@ use crate::graph::{Graph, LinkId, NavLocation};
 use crate::terrain::PlatformState;
 use crate::traversal::LinkKind;
 
-use super::filter::QueryFilter;
+use super::filter::{NavigationLayers, QueryFilter};
 use super::search::{self, Begin};
 
 /// How many later links have a say in where an arc lands.
@@ -29,24 +29,25 @@ pub struct Route {
 impl Route {
     /// The quickest way to `to`, or failing that to the nearest place that can be reached.
     pub fn toward(graph: &Arc<Graph>, from: NavLocation, to: Vec2) -> Self {
-        Self::among(graph, from, to, &[])
+        Self::among(graph, from, to, &[], NavigationLayers::default())
     }
 
-    /// The same, where `to` may be on one of `decks`.
+    /// The same, where `to` may be on one of `platforms`, for an agent with these `layers`.
     pub fn among(
         graph: &Arc<Graph>,
         from: NavLocation,
         to: Vec2,
         platforms: &[PlatformState],
+        layers: NavigationLayers,
     ) -> Self {
-        let nothing = QueryFilter::default();
+        let filter = QueryFilter::new(layers);
         let aboard = graph
             .deck_below(to, platforms)
             .and_then(|(id, offset)| graph.location_aboard(id, offset));
         let goal = aboard.or_else(|| graph.locate(to));
-        let complete = goal.and_then(|goal| Self::between(graph, from, goal, &nothing));
+        let complete = goal.and_then(|goal| Self::between(graph, from, goal, &filter));
         complete
-            .or_else(|| Self::near(graph, from, graph.place_of(goal, to), &nothing))
+            .or_else(|| Self::near(graph, from, graph.place_of(goal, to), &filter))
             .unwrap_or_else(|| Self {
                 is_complete: false,
                 ..Self::by(graph, [], from)

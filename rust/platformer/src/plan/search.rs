@@ -96,7 +96,7 @@ impl Scratch {
         filter: &QueryFilter,
         heuristic: &Heuristic,
     ) -> Option<(u32, i64)> {
-        let search_graph = heuristic.search_graph;
+        let (graph, search_graph) = (heuristic.graph, heuristic.search_graph);
         self.first
             .resize(self.first.len().max(search_graph.heights.len()), NONE);
         let goal = Window::at(to.x);
@@ -109,7 +109,7 @@ impl Scratch {
             sibling: NONE,
             is_dominated: false,
         };
-        self.offer(start, 0, filter);
+        self.offer(start, 0, graph, filter);
         let (mut last, mut best) = (None, i64::MAX);
         while let Some(Reverse(key)) = self
             .queue
@@ -121,12 +121,11 @@ impl Scratch {
             if at.is_dominated {
                 continue;
             }
-            let arrival = at.cost + at.window.gap(goal);
             if at.surface == to.surface
-                && arrival < best
-                && filter.allows_walk(at.surface, at.window, goal)
+                && let Some(walk) = filter.walk_cost(graph, at.surface, at.window, goal)
+                && at.cost + walk < best
             {
-                (last, best) = (Some(index), arrival);
+                (last, best) = (Some(index), at.cost + walk);
             }
             let exits = search_graph.exits(at.surface);
             self.budget += exits.len() as u64;
@@ -139,12 +138,11 @@ impl Scratch {
                 } else {
                     edge.source
                 };
-                if !filter.allows_link(LinkId(link))
-                    || !filter.allows_walk(at.surface, at.window, edge.takeoff)
-                {
+                let place = (at.surface, at.window);
+                let Some(leg) = filter.leg_cost(graph, place, LinkId(link), edge) else {
                     continue;
-                }
-                let cost = at.cost + at.window.gap(edge.takeoff) + i64::from(edge.cost);
+                };
+                let cost = at.cost + leg;
                 let next = State {
                     cost,
                     window: edge.landing_from(at.window),
@@ -153,10 +151,10 @@ impl Scratch {
                     link,
                     ..start
                 };
-                if !self.is_needless(&next, filter) {
+                if !self.is_needless(&next, graph, filter) {
                     let rank = cost + heuristic.from(next.surface, next.window);
                     if rank < best {
-                        self.offer(next, rank, filter);
+                        self.offer(next, rank, graph, filter);
                     }
                 }
             }
@@ -165,10 +163,10 @@ impl Scratch {
     }
 
     #[inline]
-    fn is_needless(&self, state: &State, filter: &QueryFilter) -> bool {
+    fn is_needless(&self, state: &State, graph: &Graph, filter: &QueryFilter) -> bool {
         let mut index = self.first[state.surface.0 as usize];
         while let Some(other) = self.states.get(index as usize) {
-            if other.dominates(state, filter) {
+            if other.dominates(state, graph, filter) {
                 return true;
             }
             index = other.sibling;
@@ -177,7 +175,7 @@ impl Scratch {
     }
 
     #[inline]
-    fn offer(&mut self, state: State, rank: i64, filter: &QueryFilter) {
+    fn offer(&mut self, state: State, rank: i64, graph: &Graph, filter: &QueryFilter) {
         let index = self.states.len() as u32;
         let (mut before, mut next) = (
             index,
@@ -189,7 +187,7 @@ impl Scratch {
         });
         while let Some(other) = self.states.get_mut(next as usize) {
             let after = other.sibling;
-            other.is_dominated = state.dominates(other, filter);
+            other.is_dominated = state.dominates(other, graph, filter);
             if other.is_dominated {
                 self.states[before as usize].sibling = after;
             } else {
@@ -230,10 +228,9 @@ impl Scratch {
 impl State {
     /// Whether walking on from here is as good as being at `other`, which is on the same surface.
     #[inline]
-    fn dominates(&self, other: &Self, filter: &QueryFilter) -> bool {
-        self.cost + self.window.gap_to_all(other.window) <= other.cost
-            && (filter.walls.is_empty()
-                || filter.allows_walks(self.surface, self.window, other.window))
+    fn dominates(&self, other: &Self, graph: &Graph, filter: &QueryFilter) -> bool {
+        let place = (self.surface, self.window);
+        filter.covers(graph, place, other.window, other.cost - self.cost)
     }
 }
 

@@ -38,6 +38,11 @@ macro_rules! agent_class {
             #[export(range = (0.0, 4.0, 0.01, or_greater))]
             #[var(get, set)]
             speed_multiplier: PhantomVar<f64>,
+            /// It enters only the zones, and takes only the links, that share one of these layers. A change
+            /// needs no bake, and makes it plan again.
+            #[export(flags_2d_navigation)]
+            #[var(get, set)]
+            navigation_layers: PhantomVar<Layers>,
             /// Draws the current path.
             #[export]
             #[var(get = is_debug_draw_enabled)]
@@ -222,6 +227,16 @@ macro_rules! agent_class {
             }
 
             #[func]
+            pub fn get_navigation_layers(&self) -> Layers {
+                Layers(self.shared.core.navigation_layers().0)
+            }
+
+            #[func]
+            pub fn set_navigation_layers(&mut self, layers: Layers) {
+                self.shared.core.set_navigation_layers(NavigationLayers(layers.0));
+            }
+
+            #[func]
             pub fn is_debug_draw_enabled(&self) -> bool {
                 self.debug_draw
             }
@@ -234,6 +249,7 @@ pub(crate) use agent_class;
 /// The names that [`agent_class`] needs in scope.
 pub(super) mod prelude {
     pub use godot::prelude::*;
+    pub use surefoot_platformer::NavigationLayers;
     pub use surefoot_platformer::agent::Outcome;
 
     pub(crate) use super::agent_class;
@@ -242,5 +258,6 @@ pub(super) mod prelude {
     pub(in crate::platformer::agents) use crate::platformer::agents::orders;
     pub use crate::platformer::graph::NavGraph2D;
     pub use crate::platformer::resources::nav_path::NavPath2D;
+    pub use crate::support::lenient::Layers;
     pub use crate::support::node_ref::NodeRef;
 }

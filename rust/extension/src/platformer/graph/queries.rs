@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use surefoot_platformer::{Graph, Path, Route};
+use surefoot_platformer::{Graph, NavigationLayers, Path, Route};
 
 use super::NavGraph2D;
 use crate::platformer::resources::movement_profile::MovementProfile;
@@ -47,7 +47,8 @@ impl NavGraph2D {
             let platforms = self.cache.platforms.clone();
             let delta = self.base().get_physics_process_delta_time();
             let platforms = self.call_out(|| platforms.now(graph.terrain(), delta));
-            Some(Route::among(&graph, from, to_core(to), &platforms).path(from, false))
+            let layers = NavigationLayers::default();
+            Some(Route::among(&graph, from, to_core(to), &platforms, layers).path(from, false))
         });
         NavPath2D::wrap(path.unwrap_or_else(Path::default))
     }

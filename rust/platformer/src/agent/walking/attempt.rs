@@ -7,7 +7,7 @@ use crate::agent::tick::Tick;
 use crate::geometry::Vec2;
 use crate::graph::{Graph, NavLocation};
 use crate::motor::Body;
-use crate::plan::Route;
+use crate::plan::{NavigationLayers, Route};
 
 use super::pursuit::{Aim, Pursuit};
 use super::recovery::Recovery;
@@ -68,7 +68,13 @@ impl Order<Attempt> {
     }
 
     /// A route, or how the order ends for want of one.
-    pub fn plan(&mut self, graph: &Arc<Graph>, from: NavLocation) -> Result<Route, Outcome> {
+    pub fn plan(
+        &mut self,
+        graph: &Arc<Graph>,
+        from: NavLocation,
+        layers: NavigationLayers,
+    ) -> Result<Route, Outcome> {
+        self.attempt.recovery.filter.layers = layers;
         let has_had_setbacks = self.attempt.recovery.setbacks() > 0;
         let failure = Outcome::failure(has_had_setbacks);
         let aim = self

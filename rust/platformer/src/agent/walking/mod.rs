@@ -122,7 +122,8 @@ impl WalkingAgent {
         .or_else(|| footing(graph, self.locomotion.follower.landing().unwrap_or(feet)));
         from.filter(|_| to.is_finite())
             .map_or_else(Path::default, |from| {
-                let path = Route::among(graph, from, to, platforms).path(from, every_tick);
+                let path =
+                    Route::among(graph, from, to, platforms, self.layers).path(from, every_tick);
                 self.locomotion
                     .follower
                     .with_lead_in(path, feet, every_tick)

@@ -62,7 +62,7 @@ impl WalkingAgent {
                 ) {
                     Origin::At(from) => {
                         order.attempt.stray_time = 0.0;
-                        match order.plan(graph, from) {
+                        match order.plan(graph, from, self.layers) {
                             Ok(route) => {
                                 if !route.is_complete && order.attempt.recovery.setbacks() > 0 {
                                     self.dead_end = Some(body.feet);
@@ -121,7 +121,7 @@ impl WalkingAgent {
         };
         let direction = match order.attempt.stray_direction {
             Some(direction) if order.attempt.stray_time >= STRAY_DELAY + tick.dt => direction,
-            _ => match order.plan(graph, below) {
+            _ => match order.plan(graph, below, self.layers) {
                 Ok(route) => {
                     let aside = (below.x - body.feet.x).abs() > tick.walker.footing();
                     let next = if aside {
