@@ -26,7 +26,7 @@ mod walker;
 pub use asset::{Asset, AssetError, Snapshot, SnapshotError};
 pub use bake::{BakeError, Job, JobError, Outcome as JobOutcome, Task, bake, chunks_baked};
 pub use graph::{Graph, LinkId, NavLocation, Reach, SurfaceId};
-pub use plan::{NavigationLayers, Path, Route, budget};
+pub use plan::{GroundReach, NavigationLayers, Path, ReachMap, Route, budget};
 pub use support::workers::Workers;
 pub use support::{limits, settings};
 pub use terrain::{Docking, PlatformState, schedule};

@@ -3,6 +3,11 @@ extends "res://tests/support/enemy_case.gd"
 
 const Platforms := preload("res://tests/fixtures/platforms.gd")
 const AGENTS := ["NavAgent2D", "FlyingAgent2D"]
+## The signals that a plain trip emits.
+const FLYER_SIGNALS := ["move_finished", "state_changed", "facing_changed"]
+const WALKER_SIGNALS := [
+	"move_finished", "state_changed", "facing_changed", "link_started", "jumped", "landed"
+]
 
 
 class Engager:
@@ -60,9 +65,9 @@ class Lift:
 func test_any_signal_of_a_walker_may_free_its_body() -> void:
 	build_room({Rect2i(4, ROW, 1, 1): "#"})
 	var agents := []
-	for info in ClassDB.class_get_signal_list("NavAgent2D", true):
+	for event in WALKER_SIGNALS:
 		var walker := spawn(at(6))
-		_free_on(walker.agent, info.name, walker)
+		_free_on(walker.agent, event, walker)
 		walker.agent.move_to(at(2))
 		agents.append(walker.agent)
 	await _check_all_go(agents)
@@ -71,9 +76,9 @@ func test_any_signal_of_a_walker_may_free_its_body() -> void:
 func test_any_signal_of_a_flyer_may_free_its_body() -> void:
 	build_room()
 	var agents := []
-	for info in ClassDB.class_get_signal_list("FlyingAgent2D", true):
+	for event in FLYER_SIGNALS:
 		var body := _spawn_body("FlyingAgent2D")
-		_free_on(body.agent, info.name, body)
+		_free_on(body.agent, event, body)
 		body.agent.move_to(at(2, 5))
 		agents.append(body.agent)
 	await _check_all_go(agents)

@@ -56,6 +56,12 @@ pub struct Agent<L: Locomotion> {
     pub(crate) dead_end: Option<Vec2>,
     pub(crate) events: VecDeque<Event<L::State>>,
     pub(crate) layers: NavigationLayers,
+    /// Seconds after which a follower that is cut off appears beside its target, or zero for never.
+    pub warp_after: f64,
+    /// As the game was last told.
+    pub(crate) is_out_of_reach: bool,
+    has_replaced_order: bool,
+    relocation: Option<Vec2>,
     last_outcome: Option<Outcome>,
     state: L::State,
     faces_left: bool,
@@ -79,10 +85,12 @@ impl<L: Locomotion> Agent<L> {
 
     /// Follows the target that each tick describes from now on.
     pub fn follow(&mut self, distance: f64, is_same_target: bool) {
-        if !(is_same_target && self.is_following()) {
-            self.order = None;
-        }
-        self.give(Goal::Follow { distance }, true);
+        self.give_with_target(Goal::Follow { distance }, is_same_target);
+    }
+
+    /// Keeps `distance` pixels from the target that each tick describes from now on.
+    pub fn flee(&mut self, distance: f64, is_same_target: bool) {
+        self.give_with_target(Goal::Flee { distance }, is_same_target);
     }
 
     /// Ends the order, if there is one. A link in progress is still finished.
@@ -155,12 +163,31 @@ impl<L: Locomotion> Agent<L> {
         self.dead_end.take()
     }
 
+    /// Whether an order has taken the place of one with another goal since the last call.
+    pub fn take_replacement(&mut self) -> bool {
+        std::mem::take(&mut self.has_replaced_order)
+    }
+
+    /// Where the caller must put the feet, at rest and whatever is between, before the next tick.
+    pub fn take_relocation(&mut self) -> Option<Vec2> {
+        self.relocation.take()
+    }
+
+    /// How the last order ended. `None` while there is one, and before the first.
+    pub fn last_outcome(&self) -> Option<Outcome> {
+        self.last_outcome.filter(|_| !self.has_order())
+    }
+
+    pub fn is_fleeing(&self) -> bool {
+        (self.order.as_ref()).is_some_and(|order| matches!(order.goal, Goal::Flee { .. }))
+    }
+
     pub fn has_order(&self) -> bool {
         self.order.is_some()
     }
 
-    pub fn is_following(&self) -> bool {
-        self.order.as_ref().is_some_and(Order::is_following)
+    pub fn has_target(&self) -> bool {
+        self.order.as_ref().is_some_and(Order::has_target)
     }
 
     pub fn is_suspended(&self) -> bool {
@@ -196,7 +223,9 @@ impl<L: Locomotion> Agent<L> {
 
     /// Returns false if that is the goal that it already has.
     pub(crate) fn give(&mut self, goal: Goal, is_same_attempt: bool) -> bool {
-        let order = match self.order.take() {
+        let is_other = |order: &Order<_>| !order.goal.is_like(goal) || !order.queue.is_empty();
+        self.has_replaced_order |= self.order.as_ref().is_some_and(is_other);
+        let order = match self.order.take().filter(|order| order.queue.is_empty()) {
             Some(order) if order.goal == goal => {
                 self.order = Some(order);
                 return false;
@@ -209,15 +238,44 @@ impl<L: Locomotion> Agent<L> {
         true
     }
 
-    /// Ends the order, but for a follower, which never gives up: it rests, and then starts afresh.
+    fn give_with_target(&mut self, goal: Goal, is_same_target: bool) {
+        let old = (self.order).take_if(|order| !(is_same_target && order.goal.is_like(goal)));
+        self.has_replaced_order |= old.is_some();
+        self.give(goal, true);
+    }
+
+    /// Ends the order, or goes on to its next goal. One with a target never gives up: it rests, and
+    /// then starts afresh.
     pub(crate) fn conclude(&mut self, outcome: Outcome) {
+        if outcome == Outcome::Unreachable {
+            self.tell_reachable(false);
+        }
+        let goes_on = self.pass_waypoint(outcome);
         match &mut self.order {
-            Some(order) if order.is_following() => {
+            Some(order) if goes_on => self.locomotion.drop_route(&mut order.attempt),
+            Some(order) if order.has_target() => {
                 order.rest();
+                if outcome == Outcome::Stuck {
+                    order.separation.stuck_at = self.dead_end;
+                }
                 self.locomotion.start_afresh(&mut order.attempt);
             }
             _ => self.finish(outcome),
         }
+    }
+
+    /// Tells the game whether the goal can be reached, if that is news.
+    pub(crate) fn tell_reachable(&mut self, is_reachable: bool) {
+        if self.is_out_of_reach == is_reachable && !self.is_fleeing() {
+            self.is_out_of_reach = !is_reachable;
+            self.events
+                .push_back(Event::ReachabilityChanged(is_reachable));
+        }
+    }
+
+    pub(crate) fn relocate(&mut self, feet: Vec2) {
+        self.relocation = Some(feet);
+        self.release(None);
     }
 
     pub(crate) fn release(&mut self, velocity: Option<Vec2>) {

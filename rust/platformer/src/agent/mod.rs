@@ -6,11 +6,14 @@
 mod base;
 mod follower;
 pub(crate) mod order;
+mod queue;
 mod suspension;
 #[cfg(test)]
 mod tests;
+pub(crate) mod threat;
 mod tick;
 mod walking;
+pub(crate) mod warp;
 
 pub use base::{Agent, Locomotion};
 pub use order::{Event, Outcome, TargetState};

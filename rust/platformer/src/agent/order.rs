@@ -1,7 +1,11 @@
 //! What an agent is told to do, and how that ends.
 
+use std::collections::VecDeque;
+
 use crate::geometry::Vec2;
 use crate::traversal::LinkKind;
+
+use super::warp::Separation;
 
 /// Seconds for which a follower that is stuck waits before it tries everything again.
 const REST_TIME: f64 = 1.0;
@@ -22,6 +26,10 @@ pub(crate) enum Goal {
     Follow {
         distance: f64,
     },
+    /// To `distance` pixels or more from that target.
+    Flee {
+        distance: f64,
+    },
     /// In a straight line, with no search. Only a flyer is given one.
     Dash {
         point: Vec2,
@@ -33,6 +41,10 @@ pub(crate) enum Goal {
 #[derive(Debug)]
 pub(crate) struct Order<Attempt> {
     pub goal: Goal,
+    /// The points to go to afterwards.
+    pub queue: VecDeque<Vec2>,
+    pub has_passed_waypoint: bool,
+    pub separation: Separation,
     pub attempt: Attempt,
     rest_left: f64,
 }
@@ -47,12 +59,15 @@ pub enum Outcome {
     Cancelled = 4,
 }
 
-/// Something that the game is told by a signal. A flyer has only the first three.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Something that the game is told by a signal. A flyer neither jumps nor lands.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event<State> {
     Finished(Outcome),
     StateChanged(State),
     FacingChanged(i8),
+    WaypointReached(Vec2),
+    ReachabilityChanged(bool),
+    Warped,
     LinkStarted(LinkKind),
     Jumped,
     Landed,
@@ -73,15 +88,21 @@ impl Goal {
     pub fn point(self) -> Option<Vec2> {
         match self {
             Self::Point { point, .. } | Self::Dash { point, .. } => Some(point),
-            Self::Follow { .. } => None,
+            Self::Follow { .. } | Self::Flee { .. } => None,
         }
+    }
+
+    /// Whether the two differ in no more than how near is near enough.
+    pub fn is_like(self, other: Self) -> bool {
+        std::mem::discriminant(&self) == std::mem::discriminant(&other)
+            && self.point() == other.point()
     }
 
     pub fn accepts_partial(self) -> bool {
         match self {
             Self::Point { accept_partial, .. } => accept_partial,
             Self::Follow { .. } => true,
-            Self::Dash { .. } => false,
+            Self::Flee { .. } | Self::Dash { .. } => false,
         }
     }
 }
@@ -110,13 +131,22 @@ impl<Attempt: Default> Order<Attempt> {
     pub fn new(goal: Goal) -> Self {
         Self {
             goal,
+            queue: VecDeque::new(),
+            has_passed_waypoint: false,
+            separation: Separation::default(),
             attempt: Attempt::default(),
             rest_left: 0.0,
         }
     }
 
-    pub fn is_following(&self) -> bool {
-        matches!(self.goal, Goal::Follow { .. })
+    /// Whether it follows or flees, and so never ends by itself.
+    pub fn has_target(&self) -> bool {
+        self.goal.point().is_none()
+    }
+
+    /// Whether a short stop is no more than a pause.
+    pub fn lingers(&self) -> bool {
+        self.has_target() || self.has_passed_waypoint || !self.queue.is_empty()
     }
 
     pub fn is_resting(&self) -> bool {

@@ -4,18 +4,23 @@
 //! reach it, so it has no edge and empty space costs nothing.
 
 mod airspace;
+mod airways;
 mod attempt;
 mod clearance;
+mod escape;
 mod flyer;
 mod grid;
+mod reach;
 mod search;
 #[cfg(test)]
 mod tests;
 mod waypoints;
 
 pub use airspace::Airspace;
+pub use airways::Airways;
 pub use clearance::AirSpec;
 pub use flyer::{Flyer, Flying, State, Tick};
+pub use reach::AirReach;
 
 use crate::limits;
 use crate::settings::{Sanitizer, Settings, ZERO_OR_MORE, check_ranges};

@@ -23,6 +23,8 @@ pub(super) struct Waypoints {
     /// From where it was planned.
     pub points: Vec<Vec2>,
     next: usize,
+    /// Where it goes after the last point, if it is not to stop there.
+    pub beyond: Option<Vec2>,
 }
 
 impl Waypoints {
@@ -90,14 +92,16 @@ impl Waypoints {
             let change = acceleration * dt / 2.0;
             (change * change + 2.0 * acceleration * distance).sqrt() - change
         };
-        let limit = match self.ahead() {
-            [_, after, ..] => {
-                let turn = direction.dot((*after - point).normalize_or_zero());
+        let limit = match self.ahead().get(1).copied().or(self.beyond) {
+            Some(after) => {
+                let turn = direction.dot((after - point).normalize_or_zero());
+                let last = self.points[self.points.len() - 1];
+                let further = self.beyond.map_or(0.0, |it| it.distance(last));
                 let corner = (speed * turn.max(CORNER_SPEED))
-                    .min(stopping_speed(self.remaining(at) - distance));
+                    .min(stopping_speed(self.remaining(at) - distance + further));
                 corner.hypot(stopping_speed(distance))
             }
-            _ => {
+            None => {
                 distance = (distance - stand_off).max(0.0);
                 stopping_speed(distance)
             }

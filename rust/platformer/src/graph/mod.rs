@@ -14,7 +14,7 @@ pub(crate) use floors::{Floors, LandingPad, Obstacle, Surface, Valve};
 pub(crate) use link::{Link, Links, SurfaceRef};
 pub(crate) use neighborhood::{FloorMap, LandingTarget, Neighborhood};
 pub(crate) use overlay::{Overlay, OverlayKind};
-pub(crate) use search_graph::{Edge, SearchGraph, Window};
+pub(crate) use search_graph::{Edge, SearchGraph, Window, units};
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};

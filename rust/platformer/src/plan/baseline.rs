@@ -13,7 +13,7 @@ pub(super) fn library_cost(
 ) -> Option<i64> {
     let search_graph = graph.search_graph();
     let successors = |state: &Option<(SurfaceId, Window)>| {
-        state.to_owned().into_iter().flat_map(|(surface, window)| {
+        (*state).into_iter().flat_map(|(surface, window)| {
             let exits = search_graph.edges[search_graph.exits(surface)]
                 .iter()
                 .map(move |edge| {

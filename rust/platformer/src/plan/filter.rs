@@ -8,7 +8,7 @@ use crate::graph::{Edge, Graph, LinkId, NavLocation, SurfaceId, Window};
 pub struct NavigationLayers(pub u32);
 
 /// What one agent may use, and what it has found in its way that the bake did not know of.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct QueryFilter {
     pub layers: NavigationLayers,
     pub links: Vec<LinkId>,

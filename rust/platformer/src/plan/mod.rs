@@ -4,6 +4,7 @@
 mod baseline;
 pub mod budget;
 mod filter;
+mod flood;
 mod heuristic;
 mod path;
 mod reach;
@@ -13,4 +14,5 @@ mod search;
 pub use filter::NavigationLayers;
 pub(crate) use filter::QueryFilter;
 pub use path::Path;
+pub use reach::{GroundReach, ReachMap};
 pub use route::Route;

@@ -1,6 +1,7 @@
 use crate::geometry::{Span, Vec2, polyline};
 use crate::graph::{Graph, NavLocation};
 use crate::traversal::LinkKind;
+use crate::walker::Walker;
 
 use super::Route;
 
@@ -73,6 +74,21 @@ impl Route {
 }
 
 impl Path {
+    /// Seconds that it takes a walker whose walking and climbing is scaled by `speed_multiplier`.
+    pub(crate) fn seconds_at(&self, speed_multiplier: f64, walker: &Walker) -> f64 {
+        let seconds_of = |kind: LinkKind, length: fn(Vec2) -> f64, speed: f64| -> f64 {
+            let legs = self
+                .points
+                .windows(2)
+                .zip(&self.kinds)
+                .filter(|it| *it.1 == kind);
+            legs.map(|(leg, _)| length(leg[1] - leg[0]) / speed).sum()
+        };
+        let scaled = seconds_of(LinkKind::Walk, |way| way.x.abs(), walker.speed)
+            + seconds_of(LinkKind::Climb, Vec2::length, walker.climb_speed);
+        self.duration - scaled + scaled / speed_multiplier.max(f64::MIN_POSITIVE)
+    }
+
     /// This path, after the rest of an arc or ride that ends where it starts.
     pub(crate) fn after(mut self, kind: LinkKind, points: &[Vec2], duration: f64) -> Self {
         self.points.splice(0..0, points.iter().copied());

@@ -54,6 +54,11 @@ impl Route {
             })
     }
 
+    /// Goes nowhere.
+    pub(crate) fn staying(graph: &Arc<Graph>, at: NavLocation) -> Self {
+        Self::by(graph, [], at)
+    }
+
     /// Takes `links`, which follow on from each other, and stops at `x` on the last one's surface.
     pub fn across(graph: &Arc<Graph>, links: &[LinkId], x: f64) -> Option<Self> {
         let goal = NavLocation {

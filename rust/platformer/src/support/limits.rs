@@ -28,6 +28,8 @@ pub const MAX_STOPS: usize = 256;
 pub const MAX_CYCLE_TIME: f64 = 1e6;
 /// Cells that a ladder may be high or wide.
 pub const MAX_LADDER_SIZE: f64 = 10_000.0;
+/// Goals that one agent may have waiting.
+pub const MAX_QUEUED_GOALS: usize = 1024;
 /// Physics ticks a second.
 pub const TICK_RATE: RangeInclusive<u32> = 1..=1000;
 /// Bytes of snapshot text.

@@ -64,7 +64,10 @@ impl Simulation {
         let motion = self.agent.step(&before, &tick);
         let after = self.motor.apply(&motion, &self.world, &tick);
         self.agent.observe(before.feet, &motion, &after, &tick);
-        self.trail.push(after.feet);
+        if let Some(feet) = self.agent.take_relocation() {
+            self.motor = KinematicMotor::at(feet);
+        }
+        self.trail.push(self.feet());
         self.events
             .extend(std::iter::from_fn(|| self.agent.next_event()));
     }
@@ -110,6 +113,19 @@ impl Simulation {
     pub fn knock_back(&mut self, velocity: Vec2, seconds: f64) {
         self.motor.body.velocity = velocity;
         self.agent.knock_back(velocity, seconds);
+    }
+
+    /// Has the target stand at `feet` from now on.
+    pub fn place_target(&mut self, feet: Vec2) {
+        self.target = Some(TargetState {
+            feet,
+            on_floor: true,
+            solid_radius: None,
+        });
+    }
+
+    pub fn count(&self, event: Event<State>) -> usize {
+        self.events.iter().filter(|it| **it == event).count()
     }
 
     pub fn find_path(&self, to: Vec2) -> Path {

@@ -130,6 +130,13 @@ impl Walker {
         self.speed * self.dt
     }
 
+    /// Pixels that its feet rise with a jump and all its air jumps.
+    pub(crate) fn full_rise(&self) -> f64 {
+        let moves = self.spec.profile.moves;
+        let each = Some(moves.air_jump_height * self.cell).filter(|height| *height > 0.0);
+        self.jump_height + moves.air_jumps as f64 * each.unwrap_or(self.jump_height)
+    }
+
     /// Pixels that it walks in the time that it climbs one.
     pub(crate) fn ladder_scale(&self) -> f64 {
         self.speed / self.climb_speed

@@ -1,7 +1,7 @@
 //! The members that `NavAgent2D` and `FlyingAgent2D` have in common, declared once.
 
 /// Declares an agent's class, with the properties, constants, signals and methods that all agents
-/// have. `impl` holds its own. The logic is in `orders` and `tick`.
+/// have. `impl` holds its own. The logic is in `orders`, `questions` and `tick`.
 ///
 /// The class gets the fields `shared` and `binding`, and implements `AgentNode` and `INode` itself.
 /// The names in [`prelude`] must be in scope.
@@ -43,6 +43,11 @@ macro_rules! agent_class {
             #[export(flags_2d_navigation)]
             #[var(get, set)]
             navigation_layers: PhantomVar<Layers>,
+            /// A follower that has had no way to its target for this long, or has been stuck, appears beside
+            /// it and emits [signal warped]. A walker waits until there is a floor there. 0 is never.
+            #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
+            #[var(get, set)]
+            warp_after: PhantomVar<f64>,
             /// Draws the current path.
             #[export]
             #[var(get = is_debug_draw_enabled)]
@@ -59,14 +64,14 @@ macro_rules! agent_class {
             RESULT_UNREACHABLE;
             /// Something that is not in the graph blocked it, and it has run out of things to try.
             RESULT_STUCK;
-            /// [method stop] or [method teleport] ended the order, or the followed target was freed.
+            /// [method stop] or [method teleport] ended the order, or the target or the threat was freed.
             RESULT_CANCELLED;
         }
 
         #[godot_api]
         impl $class {
             /// An order has ended, with one of the `RESULT_` constants. An order that a new one replaces
-            /// ends without it.
+            /// emits [signal order_replaced] instead.
             #[signal]
             fn move_finished(result: i32);
             /// [method get_state] has changed to this `STATE_` constant.
@@ -75,6 +80,19 @@ macro_rules! agent_class {
             /// It has turned to face left (-1) or right (1).
             #[signal]
             fn facing_changed(direction: i32);
+            /// It has come to a goal that has another queued after it. See [method queue_move].
+            #[signal]
+            fn waypoint_reached(position: Vector2);
+            /// A new order with another goal has taken the place of one that had not ended. It is emitted
+            /// before the call that gave the order returns, and not for an order from its own handler.
+            #[signal]
+            fn order_replaced();
+            /// It has found that there is no way to its goal or target, or that there is one again.
+            #[signal]
+            fn reachability_changed(reachable: bool);
+            /// It has appeared beside its target. See [member warp_after].
+            #[signal]
+            fn warped();
             $($members)*
 
             /// Goes to `position`, and emits [signal move_finished] on a later tick.
@@ -95,11 +113,54 @@ macro_rules! agent_class {
                 orders::follow(self, target, distance);
             }
 
+            /// Goes to `position` after the current and the queued goals, without stopping between. There is
+            /// one [signal move_finished], at the last goal or at the first that it fails to get to. With no
+            /// order, or one that never ends, this is [method move_to]. Any other order empties the queue.
+            #[func]
+            pub fn queue_move(&mut self, position: Vector2) {
+                orders::queue_move(self, position);
+            }
+
+            /// Keeps `distance` pixels from the feet of `threat`, or as far as it can get. It does not go
+            /// through the threat, or anywhere that it could not come back from. The order ends only as
+            /// [constant RESULT_CANCELLED].
+            #[func]
+            pub fn flee(&mut self, threat: Option<Gd<Node2D>>, distance: f64) {
+                orders::flee(self, threat, distance);
+            }
+
+            /// Where its order leads: the last queued goal, the feet of its target, or the place that it
+            /// flees to. With no order, its own feet.
+            #[func]
+            pub fn get_destination(&mut self) -> Vector2 {
+                questions::destination(self)
+            }
+
+            /// Seconds to [method get_destination] at its present [member speed_multiplier], with no time for
+            /// speeding up or waiting. 0 with no order, and `INF` if there is no way.
+            #[func]
+            pub fn get_remaining_time(&mut self) -> f64 {
+                questions::remaining_time(self)
+            }
+
+            /// The `RESULT_` constant that the last order ended with. -1 while there is an order, and before
+            /// the first.
+            #[func]
+            pub fn get_last_result(&self) -> i32 {
+                self.shared.core.last_outcome().map_or(-1, |it| it as i32)
+            }
+
+            /// All that it can get to from where it is, in `max_seconds` at full speed.
+            #[func]
+            pub fn get_reach(&mut self, #[opt(default = f64::INFINITY)] max_seconds: f64) -> Gd<NavReach2D> {
+                questions::reach(self, max_seconds)
+            }
+
             /// Whether the current order's target or position can be reached. With no order, whether the
             /// last one ended as [constant RESULT_ARRIVED].
             #[func]
             pub fn is_target_reachable(&mut self) -> bool {
-                orders::is_target_reachable(self)
+                questions::is_target_reachable(self)
             }
 
             /// Ends the order, emitting [signal move_finished] before it returns if there was one. A jump
@@ -163,19 +224,19 @@ macro_rules! agent_class {
             /// The bottom centre of the body's shape, as a global position.
             #[func]
             pub fn get_feet_position(&mut self) -> Vector2 {
-                orders::feet_position(self)
+                questions::feet_position(self)
             }
 
             /// What is left of the path that it is following. It is empty when there is none.
             #[func]
             pub fn get_current_path(&mut self) -> Gd<NavPath2D> {
-                orders::current_path(self)
+                questions::current_path(self)
             }
 
             /// The path that it would take to `to`. The current order is not affected.
             #[func]
             pub fn find_path(&mut self, to: Vector2) -> Gd<NavPath2D> {
-                orders::find_path(self, to)
+                questions::find_path(self, to)
             }
 
             #[func]
@@ -237,6 +298,16 @@ macro_rules! agent_class {
             }
 
             #[func]
+            pub fn get_warp_after(&self) -> f64 {
+                self.shared.core.warp_after
+            }
+
+            #[func]
+            pub fn set_warp_after(&mut self, seconds: f64) {
+                orders::set_warp_after(self, seconds);
+            }
+
+            #[func]
             pub fn is_debug_draw_enabled(&self) -> bool {
                 self.debug_draw
             }
@@ -255,9 +326,10 @@ pub(super) mod prelude {
     pub(crate) use super::agent_class;
 
     pub use crate::platformer::agents::node::{AgentNode, Shared};
-    pub(in crate::platformer::agents) use crate::platformer::agents::orders;
+    pub(in crate::platformer::agents) use crate::platformer::agents::{orders, questions};
     pub use crate::platformer::graph::NavGraph2D;
     pub use crate::platformer::resources::nav_path::NavPath2D;
+    pub use crate::platformer::resources::nav_reach::NavReach2D;
     pub use crate::support::lenient::Layers;
     pub use crate::support::node_ref::NodeRef;
 }

@@ -1,13 +1,14 @@
 //! `NavAgent2D` and `FlyingAgent2D`.
 //!
-//! A member that both have is declared once in `class`, and its logic is a function in `orders` or
-//! `tick`, generic over [`node::AgentNode`]. `walking` and `flying` hold what differs.
+//! A member that both have is declared once in `class`, and its logic is a function in `orders`,
+//! `questions` or `tick`, generic over [`node::AgentNode`]. `walking` and `flying` hold what differs.
 
 mod class;
 mod flying;
 pub mod node;
 mod orders;
 pub mod ownership;
+mod questions;
 mod setup;
 mod target;
 mod tick;

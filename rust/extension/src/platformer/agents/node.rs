@@ -6,15 +6,15 @@ use godot::classes::CharacterBody2D;
 use godot::init::is_main_thread;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
-use surefoot_platformer::Path;
 use surefoot_platformer::agent::{Agent, Event, Locomotion};
 use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::{Path, ReachMap};
 
 use super::ownership::Ownership;
 use super::target::FollowTarget;
 use crate::platformer::body_shape::{BodyShape, FilledShapes};
 use crate::platformer::graph::{NavGraph2D, registry};
-use crate::support::convert::to_core;
+use crate::support::convert::{to_core, to_engine};
 use crate::support::node_ref::NodeRef;
 use crate::support::overlay::Overlay;
 use crate::support::reentry::Reentrant;
@@ -33,6 +33,7 @@ pub struct Shared<A: AgentNode> {
     pub assigned_graph: NodeRef<NavGraph2D>,
     pub ownership: Ownership,
     pub target: FollowTarget,
+    pub is_announcing_replacement: bool,
     /// The last that the body had, since games disable shapes for a while.
     pub body_shape: Option<BodyShape>,
     /// While it has control of the body.
@@ -85,6 +86,12 @@ pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
     /// The path that it would take to `to`, after any bake that it needs.
     fn path_to(&mut self, to: Vec2) -> Option<Path>;
 
+    /// Seconds to the last goal of its order, after any bake that it needs.
+    fn remaining_time(&mut self) -> Option<f64>;
+
+    /// All that it can get to in `max_seconds`, after any bake that it needs.
+    fn reach(&mut self, max_seconds: f64) -> Option<Box<dyn ReachMap>>;
+
     fn node(&self) -> Gd<Node> {
         self.to_gd().upcast()
     }
@@ -113,14 +120,24 @@ pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
         }
         while let Some(event) = self.shared_mut().core.next_event() {
             let (signal, argument) = match event {
-                Event::Finished(outcome) => ("move_finished", Some(outcome as i32)),
-                Event::StateChanged(state) => ("state_changed", Some(Self::state_constant(state))),
-                Event::FacingChanged(direction) => ("facing_changed", Some(direction.into())),
-                Event::LinkStarted(kind) => ("link_started", Some(kind as i32)),
+                Event::Finished(outcome) => ("move_finished", Some((outcome as i32).to_variant())),
+                Event::StateChanged(state) => (
+                    "state_changed",
+                    Some(Self::state_constant(state).to_variant()),
+                ),
+                Event::FacingChanged(direction) => ("facing_changed", Some(direction.to_variant())),
+                Event::WaypointReached(point) => {
+                    ("waypoint_reached", Some(to_engine(point).to_variant()))
+                }
+                Event::ReachabilityChanged(is_reachable) => {
+                    ("reachability_changed", Some(is_reachable.to_variant()))
+                }
+                Event::Warped => ("warped", None),
+                Event::LinkStarted(kind) => ("link_started", Some((kind as i32).to_variant())),
                 Event::Jumped => ("jumped", None),
                 Event::Landed => ("landed", None),
             };
-            let (mut node, argument) = (self.node(), argument.map(|it| it.to_variant()));
+            let mut node = self.node();
             self.call_out(|| node.emit_signal(signal, argument.as_slice()));
         }
     }
@@ -158,6 +175,7 @@ impl<A: AgentNode> Default for Shared<A> {
             assigned_graph: NodeRef::default(),
             ownership: Ownership::default(),
             target: FollowTarget::default(),
+            is_announcing_replacement: false,
             body_shape: None,
             motor: None,
             filled: FilledShapes::default(),

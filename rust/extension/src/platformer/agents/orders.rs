@@ -1,14 +1,16 @@
-//! What scripts and behaviours can tell either agent to do, or ask of it. `class` has the help.
+//! What scripts and behaviours can tell either agent to do. `class` has the help.
 
 use godot::prelude::*;
-use surefoot_platformer::Path;
 use surefoot_platformer::agent::Outcome;
+use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::limits::MAX_QUEUED_GOALS;
 
 use super::node::{AgentNode, Motor};
-use crate::platformer::resources::nav_path::NavPath2D;
+
 use crate::support::convert::{to_core, to_engine};
 use crate::support::node_ref::NodeRef;
 use crate::support::reentry::Reentrant;
+use crate::support::threads;
 
 pub fn move_to(agent: &mut impl AgentNode, position: Vector2, accept_partial: bool) {
     // A bad position is an order all the same, and ends as unreachable for whoever awaits it.
@@ -18,23 +20,76 @@ pub fn move_to(agent: &mut impl AgentNode, position: Vector2, accept_partial: bo
     if shared.core.move_to(to_core(position), accept_partial) {
         shared.rebind_soon();
     }
+    announce_replacement(agent);
+}
+
+pub fn queue_move(agent: &mut impl AgentNode, position: Vector2) {
+    agent.check_finite("queue_move", position.is_finite(), position);
+    let shared = agent.shared_mut();
+    shared.ownership.note_order();
+    if !shared.core.has_order() {
+        shared.rebind_soon();
+    }
+    if !shared.core.queue_move(to_core(position)) {
+        let message = format!(
+            "queue_move was ignored, because {MAX_QUEUED_GOALS} goals are waiting. Queue more on waypoint_reached"
+        );
+        agent.warn_once("queue", message);
+    }
+    announce_replacement(agent);
 }
 
 pub fn follow(agent: &mut impl AgentNode, target: Option<Gd<Node2D>>, distance: f64) {
+    let (distance, is_same) = take_target(agent, "follow", target, distance);
+    agent.shared_mut().core.follow(distance, is_same);
+    announce_replacement(agent);
+}
+
+pub fn flee(agent: &mut impl AgentNode, threat: Option<Gd<Node2D>>, distance: f64) {
+    let (distance, is_same) = take_target(agent, "flee", threat, distance);
+    agent.shared_mut().core.flee(distance, is_same);
+    announce_replacement(agent);
+}
+
+/// Gives the distance to keep, and whether `target` is that of the present order.
+fn take_target(
+    agent: &mut impl AgentNode,
+    method: &str,
+    target: Option<Gd<Node2D>>,
+    distance: f64,
+) -> (f64, bool) {
     if target.is_none() {
-        agent.warn_once("target", "follow was given no target. Pass a Node2D");
+        agent.warn_once(
+            "target",
+            format!("{method} was given no target. Pass a Node2D"),
+        );
     }
-    let is_finite = agent.check_finite("follow", distance.is_finite(), distance);
-    let distance = if is_finite { distance.max(0.0) } else { 0.0 };
+    let is_finite = agent.check_finite(method, distance.is_finite(), distance);
     let shared = agent.shared_mut();
     let is_same =
-        shared.core.is_following() && target.as_ref().is_some_and(|it| shared.target.node.is(it));
+        shared.core.has_target() && target.as_ref().is_some_and(|it| shared.target.node.is(it));
     if !is_same {
         shared.target.node = NodeRef::new(target.as_ref());
         shared.rebind_soon();
     }
     shared.ownership.note_order();
-    shared.core.follow(distance, is_same);
+    (if is_finite { distance.max(0.0) } else { 0.0 }, is_same)
+}
+
+/// Emits `order_replaced` at once, so that it cannot reach code that awaits the end of the new order.
+pub fn announce_replacement(agent: &mut impl AgentNode) {
+    let shared = agent.shared_mut();
+    if !shared.core.take_replacement() || shared.is_announcing_replacement {
+        return;
+    }
+    let mut node = agent.node();
+    if threads::can_access(&node) {
+        agent.shared_mut().is_announcing_replacement = true;
+        agent.call_out(|| node.emit_signal("order_replaced", &[]));
+        agent.shared_mut().is_announcing_replacement = false;
+    } else {
+        node.call_deferred("emit_signal", vslice!["order_replaced"]);
+    }
 }
 
 pub fn stop(agent: &mut impl AgentNode) {
@@ -48,16 +103,10 @@ pub fn teleport(agent: &mut impl AgentNode, position: Vector2) {
     {
         return;
     }
-    if let Some(mut body) = agent.body() {
+    if let Some(body) = agent.body() {
         agent.shared_mut().measure(&body);
-        let origin = to_engine(to_core(position) - agent.shared().feet_offset());
-        // The body notifies its children of this, and so calls back into the agent.
-        agent.call_out(|| {
-            body.set_global_position(origin);
-            body.set_velocity(Vector2::ZERO);
-            body.reset_physics_interpolation();
-        });
     }
+    place_body(agent, to_core(position));
     agent.shared_mut().core.let_go();
     agent.shared_mut().rebind_soon();
     stop(agent);
@@ -126,34 +175,23 @@ pub fn release_body(agent: &mut impl AgentNode) {
     shared.overlay = None;
 }
 
-pub fn is_target_reachable(agent: &mut impl AgentNode) -> bool {
-    let known = agent.shared().core.is_target_reachable();
-    agent.check_thread("is_target_reachable")
-        && known.unwrap_or_else(|| agent.current_path().is_complete)
-}
-
-pub fn feet_position(agent: &mut impl AgentNode) -> Vector2 {
-    if !agent.check_thread("get_feet_position") {
-        return Vector2::ZERO;
-    }
-    if let Some(body) = agent.body().filter(|_| agent.shared().motor.is_none()) {
-        agent.shared_mut().measure(&body);
-    }
-    to_engine(agent.feet())
-}
-
-pub fn current_path(agent: &mut impl AgentNode) -> Gd<NavPath2D> {
-    let is_allowed = agent.check_thread("get_current_path");
-    NavPath2D::wrap(if is_allowed {
-        agent.current_path()
+pub fn set_warp_after(agent: &mut impl AgentNode, seconds: f64) {
+    if seconds >= 0.0 {
+        agent.shared_mut().core.warp_after = seconds;
     } else {
-        Path::default()
-    })
+        let message = format!("warp_after cannot be {seconds}. Set it to 0 or more");
+        agent.warn_once("warp_after", message);
+    }
 }
 
-pub fn find_path(agent: &mut impl AgentNode, to: Vector2) -> Gd<NavPath2D> {
-    let is_allowed =
-        agent.check_finite("find_path", to.is_finite(), to) && agent.check_thread("find_path");
-    let path = is_allowed.then(|| agent.path_to(to_core(to))).flatten();
-    NavPath2D::wrap(path.unwrap_or_default())
+/// Puts the feet at `feet`, at rest, with no slide there on the screen.
+pub fn place_body(agent: &mut impl AgentNode, feet: Vec2) {
+    let Some(mut body) = agent.body() else { return };
+    let origin = to_engine(feet - agent.shared().feet_offset());
+    // The body notifies its children of this, and so calls back into the agent.
+    agent.call_out(|| {
+        body.set_global_position(origin);
+        body.set_velocity(Vector2::ZERO);
+        body.reset_physics_interpolation();
+    });
 }

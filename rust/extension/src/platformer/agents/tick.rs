@@ -42,7 +42,7 @@ fn tick(agent: &mut impl AgentNode) {
         return agent.emit_events();
     }
     let stopwatch = monitors::begin_agent_tick();
-    if shared.core.is_following() && shared.target.node.get().is_none() {
+    if shared.core.has_target() && shared.target.node.get().is_none() {
         shared.core.finish(Outcome::Cancelled);
     }
     let map = agent.update_binding(delta);
@@ -54,9 +54,12 @@ fn tick(agent: &mut impl AgentNode) {
         agent.drive(&map, delta);
     } else {
         shared.core.sit_out(delta);
-        if !shared.core.is_following() {
+        if !shared.core.has_target() {
             shared.core.finish(Outcome::Unreachable);
         }
+    }
+    if let Some(feet) = agent.shared_mut().core.take_relocation() {
+        orders::place_body(agent, feet);
     }
     redraw(agent, &map);
     drop(stopwatch);

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use surefoot_platformer::{Graph, NavigationLayers, Path, Route};
+use surefoot_platformer::{Graph, GroundReach, NavigationLayers, Path, ReachMap, Route};
 
 use super::NavGraph2D;
 use crate::platformer::resources::movement_profile::MovementProfile;
 use crate::platformer::resources::nav_path::NavPath2D;
+use crate::platformer::resources::nav_reach::{self, NavReach2D};
 use crate::platformer::scene::DEFAULT_CELL_SIZE;
 use crate::support::convert::{to_core, to_engine};
 use crate::support::optional::OrNull;
@@ -51,6 +52,39 @@ impl NavGraph2D {
             Some(Route::among(&graph, from, to_core(to), &platforms, layers).path(from, false))
         });
         NavPath2D::wrap(path.unwrap_or_else(Path::default))
+    }
+
+    /// All that a box with `profile`, or with the default profile, can get to from `from` in
+    /// `max_seconds`. It takes points and threads as [method find_path] does.
+    #[func]
+    fn get_reach(
+        &mut self,
+        from: Vector2,
+        #[opt(default = OrNull(None))] profile: OrNull<MovementProfile>,
+        #[opt(default = f64::INFINITY)] max_seconds: f64,
+    ) -> Gd<NavReach2D> {
+        let method = "get_reach";
+        if let Some(fault) = nav_reach::fault_of(max_seconds) {
+            self.warnings.once(&self.node(), "max_seconds", fault);
+            return NavReach2D::wrap(None);
+        }
+        let graph = self
+            .are_finite(method, &[from])
+            .then(|| self.graph_for_profile(method, profile.0));
+        NavReach2D::wrap(
+            graph
+                .flatten()
+                .and_then(|graph| -> Option<Box<dyn ReachMap>> {
+                    let (from, layers) =
+                        (graph.locate(to_core(from))?, NavigationLayers::default());
+                    Some(Box::new(GroundReach::new(
+                        &graph,
+                        from,
+                        layers,
+                        max_seconds,
+                    )))
+                }),
+        )
     }
 
     /// The nearest place where a box with `profile`, or with the default profile, can stand. If

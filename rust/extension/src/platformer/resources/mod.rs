@@ -3,4 +3,5 @@
 pub mod graph_data;
 pub mod movement_profile;
 pub mod nav_path;
+pub mod nav_reach;
 pub mod tile_types;

@@ -109,6 +109,15 @@ impl PathFollower {
         self.is_on_route = false;
     }
 
+    /// Adds a route that starts at the end of this one.
+    pub fn extend_route(&mut self, mut onward: Route) {
+        if let Some((route, _)) = &mut self.plan {
+            route.links.append(&mut onward.links);
+            route.goal = onward.goal;
+            self.is_on_route = false;
+        }
+    }
+
     /// Moves the end of the route along its last surface.
     pub fn move_goal(&mut self, x: f64) {
         if let Some((route, _)) = &mut self.plan {

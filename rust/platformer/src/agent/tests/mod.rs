@@ -1,6 +1,9 @@
 //! The walking agent on the kinematic motor.
 
+mod fleeing;
 mod orders;
+mod queue;
 mod random_trips;
 mod recovery;
 mod traversals;
+mod warping;

@@ -9,6 +9,8 @@ use crate::graph::{Graph, NavLocation};
 use crate::motor::Body;
 use crate::plan::{NavigationLayers, Route};
 
+use super::escape;
+use super::passing::Onward;
 use super::pursuit::{Aim, Pursuit};
 use super::recovery::Recovery;
 
@@ -19,6 +21,7 @@ const REPATH_DISTANCE: f64 = 3.0;
 #[derive(Debug, Default)]
 pub struct Attempt {
     pub recovery: Recovery,
+    pub onward: Onward,
     /// Seconds for which the body has stood on something that is not in the graph.
     pub stray_time: f64,
     pub stray_direction: Option<f64>,
@@ -83,6 +86,16 @@ impl Order<Attempt> {
             .ok_or(failure)?;
         self.attempt.planned_for = Some(aim);
         self.attempt.since_plan = 0.0;
+        self.attempt.onward = Onward::Unknown;
+        if let Goal::Flee { distance } = self.goal {
+            return Ok(escape::route(
+                graph,
+                from,
+                aim,
+                distance,
+                &self.attempt.recovery.filter,
+            ));
+        }
         let all_the_way =
             |recovery: &Recovery| Route::between(graph, from, aim.location?, &recovery.filter);
         let route = all_the_way(&self.attempt.recovery)
@@ -113,6 +126,13 @@ impl Order<Attempt> {
         };
         let cells_moved = aim.point.distance(planned.point) / route.graph.walker().cell;
         let is_due = self.attempt.since_plan >= REPATH_INTERVAL;
+        if let Goal::Flee { .. } = self.goal {
+            return if is_due && cells_moved > 0.25 {
+                Repath::Search
+            } else {
+                Repath::Nothing
+            };
+        }
         match aim
             .location
             .filter(|location| route.is_complete && location.surface == route.goal.surface)

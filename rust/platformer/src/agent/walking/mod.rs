@@ -1,22 +1,26 @@
 //! An agent that walks: it has its orders planned on a graph, and followed.
 
 mod attempt;
+mod escape;
+mod passing;
 mod pursuit;
+mod questions;
 mod recovery;
 mod steering;
+mod warping;
 
 use std::sync::{Arc, Weak};
 
 use crate::geometry::Vec2;
 use crate::graph::{Graph, NavLocation};
 use crate::motor::{Body, Motion, State};
-use crate::plan::{Path, Route};
-use crate::terrain::PlatformState;
+use crate::plan::Route;
+
 use crate::traversal::LinkKind;
 
 use super::base::{Agent, Locomotion};
 use super::follower::PathFollower;
-use super::order::{Event, LINGER};
+use super::order::{Event, LINGER, Order};
 use super::tick::{Map, Tick};
 use attempt::Attempt;
 
@@ -106,54 +110,6 @@ impl WalkingAgent {
         self.locomotion.setbacks
     }
 
-    /// The way from where the body is, or from where its arc ends, to `to`.
-    pub fn find_path(
-        &self,
-        graph: &Arc<Graph>,
-        platforms: &[PlatformState],
-        feet: Vec2,
-        to: Vec2,
-        every_tick: bool,
-    ) -> Path {
-        let from = (self
-            .locomotion
-            .follower
-            .next_footing(graph, platforms, feet))
-        .or_else(|| footing(graph, self.locomotion.follower.landing().unwrap_or(feet)));
-        from.filter(|_| to.is_finite())
-            .map_or_else(Path::default, |from| {
-                let path =
-                    Route::among(graph, from, to, platforms, self.layers).path(from, every_tick);
-                self.locomotion
-                    .follower
-                    .with_lead_in(path, feet, every_tick)
-            })
-    }
-
-    /// What is left of the order's path. One that the next tick would plan is planned here too.
-    pub fn path(
-        &self,
-        graph: &Arc<Graph>,
-        platforms: &[PlatformState],
-        feet: Vec2,
-        target: Option<Vec2>,
-        every_tick: bool,
-    ) -> Path {
-        let Some(order) = &self.order else {
-            return Path::default();
-        };
-        if let Some(path) = self.locomotion.follower.path(platforms, every_tick) {
-            return self
-                .locomotion
-                .follower
-                .with_lead_in(path, feet, every_tick);
-        }
-        let to = order.aim(graph).map(|aim| aim.point).or(target);
-        let path = to.map(|to| self.find_path(graph, platforms, feet, to, every_tick));
-        path.filter(|path| path.is_complete || order.goal.accepts_partial())
-            .unwrap_or_default()
-    }
-
     /// What the body should do in this tick.
     pub fn step(&mut self, body: &Body, tick: &Tick) -> Motion {
         self.notice_graph(tick.map, body);
@@ -196,13 +152,16 @@ impl WalkingAgent {
         } else {
             self.locomotion.linger_left - motion.duration
         };
+        self.notice_waypoint(body);
         let outcome = report.and_then(|report| self.handle(report, body, tick));
-        let keeps_walking = self.is_following() && self.locomotion.linger_left > 0.0;
-        let plain = if outcome.is_none() && (is_walking || keeps_walking) {
-            State::Walking
-        } else {
-            State::Idle
-        };
+        let keeps_walking =
+            self.locomotion.linger_left > 0.0 && self.order.as_ref().is_some_and(Order::lingers);
+        let plain =
+            if (outcome.is_none() || self.next_goal().is_some()) && (is_walking || keeps_walking) {
+                State::Walking
+            } else {
+                State::Idle
+            };
         self.show(
             self.locomotion
                 .follower
@@ -212,6 +171,9 @@ impl WalkingAgent {
         );
         if let Some(outcome) = outcome {
             self.end_order(outcome, body);
+        }
+        if self.warp_after > 0.0 {
+            self.warp_if_due(body, tick);
         }
     }
 

@@ -80,7 +80,9 @@ impl WalkingAgent {
                 }
             }
         }
-        let route = self.locomotion.follower.route()?;
+        self.look_past_waypoint(body, tick);
+        self.tell_reachable(self.is_route_complete()?);
+        let (order, route) = (self.order.as_ref()?, self.locomotion.follower.route()?);
         if order.is_near_enough(body, graph) && !route.is_walk() {
             return None;
         }
@@ -155,7 +157,7 @@ impl WalkingAgent {
         let order = self.order.as_mut()?;
         let walker = tick.walker;
         match report {
-            Report::Arrived if order.is_following() => {
+            Report::Arrived if order.has_target() => {
                 order.attempt.recovery = Default::default();
                 return None;
             }

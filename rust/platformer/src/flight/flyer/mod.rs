@@ -7,14 +7,15 @@ mod steering;
 
 use std::sync::{Arc, Weak};
 
-use crate::agent::order::{Goal, LINGER};
+use crate::Path;
+use crate::agent::order::{Goal, LINGER, Order};
 use crate::agent::{Agent, Locomotion, Outcome, TargetState};
 use crate::geometry::Vec2;
-use crate::{LinkKind, Path};
 
+use super::airways::as_path;
 use super::attempt::Attempt;
 use super::waypoints::{self, Waypoints};
-use super::{Airspace, FlightProfile};
+use super::{Airspace, Airways, FlightProfile};
 
 /// Cells by which a goal may move and still be the same order, as one that tracks a runner does.
 const CREEP: f64 = 3.0;
@@ -146,10 +147,37 @@ impl Flyer {
                 },
                 None,
             ) => tick.find_path(feet, point, accept_partial),
+            (Goal::Flee { .. }, None) => Path::default(),
             (Goal::Follow { .. }, None) => (tick.target)
                 .map(|target| tick.find_path(feet, target.feet, true))
                 .unwrap_or_default(),
         }
+    }
+
+    /// Seconds to the last goal, by `path` to the present one. Infinite if one cannot be reached.
+    pub fn remaining_time(&self, path: &Path, tick: &Tick) -> f64 {
+        let Some(order) = &self.order else {
+            return 0.0;
+        };
+        let scaled = |seconds: f64| seconds / tick.speed_multiplier.max(f64::MIN_POSITIVE);
+        let mut seconds = if self.is_dashing() {
+            path.duration
+        } else {
+            scaled(path.duration)
+        };
+        let mut end = path
+            .points
+            .last()
+            .copied()
+            .filter(|_| path.is_complete || !order.has_target());
+        for goal in &order.queue {
+            let leg = end
+                .map(|from| tick.find_path(from, *goal, false))
+                .unwrap_or_default();
+            seconds += scaled(leg.duration);
+            end = leg.points.last().copied();
+        }
+        end.map_or(f64::INFINITY, |_| seconds)
     }
 
     /// The move that the body should make this tick.
@@ -223,10 +251,16 @@ impl Flyer {
             self.locomotion.linger_left - tick.dt
         };
         if let Some(outcome) = outcome {
-            self.locomotion.velocity = Vec2::ZERO;
+            if outcome != Outcome::Arrived || self.is_dashing() || self.next_goal().is_none() {
+                self.locomotion.velocity = Vec2::ZERO;
+            }
             self.end_order(outcome);
         }
-        let lingers = self.is_following() && self.locomotion.linger_left > 0.0;
+        if self.warp_after > 0.0 {
+            self.warp_if_due(after, tick);
+        }
+        let lingers =
+            self.order.as_ref().is_some_and(Order::lingers) && self.locomotion.linger_left > 0.0;
         self.show(match () {
             () if self.is_dashing() => State::Dashing,
             () if self.locomotion.velocity.length() > 0.1 || lingers => State::Flying,
@@ -247,10 +281,17 @@ impl Flyer {
 
 impl Tick<'_> {
     pub fn find_path(&self, from: Vec2, to: Vec2, accept_partial: bool) -> Path {
-        let mut points = Vec::new();
-        let is_complete =
-            (self.air).is_some_and(|air| air.find_path(from, to, accept_partial, &mut points));
-        as_path(points, is_complete, self.top_speed())
+        let path = self
+            .airways()
+            .map(|it| it.find_path(from, to, accept_partial));
+        path.unwrap_or_default()
+    }
+
+    pub fn airways(&self) -> Option<Airways> {
+        Some(Airways {
+            air: self.air?.clone(),
+            speed: self.top_speed(),
+        })
     }
 
     fn top_speed(&self) -> f64 {
@@ -269,15 +310,5 @@ impl Tick<'_> {
     fn elbow_room(&self) -> f64 {
         let radius = self.target.and_then(|target| target.solid_radius);
         (radius.zip(self.air)).map_or(0.0, |(radius, air)| radius + air.body.room().x / 2.0 + 0.5)
-    }
-}
-
-fn as_path(points: Vec<Vec2>, is_complete: bool, speed: f64) -> Path {
-    let length: f64 = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
-    Path {
-        kinds: vec![LinkKind::Walk; points.len().saturating_sub(1)],
-        duration: length / speed,
-        points,
-        is_complete,
     }
 }

@@ -1,7 +1,7 @@
 //! What an order asks of a flyer in each tick, and what to try when the body fails at it.
 
-use crate::agent::Outcome;
 use crate::agent::order::{Goal, REPATH_INTERVAL};
+use crate::agent::{Outcome, warp};
 use crate::flight::attempt::Plan;
 use crate::flight::waypoints::Handling;
 use crate::geometry::Vec2;
@@ -14,6 +14,7 @@ const RETRY_INTERVAL: f64 = 0.5;
 impl Flyer {
     /// The move that the order calls for, if it calls for any.
     pub(super) fn steer(&mut self, feet: Vec2, tick: &Tick) -> Option<Vec2> {
+        let is_fleeing = self.is_fleeing();
         let order = self.order.as_mut()?;
         order.pass(tick.dt);
         let (aim, accept_partial, mut stand_off) = match order.goal {
@@ -25,7 +26,8 @@ impl Flyer {
                 point,
                 accept_partial,
             } => (point, accept_partial, 0.0),
-            Goal::Follow { .. } if order.is_resting() => return None,
+            Goal::Follow { .. } | Goal::Flee { .. } if order.is_resting() => return None,
+            Goal::Flee { .. } => (tick.target?.feet, false, 0.0),
             Goal::Follow { distance } => (tick.target?.feet, true, distance.max(tick.elbow_room())),
         };
         let Some(air) = tick.air else {
@@ -48,6 +50,7 @@ impl Flyer {
             };
             let in_sight = air.eased(aim).filter(|aim| {
                 plan.is_complete
+                    && !is_fleeing
                     && self.locomotion.waypoints.is_on_last_leg()
                     && air.has_clear_line(feet, *aim)
             });
@@ -59,14 +62,18 @@ impl Flyer {
             }
         }
         if is_due && self.ticket.is_served() {
-            let is_complete = air.find_path(
-                feet,
-                aim,
-                accept_partial,
-                &mut self.locomotion.waypoints.points,
-            );
+            let points = &mut self.locomotion.waypoints.points;
+            let is_complete = if let Goal::Flee { distance } = order.goal {
+                *points = air.escape(feet, aim, distance);
+                true
+            } else {
+                air.find_path(feet, aim, accept_partial, points)
+            };
             if self.locomotion.waypoints.points.is_empty() {
                 let outcome = Outcome::failure(order.attempt.recovery.has_had_setbacks());
+                if order.has_passed_waypoint {
+                    self.locomotion.velocity = Vec2::ZERO;
+                }
                 self.end_order(outcome);
                 return None;
             }
@@ -80,7 +87,11 @@ impl Flyer {
         }
         let plan = order.attempt.plan.as_mut()?;
         plan.age += tick.dt;
-        if !plan.is_complete || plan.is_sidestep {
+        let plan = *plan;
+        self.tell_reachable(plan.is_complete);
+        self.locomotion.waypoints.beyond = (self.next_goal())
+            .filter(|next| plan.is_complete && !plan.is_sidestep && next.is_finite());
+        if !plan.is_complete || plan.is_sidestep || is_fleeing {
             stand_off = 0.0;
         } else if feet.distance(aim) <= stand_off && air.has_clear_line(feet, aim) {
             return None;
@@ -130,15 +141,15 @@ impl Flyer {
         is_deflected: bool,
         tick: &Tick,
     ) -> Option<Outcome> {
-        let is_following = self.is_following();
+        let has_target = self.has_target();
         let (order, air) = (self.order.as_mut()?, tick.air?);
         let plan = order.attempt.plan?;
         if self.locomotion.waypoints.is_over(at) {
             order.attempt.plan.take_if(|plan| plan.is_sidestep);
             let result = Outcome::at_end(plan.is_complete);
-            return (!plan.is_sidestep && !is_following).then_some(result);
+            return (!plan.is_sidestep && !has_target).then_some(result);
         }
-        let is_against_target = is_following && at.distance(plan.aim) < 2.5 * tick.elbow_room();
+        let is_against_target = has_target && at.distance(plan.aim) < 2.5 * tick.elbow_room();
         let next = *self.locomotion.waypoints.ahead().first()?;
         // Far from the origin, a move can be too small for the engine's positions to show.
         let moved = if is_deflected && !is_against_target {
@@ -173,6 +184,23 @@ impl Flyer {
             order.attempt.plan = None;
         }
         None
+    }
+
+    pub(super) fn warp_if_due(&mut self, feet: Vec2, tick: &Tick) -> Option<()> {
+        let (Goal::Follow { distance }, air) = (self.goal()?, tick.air?) else {
+            return None;
+        };
+        let (target, gap) = (tick.target?.feet, distance.max(tick.elbow_room()));
+        let is_near =
+            |to: Vec2| feet.distance(to) <= gap + tick.cell && air.has_clear_line(feet, to);
+        if !self.is_warp_due(feet, is_near(target), tick.cell, tick.dt) {
+            return None;
+        }
+        let anchor = air.place_near(target).filter(|it| !is_near(*it))?;
+        let sides = warp::sides(anchor, gap.max(air.body.room().x), feet);
+        let place = sides.into_iter().find(|it| air.body.is_clear(anchor, *it));
+        self.warp_to(place.unwrap_or(anchor));
+        Some(())
     }
 
     pub(super) fn end_order(&mut self, outcome: Outcome) {

@@ -22,7 +22,7 @@ impl FlyingAgent2D {
         let target = self
             .shared
             .core
-            .is_following()
+            .has_target()
             .then(|| self.shared.target.read())
             .flatten();
         let tick = self.binding.tick(delta, speed_multiplier, target);

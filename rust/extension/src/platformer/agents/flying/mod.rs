@@ -7,9 +7,9 @@ mod profile;
 
 use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
-use surefoot_platformer::Path;
-use surefoot_platformer::flight::{Flying, State};
+use surefoot_platformer::flight::{AirReach, Flying, State};
 use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::{Path, ReachMap};
 
 use super::class::prelude::*;
 use super::{setup, tick};
@@ -57,6 +57,7 @@ agent_class! {
                 // So that it ends as unreachable on the next tick, for whoever awaits it.
                 self.shared.core.move_to(Vec2::NAN, false);
             }
+            orders::announce_replacement(self);
         }
 
         /// Whether its order is a [method dash].
@@ -135,6 +136,24 @@ impl AgentNode for FlyingAgent2D {
             self.feet(),
             &self.binding.tick(0.0, self.shared.speed_scale(), target),
         )
+    }
+
+    fn remaining_time(&mut self) -> Option<f64> {
+        if self.air().is_none() {
+            self.air_now();
+        }
+        let path = self.current_path();
+        let tick = self.binding.tick(0.0, self.shared.speed_scale(), None);
+        Some(self.shared.core.remaining_time(&path, &tick))
+    }
+
+    fn reach(&mut self, max_seconds: f64) -> Option<Box<dyn ReachMap>> {
+        self.air_now()?;
+        Some(Box::new(AirReach {
+            airways: self.binding.tick(0.0, 1.0, None).airways()?,
+            from: self.feet(),
+            max_seconds,
+        }))
     }
 
     fn path_to(&mut self, to: Vec2) -> Option<Path> {

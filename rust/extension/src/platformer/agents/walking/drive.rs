@@ -54,7 +54,7 @@ impl NavAgent2D {
             target: self
                 .shared
                 .core
-                .is_following()
+                .has_target()
                 .then(|| self.shared.target.read())
                 .flatten(),
         };

@@ -11,7 +11,7 @@ use godot::classes::notify::NodeNotification;
 use surefoot_platformer::agent::Walking;
 use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::motor::State;
-use surefoot_platformer::{Graph, Path, PlatformState};
+use surefoot_platformer::{Graph, Path, PlatformState, ReachMap};
 
 use super::class::prelude::*;
 use super::{setup, tick};
@@ -127,6 +127,28 @@ impl AgentNode for NavAgent2D {
         self.graph_in_use()
             .map(|graph| self.path(&graph, false))
             .unwrap_or_default()
+    }
+
+    fn remaining_time(&mut self) -> Option<f64> {
+        let graph = self.graph_in_use().or_else(|| self.graph_now())?;
+        let (path, platforms) = (self.path(&graph, false), self.platforms(&graph));
+        Some((self.shared.core).remaining_time(
+            &graph,
+            &platforms,
+            &path,
+            self.shared.speed_scale(),
+        ))
+    }
+
+    fn reach(&mut self, max_seconds: f64) -> Option<Box<dyn ReachMap>> {
+        let graph = self.graph_now()?;
+        let platforms = self.platforms(&graph);
+        Some(Box::new((self.shared.core).reach(
+            &graph,
+            &platforms,
+            self.feet(),
+            max_seconds,
+        )?))
     }
 
     fn path_to(&mut self, to: Vec2) -> Option<Path> {
