@@ -110,6 +110,16 @@ static func area(bounds: Rect2) -> Area2D:
 	return result
 
 
+## A zone that fills `bounds`, in pixels.
+static func zone(bounds: Rect2) -> NavZone2D:
+	var result := NavZone2D.new()
+	var plain := area(bounds)
+	result.position = plain.position
+	plain.get_child(0).reparent(result, false)
+	plain.free()
+	return result
+
+
 ## A rectangle of cells, in pixels.
 static func cells(x: float, y: float, width := 1.0, height := 1.0) -> Rect2:
 	return Rect2(x * CELL, y * CELL, width * CELL, height * CELL)

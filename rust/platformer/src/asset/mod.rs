@@ -60,13 +60,14 @@ pub enum AssetError {
 impl Asset {
     pub const VERSION: u32 = 2;
 
-    /// Holds `graphs`, which were baked from `terrain`, as they are without its platforms.
+    /// Holds `graphs`, which were baked from `terrain`, as they are without its platforms and zones.
     pub fn new(
         terrain: &Arc<Terrain>,
         graphs: &[Arc<Graph>],
         workers: &Workers,
     ) -> Result<Self, JobError> {
-        let still = Arc::new(Terrain::clone(terrain).with_platforms(Vec::new()));
+        let still = Terrain::clone(terrain).with_platforms(Vec::new());
+        let still = Arc::new(still.with_zones(Vec::new())?);
         let stored = |graph: &Arc<Graph>| {
             let graph = bake::bake(still.clone(), graph.walker().clone(), Some(graph), workers)?;
             Ok((graph.walker().spec().clone(), graph.chunks().to_vec()))
@@ -162,7 +163,7 @@ impl Asset {
             .any(|(spec, _)| spec.tick_rate == tick_rate)
     }
 
-    /// Its graphs, with the terrain's platforms laid over them.
+    /// Its graphs, with the terrain's platforms and zones laid over them.
     pub fn graphs(
         &self,
         terrain: &Arc<Terrain>,

@@ -9,7 +9,7 @@ use crate::geometry::Aabb;
 use crate::graph::Graph;
 use crate::limits;
 use crate::support::workers::Workers;
-use crate::terrain::{Piece, Platform, PlatformError, Terrain, TerrainError};
+use crate::terrain::{Piece, Platform, PlatformError, Terrain, TerrainError, Zone};
 use crate::walker::{Walker, WalkerError, WalkerSpec};
 
 /// Raise it for any change that an older reader would misread, and keep reading the older ones.
@@ -24,6 +24,8 @@ pub struct Snapshot {
     pieces: Vec<Piece>,
     ladders: Vec<Aabb>,
     platforms: Vec<Platform>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    zones: Vec<Zone>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -55,6 +57,7 @@ impl Snapshot {
             pieces: terrain.pieces().cloned().collect(),
             ladders: terrain.ladders().to_vec(),
             platforms: terrain.platforms().to_vec(),
+            zones: terrain.zones().to_vec(),
         }
     }
 
@@ -90,6 +93,7 @@ impl Snapshot {
         let platforms = self.platforms.iter().cloned().map(Platform::checked);
         let terrain = Terrain::from_pieces(self.cell_size, self.pieces.iter().cloned())?;
         let terrain = terrain.with_ladders(&self.ladders)?;
+        let terrain = terrain.with_zones(self.zones.clone())?;
         let terrain = Arc::new(terrain.with_platforms(platforms.collect::<Result<_, _>>()?));
         let bake = |spec: &WalkerSpec| {
             let walker = Walker::new(spec.clone(), self.cell_size)?;

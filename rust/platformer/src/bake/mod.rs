@@ -5,6 +5,7 @@
 //! Ladders and decks are few, and are joined to the floors afresh each time.
 
 mod change;
+mod detours;
 mod extent;
 mod grow;
 mod job;
@@ -30,6 +31,7 @@ use crate::traversal::{ladder, platform};
 use crate::walker::Walker;
 
 use change::Change;
+use detours::ClosedBakes;
 
 /// Raise it whenever the same level and walker bake to other chunks than in the last release. An
 /// asset of another revision still loads as it is, but a rebake keeps none of its chunks.
@@ -60,6 +62,9 @@ pub(crate) struct Bake {
     floors: FloorMap,
     /// The chunks whose floors are new, different or gone.
     changed: FxHashMap<ChunkKey, Change>,
+    /// Whether all its own chunks are done.
+    has_chunks: bool,
+    closed: ClosedBakes,
 }
 
 /// Bakes a graph, keeping what still holds of `previous`. The result is the same without it.
@@ -90,6 +95,8 @@ impl Bake {
             .iter()
             .filter(|chunk| keys.binary_search(&chunk.key).is_err());
         Ok(Self {
+            has_chunks: false,
+            closed: ClosedBakes::new(terrain.zones(), walker.cell),
             terrain,
             walker,
             previous: previous
@@ -119,16 +126,23 @@ impl Bake {
     ) -> Result<Self, BakeError> {
         let previous =
             previous.filter(|graph| *graph.walker() == walker && graph.revision() == REVISION);
-        Self::new(
-            terrain,
-            walker,
-            previous.map_or(&[], Graph::chunks),
-            REVISION,
-        )
+        let chunks = previous.map_or(&[][..], Graph::chunks);
+        let mut bake = Self::new(terrain, walker, chunks, REVISION)?;
+        bake.closed.previous = previous.map_or(&[][..], Graph::closed_bakes).to_vec();
+        Ok(bake)
     }
 
     /// Works on up to `count` chunks, and says whether any work on chunks is left.
     pub fn advance(&mut self, count: usize, workers: &Workers) -> bool {
+        if !self.has_chunks {
+            self.has_chunks = !self.advance_chunks(count, workers);
+        } else if !self.closed.is_done() {
+            self.advance_closed(count, workers);
+        }
+        !(self.has_chunks && self.closed.is_done())
+    }
+
+    fn advance_chunks(&mut self, count: usize, workers: &Workers) -> bool {
         let batch = |done: usize| &self.keys[done..self.keys.len().min(done.saturating_add(count))];
         if self.fingerprints.len() < self.keys.len() {
             let keys = batch(self.fingerprints.len());
@@ -155,22 +169,20 @@ impl Bake {
 
     pub fn finish(mut self, workers: &Workers) -> Graph {
         while self.advance(usize::MAX, workers) {}
-        let overlay = self.overlay_surfaces();
-        let chunks = (self.keys.iter().zip(self.fingerprints).zip(self.links)).map(
-            |((key, fingerprint), links)| Chunk {
-                key: *key,
-                fingerprint,
-                floors: self.floors[key].clone(),
-                links,
-            },
-        );
-        Graph::new(
-            self.terrain,
-            self.walker,
-            chunks.collect(),
-            overlay,
-            self.revision,
-        )
+        let (chunks, mut overlay) = (self.chunks(), self.overlay_surfaces());
+        self.add_detours(&chunks, &mut overlay);
+        Graph::new(self.terrain, self.walker, chunks, overlay, self.revision)
+    }
+
+    fn chunks(&self) -> Vec<Chunk> {
+        let parts = self.keys.iter().zip(&self.fingerprints).zip(&self.links);
+        let chunks = parts.map(|((key, fingerprint), links)| Chunk {
+            key: *key,
+            fingerprint: *fingerprint,
+            floors: self.floors[key].clone(),
+            links: links.clone(),
+        });
+        chunks.collect()
     }
 
     fn floors_of(&self, key: ChunkKey) -> (u64, Arc<Floors>) {

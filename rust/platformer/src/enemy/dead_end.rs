@@ -18,7 +18,7 @@ impl DeadEnd {
     pub fn is_left_behind(self, perception: &Perception, target: &Actor) -> bool {
         let (feet, cell) = (perception.me.feet, perception.cell());
         let leeway = match perception.query {
-            NavQuery::Ground(_) => WALKER_LEEWAY,
+            NavQuery::Ground(..) => WALKER_LEEWAY,
             NavQuery::Air(_) => FLYER_LEEWAY,
         };
         let gain = self.0.distance(target.feet) - feet.distance(target.feet);

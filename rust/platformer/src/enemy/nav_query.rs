@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::flight::Airspace;
 use crate::geometry::{Aabb, Vec2, polyline};
 use crate::graph::{Graph, NavLocation, Reach};
-use crate::plan::{QueryFilter, Route};
+use crate::plan::{NavigationLayers, QueryFilter, Route};
 use crate::terrain::Terrain;
 
 /// Cells from its centre to which an area is searched for places.
@@ -16,7 +16,7 @@ const AIR_SAMPLES: i32 = 8;
 
 #[derive(Clone, Debug)]
 pub enum NavQuery {
-    Ground(Arc<Graph>),
+    Ground(Arc<Graph>, NavigationLayers),
     Air(Arc<Airspace>),
 }
 
@@ -38,21 +38,21 @@ pub(super) struct Pathfinder<'a> {
 impl NavQuery {
     pub fn terrain(&self) -> &Terrain {
         match self {
-            Self::Ground(graph) => graph.terrain(),
+            Self::Ground(graph, _) => graph.terrain(),
             Self::Air(air) => air.terrain(),
         }
     }
 
     pub fn body_size(&self) -> Vec2 {
         match self {
-            Self::Ground(graph) => graph.walker().size(),
+            Self::Ground(graph, _) => graph.walker().size(),
             Self::Air(air) => air.spec().outline.bounds().size(),
         }
     }
 
     pub(super) fn has_sight(&self, from: Vec2, to: Vec2) -> bool {
         let mask = match self {
-            Self::Ground(graph) => graph.walker().spec().mask,
+            Self::Ground(graph, _) => graph.walker().spec().mask,
             Self::Air(air) => air.spec().mask,
         };
         self.terrain().has_sight(from, to, mask)
@@ -60,8 +60,8 @@ impl NavQuery {
 
     pub(super) fn connects(&self, from: Vec2, to: Vec2) -> bool {
         match self {
-            Self::Ground(graph) => (start_of(graph, from).zip(start_of(graph, to)))
-                .is_some_and(|(from, to)| graph.components().leads(from.surface, to.surface)),
+            Self::Ground(graph, layers) => (start_of(graph, from).zip(start_of(graph, to)))
+                .is_some_and(|(from, to)| QueryFilter::new(*layers).connects(graph, from, to)),
             Self::Air(air) => air.connects(from, to),
         }
     }
@@ -69,7 +69,7 @@ impl NavQuery {
     /// Where an order to go to `point` ends: for a walker, on the floor below it.
     pub(super) fn resting_place(&self, point: Vec2) -> Vec2 {
         match self {
-            Self::Ground(graph) => start_of(graph, point).map_or(point, |it| graph.position(it)),
+            Self::Ground(graph, _) => start_of(graph, point).map_or(point, |it| graph.position(it)),
             Self::Air(_) => point,
         }
     }
@@ -80,7 +80,7 @@ impl NavQuery {
         let radius = radius.min(MAX_REACH * cell);
         let mut places = Vec::new();
         match self {
-            Self::Ground(graph) => {
+            Self::Ground(graph, layers) => {
                 let area = Aabb::at(center).grown(Vec2::splat(radius));
                 let spacing = (radius / FLOOR_SAMPLES).max(cell / 4.0);
                 for (surface, line) in graph.lines_in(area) {
@@ -97,6 +97,9 @@ impl NavQuery {
                         }
                     }));
                 }
+                let filter = QueryFilter::new(*layers);
+                places
+                    .retain(|place| !place.location.is_some_and(|it| filter.is_closed(graph, it)));
             }
             Self::Air(air) => {
                 let steps = || {
@@ -118,7 +121,7 @@ impl NavQuery {
 
     pub(super) fn pathfinder(&self, from: Vec2) -> Pathfinder<'_> {
         let (start, reachable) = match self {
-            Self::Ground(graph) => start_of(graph, from)
+            Self::Ground(graph, _) => start_of(graph, from)
                 .map(|start| (start, graph.reach(start.surface)))
                 .unzip(),
             Self::Air(_) => (None, None),
@@ -140,9 +143,10 @@ impl Pathfinder<'_> {
 
     pub fn way_to(&mut self, place: &Place) -> Option<Vec<Vec2>> {
         match self.query {
-            NavQuery::Ground(graph) => {
+            NavQuery::Ground(graph, layers) => {
                 let start = self.start.filter(|_| self.may_reach(place))?;
-                let route = Route::between(graph, start, place.location?, &QueryFilter::default());
+                let route =
+                    Route::between(graph, start, place.location?, &QueryFilter::new(*layers));
                 Some(route?.path(start, false).points)
             }
             NavQuery::Air(air) => {

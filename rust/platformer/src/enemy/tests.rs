@@ -53,7 +53,7 @@ impl<T: Tactic> Stage<T> {
     fn new(player_column: f64) -> Self {
         Self {
             brain: Brain::default(),
-            query: NavQuery::Ground(graph()),
+            query: NavQuery::Ground(graph(), Default::default()),
             me: actor(1, 8.0, 5.0),
             player: Some(actor(PLAYER, player_column, 5.0)),
             agent: Status::default(),

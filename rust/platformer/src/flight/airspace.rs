@@ -26,23 +26,40 @@ const MAX_NODES: usize = 4_000_000;
 pub struct Airspace {
     pub(super) body: Clearance,
     search: Mutex<Search>,
+    /// The same with no zone closed, if some are, to find the way out of one.
+    open: Option<Box<Self>>,
 }
 
 impl Airspace {
     pub fn new(terrain: Arc<Terrain>, spec: AirSpec) -> Result<Self, WalkerError> {
+        Self::with_closed_zones(terrain, spec, Vec::new())
+    }
+
+    /// `closed` is from [`Terrain::closed_zones`].
+    pub fn with_closed_zones(
+        terrain: Arc<Terrain>,
+        spec: AirSpec,
+        closed: Vec<u32>,
+    ) -> Result<Self, WalkerError> {
         let across = spec.outline.bounds().size().max_element() / terrain.cell_size();
         if across > limits::MAX_BODY_SIZE {
             return Err(WalkerError::HugeBody(across));
         }
-        let body = Clearance::new(terrain, spec);
+        let open = (!closed.is_empty()).then(|| Self::new(terrain.clone(), spec.clone()));
+        let body = Clearance::new(terrain, spec, closed);
         Ok(Self {
             search: Mutex::new(Search::new(&body)),
             body,
+            open: open.transpose()?.map(Box::new),
         })
     }
 
     pub fn terrain(&self) -> &Arc<Terrain> {
-        &self.body.terrain
+        &self.body.zones.terrain
+    }
+
+    pub fn closed_zones(&self) -> &[u32] {
+        &self.body.zones.closed
     }
 
     pub fn spec(&self) -> &AirSpec {
@@ -91,11 +108,13 @@ impl Airspace {
         }
         let search = &mut *self.search();
         let work = search.work;
+        let mut lead_in = self.way_out_of_zones(from);
+        let from = lead_in.pop().unwrap_or(from);
         let Some(start) = self.way_in(search, from) else {
             return false;
         };
         points.push(start);
-        let goal = self.place_for(search, to);
+        let goal = (self.place_for(search, to)).filter(|_| !self.body.zones.is_closed_at(to));
         let is_complete = goal.is_some_and(|goal| self.join(search, start, goal, points));
         if !is_complete && accept_partial {
             self.approach(search, start, to, points);
@@ -112,7 +131,35 @@ impl Airspace {
             let is_resting = self.eased(from).is_some() && points.len() > 1;
             points.splice(0..usize::from(is_resting), [from]);
         }
+        points.splice(0..0, lead_in);
         is_complete
+    }
+
+    /// The shortest way from `from` out of the closed zones. Empty if it is in none, or cannot get out.
+    pub(super) fn way_out_of_zones(&self, from: Vec2) -> Vec<Vec2> {
+        let Some(open) = self
+            .open
+            .as_ref()
+            .filter(|_| self.body.zones.is_closed_at(from))
+        else {
+            return Vec::new();
+        };
+        let nearest = self.body.pushed_out(from);
+        if let Some(to) = nearest.filter(|to| open.has_clear_line(from, *to)) {
+            return vec![from, to];
+        }
+        let search = &mut *open.search();
+        let (mut points, work) = (vec![from], search.work);
+        let start = open.eased(from).and_then(|at| open.entry(search, at));
+        let is_out = start.is_some_and(|start| {
+            search.run_until(&open.body, start, |at| self.fits(at), &mut points)
+        });
+        budget::count_search(4 * (search.work - work) as u64);
+        if !is_out {
+            return Vec::new();
+        }
+        open.straighten(&mut points);
+        points
     }
 
     /// Searches the grid with the project's A* or the library's, and says whether there is a way.
@@ -216,10 +263,14 @@ impl Airspace {
     }
 
     fn join(&self, search: &mut Search, start: Vec2, goal: Vec2, points: &mut Vec<Vec2>) -> bool {
-        let is_joined = self.body.is_clear(start, goal) || {
-            let ends = self.entry(search, start).zip(self.entry(search, goal));
-            ends.is_some_and(|(start, goal)| search.run(&self.body, start, goal, points))
-        };
+        let is_direct = self.body.is_clear(start, goal);
+        let is_free = is_direct && self.body.zones.tolls().along(&[start, goal]) == 0.0;
+        let is_joined = is_free
+            || {
+                let ends = self.entry(search, start).zip(self.entry(search, goal));
+                ends.is_some_and(|(start, goal)| search.run(&self.body, start, goal, points))
+            }
+            || is_direct;
         points.extend(is_joined.then_some(goal));
         is_joined
     }
@@ -245,12 +296,16 @@ impl Airspace {
     /// Drops the points that the body can fly straight past.
     fn straighten(&self, points: &mut Vec<Vec2>) {
         points.dedup();
+        let tolls = self.body.zones.tolls();
         // The second pass takes out the bends that the first left before it knew the next.
         for _ in 0..2 {
             let last = points.len() - 1;
             let (mut kept, mut from) = (0, 0);
             while from < last {
-                let sees = |to: usize| self.body.is_clear(points[from], points[to]);
+                let sees = |to: usize| {
+                    self.body.is_clear(points[from], points[to])
+                        && tolls.allow_shortcut(&points[from..=to])
+                };
                 let (mut seen, mut hidden) = (from + 1, last + 1);
                 while seen + 1 < hidden {
                     let doubled = (2 * seen - from).min(last);

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use crate::geometry::{Aabb, Convex, Vec2};
 use crate::terrain::{Kind, MAX_MARGIN, Piece, Probe, Terrain};
 
+use super::zones::AirZones;
+
 /// Pixels that a path keeps from the terrain. Godot holds a body 0.08 px from what it touches.
 const PATH_MARGIN: f64 = 0.2;
 /// The same for a body that drifts off its path, which must be less for the path itself to pass.
@@ -27,7 +29,9 @@ pub struct AirSpec {
 /// Positions are the body's feet.
 #[derive(Debug)]
 pub(super) struct Clearance {
+    /// With closed zones as hazards.
     pub terrain: Arc<Terrain>,
+    pub zones: AirZones,
     pub spec: AirSpec,
     probe: Probe,
     /// From the feet.
@@ -35,9 +39,11 @@ pub(super) struct Clearance {
 }
 
 impl Clearance {
-    pub fn new(terrain: Arc<Terrain>, spec: AirSpec) -> Self {
+    pub fn new(terrain: Arc<Terrain>, spec: AirSpec, closed: Vec<u32>) -> Self {
+        let zones = AirZones::new(terrain, &spec.outline, closed);
         Self {
-            terrain,
+            terrain: zones.hazardous_terrain(),
+            zones,
             probe: Probe::of(&spec.outline),
             center: spec.outline.bounds().center(),
             spec,

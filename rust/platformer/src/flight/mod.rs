@@ -15,6 +15,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 mod waypoints;
+mod zones;
 
 pub use airspace::Airspace;
 pub use airways::Airways;

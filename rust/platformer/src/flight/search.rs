@@ -7,11 +7,13 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::IVec2;
+use pathfinding::prelude::dijkstra;
 
 use crate::geometry::Vec2;
 
 use super::clearance::Clearance;
 use super::grid::{self, Grid, NodeId, STEPS};
+use super::zones::Tolls;
 
 const STRAIGHT: u32 = 12;
 const DIAGONAL: u32 = 17;
@@ -20,9 +22,13 @@ const DIAGONAL: u32 = 17;
 const GREED: u32 = 5;
 /// Nodes that one search may expand before the goal counts as unreachable.
 const MAX_EXPANDED: usize = 1_000_000;
-/// Searches past that limit that are remembered, and cells within which another is taken to be alike.
+/// The same for looking round dear zones, after which it goes through them, and for leaving a closed one.
+const MAX_EXPANDED_FOR_ZONES: usize = 30_000;
+/// Searches past the first limit that are remembered, and cells within which another is taken to be alike.
 const MAX_REFUSED: usize = 16;
 const REFUSAL_REACH: i32 = 16;
+/// The most that zones add to one step, so that no sum overflows.
+const MAX_TOLL: u32 = u32::MAX / (2 * MAX_EXPANDED_FOR_ZONES as u32);
 /// Cells of open air that are crossed in one step, and that such a step stops short of terrain.
 const MIN_LEAP: f64 = 64.0;
 const LEAP_GAP: f64 = 8.0;
@@ -106,6 +112,48 @@ impl Search {
         goal: NodeId,
         points: &mut Vec<Vec2>,
     ) -> bool {
+        self.run_with(body, &body.zones.tolls(), [start, goal], points)
+    }
+
+    /// Adds the points from `start` to the nearest node whose position `is_wanted`, if there is one.
+    pub fn run_until(
+        &mut self,
+        body: &Clearance,
+        start: NodeId,
+        is_wanted: impl Fn(Vec2) -> bool,
+        points: &mut Vec<Vec2>,
+    ) -> bool {
+        let mut left = MAX_EXPANDED_FOR_ZONES;
+        let first = (start, is_wanted(self.grid.position(start)));
+        let successors = |&(id, _): &(NodeId, bool)| {
+            left = left.saturating_sub(1);
+            let steps = if left > 0 {
+                self.grid.nodes[id as usize].steps
+            } else {
+                0
+            };
+            let next = bits(steps).map(|step| {
+                let next = self.grid.neighbour(body, id, step);
+                (
+                    (next, is_wanted(self.grid.position(next))),
+                    octile(STEPS[step]),
+                )
+            });
+            next.collect::<Vec<_>>()
+        };
+        let found = dijkstra(&first, successors, |it| it.1);
+        self.work += MAX_EXPANDED_FOR_ZONES - left;
+        let goal = found.and_then(|(way, _)| Some(way.last()?.0));
+        goal.is_some_and(|goal| self.run(body, start, goal, points))
+    }
+
+    fn run_with(
+        &mut self,
+        body: &Clearance,
+        tolls: &Tolls,
+        [start, goal]: [NodeId; 2],
+        points: &mut Vec<Vec2>,
+    ) -> bool {
         let [start_region, goal_region] =
             [start, goal].map(|id| self.grid.nodes[id as usize].region);
         let ends = [start, goal].map(|id| self.grid.cell_of(id));
@@ -133,7 +181,10 @@ impl Search {
                 self.trace(body, start, goal, points);
                 return true;
             }
-            self.expand(body, id, ends[1]);
+            if self.expanded.len() > MAX_EXPANDED_FOR_ZONES && !tolls.is_empty() {
+                return self.run_with(body, &Tolls::default(), [start, goal], points);
+            }
+            self.expand(body, tolls, id, ends[1]);
             if let Some(next) = next_to_flood {
                 let Some(&from) = self.flooded.get(next) else {
                     Self::mark(&mut self.grid, &mut self.regions, &self.flooded);
@@ -167,7 +218,7 @@ impl Search {
         pathfinding::prelude::astar(&first, successors, heuristic, |it| it.0 == goal).is_some()
     }
 
-    fn expand(&mut self, body: &Clearance, id: NodeId, goal: IVec2) {
+    fn expand(&mut self, body: &Clearance, tolls: &Tolls, id: NodeId, goal: IVec2) {
         self.expanded.push(id);
         self.work += 1;
         let node = self.grid.nodes[id as usize];
@@ -175,16 +226,17 @@ impl Search {
         for step in bits(node.steps) {
             let next = self.grid.neighbour(body, id, step);
             let cost = node.cost + if step % 2 == 0 { STRAIGHT } else { DIAGONAL };
+            let cost = cost + self.toll(tolls, id, next);
             self.reach(next, id, cost, to_goal - STEPS[step]);
         }
         let block = self.grid.block_of(id);
         if block.is_open && std::mem::replace(&mut block.leap, self.visit) != self.visit {
-            self.leap(body, id, goal);
+            self.leap(body, tolls, id, goal);
         }
     }
 
     /// Crosses open air toward the goal, as far as it is open.
-    fn leap(&mut self, body: &Clearance, id: NodeId, goal: IVec2) {
+    fn leap(&mut self, body: &Clearance, tolls: &Tolls, id: NodeId, goal: IVec2) {
         let (cell, from) = (self.grid.cell_of(id), self.grid.position(id));
         let to_goal = (goal - cell).as_dvec2();
         if to_goal.length() < MIN_LEAP {
@@ -199,8 +251,18 @@ impl Search {
         let next = self.grid.node(body, cell + leap);
         if self.grid.nodes[next as usize].is_free && body.is_clear(from, self.grid.position(next)) {
             let cost = self.grid.nodes[id as usize].cost + octile(leap);
+            let cost = cost + self.toll(tolls, id, next);
             self.reach(next, id, cost, goal - cell - leap);
         }
+    }
+
+    #[inline]
+    fn toll(&self, tolls: &Tolls, from: NodeId, to: NodeId) -> u32 {
+        if tolls.is_empty() {
+            return 0;
+        }
+        let pixels = tolls.along(&[from, to].map(|id| self.grid.position(id)));
+        ((pixels / self.grid.cell * f64::from(STRAIGHT)) as u32).min(MAX_TOLL)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::agent::{Event, Outcome};
 use crate::geometry::{Aabb, Convex, Span, Vec2, polyline};
-use crate::terrain::{Level, Terrain};
+use crate::terrain::{Level, Terrain, ZoneRules};
 use crate::testing::{self, CELL};
 
 const SIDE: i32 = 40;
@@ -182,4 +182,70 @@ proptest! {
             prop_assert!(events.contains(&Event::Finished(expected)), "{:?}", events);
         }
     }
+}
+
+fn small_among_zones(level: &Level) -> Airspace {
+    let air = small(level);
+    let closed = air.terrain().closed_zones(Default::default());
+    Airspace::with_closed_zones(air.terrain().clone(), air.spec().clone(), closed).unwrap()
+}
+
+#[test]
+fn a_flyer_goes_round_a_zone_that_is_closed_or_too_dear_and_through_a_cheap_one() {
+    for (cost_scale, layers, goes_round) in [(1.0, 0, true), (9.0, 1, true), (1.2, 1, false)] {
+        let zone = testing::zone(8, 4, 4, 13);
+        zone.rules.set(ZoneRules { cost_scale, layers });
+        let air = small_among_zones(&Level {
+            zones: vec![zone.clone()],
+            ..hollow(0, 20)
+        });
+        let (is_complete, points) = path(&air, feet((3, 10)), feet((17, 10)), false);
+        let shape = zone.grown(&air.spec().outline, 0.01);
+        let is_outside = polyline::segments(&points).all(|(a, b)| shape.share_inside(a, b) == 0.0);
+        assert!(
+            is_complete && is_outside == goes_round,
+            "{cost_scale}: {points:?}"
+        );
+        assert_eq!(
+            path(&air, feet((3, 10)), feet((8, 10)), false).0,
+            layers == 1
+        );
+    }
+}
+
+#[test]
+fn a_goal_deep_in_a_very_dear_zone_under_an_open_sky_is_still_reached() {
+    let zone = testing::zone(10, -40, 40, 40);
+    zone.rules.set(ZoneRules {
+        cost_scale: 1000.0,
+        layers: 1,
+    });
+    let air = small_among_zones(&Level {
+        zones: vec![zone],
+        ..testing::drawn(&["#"])
+    });
+    assert!(path(&air, feet((0, -20)), feet((30, -20)), false).0);
+    assert!(air.work() < 100_000);
+}
+
+#[test]
+fn a_flyer_caught_in_a_closed_zone_finds_a_way_out_round_a_corner() {
+    let zone = testing::zone(0, 0, 60, 6);
+    zone.rules.set(ZoneRules {
+        cost_scale: 1.0,
+        layers: 0,
+    });
+    let floor = (0..60)
+        .filter(|x| !(50..53).contains(x))
+        .map(|x| (x, 5, '#'));
+    let walls = (0..60)
+        .map(|x| (x, 0, '#'))
+        .chain((0..6).flat_map(|y| [(0, y, '#'), (59, y, '#')]));
+    let air = small_among_zones(&Level {
+        zones: vec![zone],
+        ..testing::level_of(floor.chain(walls))
+    });
+    let (is_complete, points) = path(&air, feet((5, 2)), feet((5, 10)), false);
+    let open = Airspace::new(air.terrain().clone(), air.spec().clone()).unwrap();
+    assert!(is_complete && polyline::segments(&points).all(|(a, b)| open.has_clear_line(a, b)));
 }

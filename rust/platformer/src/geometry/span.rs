@@ -75,6 +75,19 @@ impl Span {
         (other.lo - self.hi).max(self.lo - other.hi).max(0.0)
     }
 
+    /// From low to high, with those that overlap made one.
+    pub(crate) fn merged(mut spans: Vec<Self>) -> Vec<Self> {
+        spans.sort_unstable_by(|a, b| a.lo.total_cmp(&b.lo));
+        spans.dedup_by(|next, kept| {
+            let is_joined = kept.overlaps(*next);
+            if is_joined {
+                *kept = kept.union(*next);
+            }
+            is_joined
+        });
+        spans
+    }
+
     /// What is left after cutting out `holes`, from low to high. Sorts `holes`.
     pub(crate) fn without(self, holes: &mut [Self]) -> impl Iterator<Item = Self> {
         holes.sort_unstable_by(|a, b| a.lo.total_cmp(&b.lo));

@@ -22,16 +22,21 @@ pub struct Reach<'a> {
 
 impl Components {
     pub fn new(search_graph: &SearchGraph) -> Self {
-        let surfaces: Vec<SurfaceId> = (0..search_graph.heights.len() as u32)
-            .map(SurfaceId)
-            .collect();
-        let successors = |surface: &SurfaceId| {
-            let edges = &search_graph.edges[search_graph.exits(*surface)];
+        Self::of(search_graph.heights.len(), |surface| {
+            let edges = &search_graph.edges[search_graph.exits(surface)];
             edges.iter().map(|edge| edge.to)
-        };
+        })
+    }
+
+    /// For `count` surfaces, each of which has links to its `successors`.
+    pub fn of<I: Iterator<Item = SurfaceId>>(
+        count: usize,
+        successors: impl Fn(SurfaceId) -> I,
+    ) -> Self {
+        let surfaces: Vec<SurfaceId> = (0..count as u32).map(SurfaceId).collect();
         let mut component = vec![0; surfaces.len()];
         // Each is found after all that it leads to.
-        for (members, number) in strongly_connected_components(&surfaces, successors)
+        for (members, number) in strongly_connected_components(&surfaces, |it| successors(*it))
             .iter()
             .zip(0..)
         {
@@ -41,9 +46,7 @@ impl Components {
         }
         let mut ways = Vec::new();
         for (surface, from) in (0..).map(SurfaceId).zip(&component) {
-            let targets = search_graph.edges[search_graph.exits(surface)]
-                .iter()
-                .map(|edge| component[edge.to.0 as usize]);
+            let targets = successors(surface).map(|to| component[to.0 as usize]);
             ways.extend(targets.filter(|to| to != from).map(|to| (*from, to)));
         }
         ways.sort_unstable();

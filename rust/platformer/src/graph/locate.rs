@@ -85,12 +85,21 @@ impl Graph {
     /// The place nearest to `point`, on a floor or a ladder, that some way leads to from `from`.
     pub(crate) fn closest_reachable(&self, from: SurfaceId, point: Vec2) -> Option<NavLocation> {
         let reach = self.reach(from);
+        self.closest_among(|surface| reach.includes(surface), point)
+    }
+
+    /// The place nearest to `point` on the floors and ladders that are wanted.
+    pub(super) fn closest_among(
+        &self,
+        is_wanted: impl Fn(SurfaceId) -> bool,
+        point: Vec2,
+    ) -> Option<NavLocation> {
         let overlay = (self.floor_count()..self.surfaces().len() as u32).map(SurfaceId);
         let ladders = overlay
-            .filter(|it| self.is_ladder(*it) && reach.includes(*it))
+            .filter(|it| self.is_ladder(*it) && is_wanted(*it))
             .map(|it| (it, self.line(it)));
         let places = [
-            self.closest_floor(point, |it| reach.includes(it)),
+            self.closest_floor(point, &is_wanted),
             self.nearest(ladders, point),
         ];
         places

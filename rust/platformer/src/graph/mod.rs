@@ -1,5 +1,6 @@
 //! A baked graph: surfaces and the links between them, for one walker. It never changes.
 
+mod closures;
 mod components;
 mod floors;
 mod link;
@@ -7,7 +8,9 @@ mod locate;
 mod neighborhood;
 mod overlay;
 mod search_graph;
+mod zones;
 
+use closures::ClosureCache;
 use components::Components;
 pub use components::Reach;
 pub(crate) use floors::{Floors, LandingPad, Obstacle, Surface, Valve};
@@ -15,6 +18,8 @@ pub(crate) use link::{Link, Links, SurfaceRef};
 pub(crate) use neighborhood::{FloorMap, LandingTarget, Neighborhood};
 pub(crate) use overlay::{Overlay, OverlayKind};
 pub(crate) use search_graph::{Edge, SearchGraph, Window, units};
+pub(crate) use zones::ZONE_CLEARANCE;
+use zones::ZoneMap;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -74,9 +79,11 @@ pub struct Graph {
     /// By surface, the index of its chunk, but for lanes.
     homes: Vec<u32>,
     search_graph: SearchGraph,
+    zones: ZoneMap,
     /// Worked out when first needed, so that a rebake does not pay for them.
     components: OnceLock<Components>,
     reversed: OnceLock<SearchGraph>,
+    closure_cache: ClosureCache,
 }
 
 /// The rest follows from these.
@@ -99,7 +106,7 @@ impl Graph {
             .iter()
             .zip(0..)
             .flat_map(|(chunk, index)| std::iter::repeat_n(index, chunk.floors.surfaces.len()));
-        let graph = Self {
+        let mut graph = Self {
             terrain,
             walker,
             chunk_index: chunks.iter().map(|chunk| chunk.key).zip(0..).collect(),
@@ -110,13 +117,14 @@ impl Graph {
             overlay,
             revision,
             search_graph: SearchGraph::default(),
+            zones: ZoneMap::default(),
+            closure_cache: ClosureCache::default(),
             components: OnceLock::new(),
             reversed: OnceLock::new(),
         };
-        Self {
-            search_graph: graph.join_up(),
-            ..graph
-        }
+        graph.search_graph = graph.join_up();
+        graph.zones = ZoneMap::new(&graph);
+        graph
     }
 
     pub fn walker(&self) -> &Walker {
@@ -235,6 +243,10 @@ impl Graph {
 
     pub(crate) fn chunks(&self) -> &[Chunk] {
         &self.chunks
+    }
+
+    pub(crate) fn closed_bakes(&self) -> &[Arc<[Chunk]>] {
+        &self.overlay.closed_bakes
     }
 
     /// The lanes' ids come after these.

@@ -1,11 +1,13 @@
 //! Surfaces that are not floors: ladders and decks. They are worked out afresh for each graph and
 //! laid over its chunks, and are never stored.
 
+use std::sync::Arc;
+
 use crate::geometry::ChunkKey;
 use crate::geometry::{Span, Vec2, polyline};
 use crate::terrain::{Docking, Platform, PlatformState};
 
-use super::{Graph, Link, NavLocation, SurfaceId, SurfaceRef};
+use super::{Chunk, Graph, Link, NavLocation, SurfaceId, SurfaceRef};
 
 /// The surfaces and links that are laid over the chunks.
 #[derive(Debug, Default, PartialEq)]
@@ -13,6 +15,8 @@ pub(crate) struct Overlay {
     pub surfaces: Vec<OverlaySurface>,
     /// Each with the surface that it leaves.
     pub links: Vec<(SurfaceRef, Link)>,
+    /// The chunks with zones closed that some of the links are from, for the next bake to keep.
+    pub closed_bakes: Vec<Arc<[Chunk]>>,
 }
 
 #[derive(Debug, PartialEq)]

@@ -76,6 +76,17 @@ impl Window {
         )
     }
 
+    pub fn length(self) -> i64 {
+        i64::from(self.hi) - i64::from(self.lo)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            lo: self.lo.min(other.lo),
+            hi: self.hi.max(other.hi),
+        }
+    }
+
     /// The cost of walking from the one to the other.
     pub fn gap(self, other: Self) -> i64 {
         (i64::from(other.lo) - i64::from(self.hi))

@@ -2,10 +2,7 @@
 
 use crate::geometry::Span;
 use crate::graph::{Edge, Graph, LinkId, NavLocation, SurfaceId, Window};
-
-/// Bits that say which zones and links an agent may use: those that share one with it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NavigationLayers(pub u32);
+use crate::terrain::NavigationLayers;
 
 /// What one agent may use, and what it has found in its way that the bake did not know of.
 #[derive(Clone, Debug, Default)]
@@ -14,12 +11,6 @@ pub(crate) struct QueryFilter {
     pub links: Vec<LinkId>,
     /// Places that cannot be walked past.
     pub walls: Vec<NavLocation>,
-}
-
-impl Default for NavigationLayers {
-    fn default() -> Self {
-        Self(1)
-    }
 }
 
 impl QueryFilter {
@@ -41,14 +32,18 @@ impl QueryFilter {
         edge: &Edge,
     ) -> Option<i64> {
         let walk = self.walk_cost(graph, surface, from, edge.takeoff)?;
-        Some(walk + self.link_cost(graph, link, edge)?)
+        let cost = walk + self.link_cost(graph, link, edge)?;
+        if graph.is_uniform() {
+            return Some(cost);
+        }
+        Some(cost + self.link_surcharge(graph, (surface, edge.takeoff.toward(from)), link)?)
     }
 
     /// What it costs to walk from `from` to the nearest part of `to`, or `None` if that is refused.
     #[inline]
     pub(crate) fn walk_cost(
         &self,
-        _graph: &Graph,
+        graph: &Graph,
         surface: SurfaceId,
         from: Window,
         to: Window,
@@ -57,7 +52,13 @@ impl QueryFilter {
             let walk = Span::between(from.toward(to).span().lo, to.toward(from).span().lo);
             wall.surface == surface && from.gap(to) > 0 && walk.contains(wall.x)
         };
-        (!self.walls.iter().any(blocks)).then_some(from.gap(to))
+        if self.walls.iter().any(blocks) {
+            None
+        } else if graph.is_uniform() {
+            Some(from.gap(to))
+        } else {
+            Some(from.gap(to) + self.walk_surcharge(graph, surface, from, to)?)
+        }
     }
 
     /// Whether all of `to` can be walked to from `from` for `most` or less.
@@ -74,7 +75,8 @@ impl QueryFilter {
             cost.is_some_and(|cost| cost <= most)
         };
         from.gap_to_all(to) <= most
-            && (self.walls.is_empty() || (is_within(to.lo) && is_within(to.hi)))
+            && ((self.walls.is_empty() && graph.is_uniform())
+                || (is_within(to.lo) && is_within(to.hi)))
     }
 
     /// What `link` costs in this search, or `None` if it is refused. It must not be less than the

@@ -10,8 +10,9 @@ mod path;
 mod reach;
 mod route;
 mod search;
+mod zones;
 
-pub use filter::NavigationLayers;
+pub use crate::terrain::NavigationLayers;
 pub(crate) use filter::QueryFilter;
 pub use path::Path;
 pub use reach::{GroundReach, ReachMap};

@@ -7,9 +7,9 @@ use pathfinding::prelude::bfs_reach;
 use crate::geometry::{Aabb, Span, Vec2, polyline};
 use crate::graph::{Graph, LinkId, NavLocation, SurfaceId, Window};
 
-use super::filter::{NavigationLayers, QueryFilter};
 use super::flood::Flood;
 use super::search::Begin;
+use super::{NavigationLayers, QueryFilter};
 
 /// Cells around a point in the air from which arcs that pass through it are looked for.
 const ARC_REACH: f64 = 16.0;

@@ -6,8 +6,8 @@ use crate::graph::{Graph, LinkId, NavLocation};
 use crate::terrain::PlatformState;
 use crate::traversal::LinkKind;
 
-use super::filter::{NavigationLayers, QueryFilter};
 use super::search::{self, Begin};
+use super::{NavigationLayers, QueryFilter};
 
 /// How many later links have a say in where an arc lands.
 const FORESIGHT: usize = 4;
@@ -100,7 +100,7 @@ impl Route {
         point: Vec2,
         filter: &QueryFilter,
     ) -> Option<Self> {
-        let end = graph.closest_reachable(from.surface, point).unwrap_or(from);
+        let end = filter.closest_reachable(graph, from, point).unwrap_or(from);
         // It is hard by whatever is in the way.
         let route = Self::search(graph, from, end, filter, Begin::AtGoal)?;
         Some(Self {

@@ -68,6 +68,12 @@ pub(super) fn cheapest(
     if from.surface != to.surface && !graph.components().leads(from.surface, to.surface) {
         return None;
     }
+    let has_zones = !graph.terrain().zones().is_empty();
+    if has_zones && filter.is_known_to_be_cut_off(graph, from, to) {
+        return None;
+    }
+    // A closed zone can be left and not entered, which only a search from the start knows.
+    let begin = if has_zones { Begin::AtStart } else { begin };
     let (search_graph, from, to) = match begin {
         Begin::AtStart => (graph.search_graph(), from, to),
         Begin::AtGoal => (graph.reversed_search_graph(), to, from),
@@ -83,6 +89,10 @@ pub(super) fn cheapest(
         let way = found.map(|(last, cost)| (scratch.links_to(last, begin), cost));
         budget::count_search(std::mem::take(&mut scratch.budget));
         scratch.clear();
+        if has_zones && way.is_none() {
+            // So that the next search into the same dead end fails at once.
+            graph.closures(filter.layers);
+        }
         way
     })
 }

@@ -34,3 +34,7 @@ pub const MAX_QUEUED_GOALS: usize = 1024;
 pub const TICK_RATE: RangeInclusive<u32> = 1..=1000;
 /// Bytes of snapshot text.
 pub const MAX_SNAPSHOT_SIZE: usize = 256 << 20;
+/// Zones in one graph's level.
+pub const MAX_ZONES: usize = 4096;
+/// What a zone may multiply time by.
+pub const COST_SCALE: RangeInclusive<f64> = 1.0..=1000.0;

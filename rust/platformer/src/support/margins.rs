@@ -23,3 +23,5 @@ pub const LEVEL: f64 = 0.02;
 pub const LIFT: f64 = FLOOR + 0.01;
 /// By which a walking body is lifted over a lip, and held up on either side of it.
 pub const LIP: f64 = 0.12;
+/// Within which a body counts as in a zone. A way round one keeps [`KEEP_OUT`] from it, which is more.
+pub const ZONE: f64 = KEEP_OUT / 2.0;

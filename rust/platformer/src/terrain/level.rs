@@ -1,7 +1,7 @@
 use crate::geometry::ChunkGrid;
 use crate::geometry::{Aabb, Convex, Vec2};
 
-use super::{Kind, Piece, Platform};
+use super::{Kind, Piece, Platform, Zone};
 
 /// How many chunks an endless boundary reaches past everything else.
 const BOUNDARY_REACH: Vec2 = Vec2::new(8.0, 16.0);
@@ -17,6 +17,7 @@ pub struct Level {
     pub ladders: Vec<Aabb>,
     /// Each has passed [`Platform::checked`].
     pub platforms: Vec<Platform>,
+    pub zones: Vec<Zone>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

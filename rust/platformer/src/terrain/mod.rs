@@ -10,12 +10,15 @@ mod query;
 pub mod schedule;
 mod sorting;
 mod sweep;
+mod zone;
 
 pub use level::{Boundary, Level, TileLayer};
 pub use piece::{Kind, Piece};
 pub use platform::{Platform, PlatformError, Timetable};
 pub use platform_state::{Docking, PlatformState};
 pub use sweep::{MAX_MARGIN, Probe};
+pub(crate) use zone::GrownZone;
+pub use zone::{NavigationLayers, RulesVersion, SharedRules, Zone, ZoneRules};
 
 use std::sync::Arc;
 
@@ -50,6 +53,11 @@ pub enum TerrainError {
         x = .0.x, y = .0.y, max = limits::MAX_LADDER_SIZE
     )]
     HugeLadder(Vec2),
+    #[error(
+        "there are {0} zones, and the limit is {max}. Give one zone several shapes",
+        max = limits::MAX_ZONES
+    )]
+    TooManyZones(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +70,8 @@ pub struct Terrain {
     platforms: Vec<Platform>,
     /// Each with the index of its platform.
     tracks: Vec<(usize, Convex)>,
+    /// In an order that depends on their shapes.
+    zones: Vec<Zone>,
     /// For the next terrain to keep.
     chunk_pieces: PiecesByChunk,
 }
@@ -75,7 +85,9 @@ struct Bucket {
 
 impl PartialEq for Terrain {
     fn eq(&self, other: &Self) -> bool {
-        self.fingerprint() == other.fingerprint() && self.platforms == other.platforms
+        self.fingerprint() == other.fingerprint()
+            && self.platforms == other.platforms
+            && self.zones == other.zones
     }
 }
 
@@ -126,6 +138,7 @@ impl Terrain {
         };
         Ok(terrain
             .with_ladders(&level.ladders)?
+            .with_zones(level.zones.clone())?
             .with_platforms(level.platforms.clone()))
     }
 
@@ -160,6 +173,7 @@ impl Terrain {
             ladders: Vec::new(),
             platforms: Vec::new(),
             tracks: Vec::new(),
+            zones: Vec::new(),
             chunk_pieces: PiecesByChunk::default(),
         })
     }
@@ -195,7 +209,7 @@ impl Terrain {
         &self.platforms
     }
 
-    /// Of all but the platforms. It is the same on every machine.
+    /// Of all but the platforms and the zones. It is the same on every machine.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = Xxh3Default::new();
         hasher.update(&self.cell_size.to_le_bytes());

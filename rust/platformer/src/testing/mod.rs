@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::geometry::{Aabb, Convex, Span, Transform, Vec2, shapes};
-use crate::terrain::{Kind, Level, Piece, Platform, Terrain, TileLayer, Timetable};
+use crate::terrain::{Kind, Level, Piece, Platform, Terrain, TileLayer, Timetable, Zone};
 use crate::{Graph, Profile, Walker, WalkerSpec, Workers};
 
 pub const CELL: f64 = 16.0;
@@ -100,6 +100,21 @@ pub fn drawn(rows: &[&str]) -> Level {
 /// The feet of something that stands in the middle of this cell, on the cell below.
 pub fn feet(column: i32, row: i32) -> Vec2 {
     Vec2::new(f64::from(column) + 0.5, f64::from(row) + 1.0) * CELL
+}
+
+/// An open zone over a rectangle of cells.
+pub fn zone(column: i32, row: i32, width: i32, height: i32) -> Zone {
+    let span = |first: i32, count: i32| {
+        Span::new(f64::from(first) * CELL, f64::from(first + count) * CELL)
+    };
+    Zone {
+        id: 0,
+        shapes: vec![Convex::rectangle(Aabb::new(
+            span(column, width),
+            span(row, height),
+        ))],
+        rules: Default::default(),
+    }
 }
 
 /// The default walker, standing at `start`.

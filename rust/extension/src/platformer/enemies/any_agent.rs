@@ -79,7 +79,11 @@ impl AnyAgent {
     /// `None` until it has a graph.
     pub fn query(&self) -> Option<NavQuery> {
         match self {
-            Self::Walker(agent) => agent.bind().graph_in_use().map(NavQuery::Ground),
+            Self::Walker(agent) => {
+                let agent = agent.bind();
+                let layers = agent.shared.core.navigation_layers();
+                Some(NavQuery::Ground(agent.graph_in_use()?, layers))
+            }
             Self::Flyer(agent) => agent.bind().air().map(NavQuery::Air),
         }
     }

@@ -12,6 +12,7 @@ use crate::support::overlay::{Lines, Overlay};
 const SURFACE_WIDTH: f64 = 0.1;
 const PATH_WIDTH: f64 = 0.12;
 const HAZARD_COLOR: Color = Color::from_rgb(1.0, 0.2, 0.2);
+const ZONE_COLOR: Color = Color::from_rgb(0.2, 0.9, 0.9);
 const DIM_COLOR: Color = Color::from_rgb(0.62, 0.62, 0.68);
 
 impl NavGraph2D {
@@ -66,6 +67,9 @@ pub fn draw_graph_lit(graph: &Graph, is_lit: impl Fn(SurfaceId) -> bool, overlay
         .filter(|piece| piece.kind == Kind::Hazard)
     {
         surfaces.add(&outline(hazard.shape.points()), HAZARD_COLOR);
+    }
+    for shape in graph.terrain().zones().iter().flat_map(|it| &it.shapes) {
+        surfaces.add(&outline(shape.points()), ZONE_COLOR);
     }
     for ladder in graph.terrain().ladders() {
         links.add(&outline(&ladder.corners()), color(LinkKind::Climb));

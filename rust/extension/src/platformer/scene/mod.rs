@@ -11,6 +11,7 @@ mod settings;
 mod tile;
 mod tiles;
 mod watcher;
+pub mod zone;
 
 pub use motion::MotionTracker;
 pub use part::LevelPart;

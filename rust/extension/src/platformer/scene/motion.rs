@@ -45,6 +45,7 @@ impl MotionTracker {
             .get(&node)
             .is_some_and(|record| record.is_moving)
             || part.level == Level::default()
+            || is_only_zones(&part.level)
         {
             return part;
         }
@@ -89,6 +90,15 @@ impl MotionTracker {
             self.records.remove(&node);
         }
     }
+}
+
+/// A zone may move as often as it likes, since a bake that lags behind it breaks no path.
+fn is_only_zones(level: &Level) -> bool {
+    let zones = Level {
+        zones: level.zones.clone(),
+        ..Level::default()
+    };
+    *level == zones
 }
 
 fn shapes(part: &LevelPart) -> Level {

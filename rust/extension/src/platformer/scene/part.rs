@@ -4,9 +4,11 @@ use godot::classes::{
     Area2D, CollisionObject2D, PhysicsServer2D, RigidBody2D, StaticBody2D, TileMapLayer,
 };
 use godot::prelude::*;
-use surefoot_platformer::geometry::{Convex, Transform, shapes::sides_for};
-use surefoot_platformer::terrain::{Boundary, Kind, Level, Piece};
+use surefoot_platformer::geometry::{Convex, Transform, Vec2, shapes::sides_for};
+use surefoot_platformer::limits;
+use surefoot_platformer::terrain::{Boundary, Kind, Level, Piece, Zone};
 
+use super::zone::NavZone2D;
 use super::{Role, ScanSettings, exceptions, platforms, tiles};
 use crate::platformer::body_shape::shapes::{self, Geometry, Segments};
 use crate::platformer::scene::moving_platform::MovingPlatform2D;
@@ -75,6 +77,7 @@ impl LevelPart {
                 .boundaries
                 .extend(part.boundaries.iter().filter(|it| counts(it.kind)).cloned());
             level.ladders.extend_from_slice(&part.ladders);
+            level.zones.extend_from_slice(&part.zones);
             level
                 .platforms
                 .extend(part.platforms.iter().filter(|_| collides).cloned());
@@ -107,6 +110,10 @@ impl LevelPart {
             body @ RigidBody2D => {
                 !body.is_freeze_enabled() || !is_in_physics(body.get_rid()) || self.add_shapes(&body.upcast(), transform, role, true)
             },
+            zone @ NavZone2D => {
+                let is_plain = role == Role::Terrain;
+                self.add_zone(&zone, transform) && (is_plain || self.add_shapes(&zone.upcast(), transform, role, false))
+            },
             area @ Area2D => role == Role::Terrain || self.add_shapes(&area.upcast(), transform, role, false),
             _ => true,
         };
@@ -121,6 +128,33 @@ impl LevelPart {
         {
             self.place = Some(transform);
         }
+    }
+
+    /// Adds `zone`, and says whether all of its shapes are finite.
+    fn add_zone(&mut self, zone: &Gd<NavZone2D>, transform: Transform) -> bool {
+        let mut parts = Vec::new();
+        for shape in shapes::read(
+            &zone.clone().upcast(),
+            transform,
+            sides_for,
+            Segments::Filled,
+        ) {
+            match shape.geometry {
+                Geometry::Parts(more) => parts.extend(more),
+                Geometry::HalfPlane { .. } => return false,
+            }
+        }
+        let is_in_range =
+            |point: &Vec2| point.abs().cmple(Vec2::splat(limits::MAX_COORDINATE)).all();
+        if !parts.iter().flatten().all(is_in_range) {
+            return false;
+        }
+        self.level.zones.extend((!parts.is_empty()).then(|| Zone {
+            id: zone.instance_id().to_i64() as u64,
+            shapes: parts.into_iter().filter_map(Convex::hull).collect(),
+            rules: zone.bind().rules(),
+        }));
+        true
     }
 
     /// Adds the shapes of `object`, and says whether all of them are finite.

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::tiles;
+use super::zone::NavZone2D;
 use crate::platformer::resources::tile_types::Override;
 use crate::platformer::scene::moving_platform::MovingPlatform2D;
 use crate::support::node_ref::NodeRef;
@@ -144,6 +145,7 @@ fn is_named_ladder(node: &Gd<Node>) -> bool {
             .contains("ladder")
     };
     match_class! { node.clone(),
+        _ @ NavZone2D => false,
         _ @ Area2D => says_so(node),
         _ @ TileMapLayer => says_so(node) || node.get_parent().is_some_and(|it| it.is_class("TileMap") && says_so(&it)),
         _ => false,

@@ -14,6 +14,11 @@ impl PathFollower {
         self.maneuver()?.remaining()?.0.last().copied()
     }
 
+    /// See [`crate::plan::Route::comes_near`].
+    pub fn comes_near(&self, zone: u32) -> bool {
+        (self.plan.as_ref()).is_some_and(|(route, at)| route.comes_near(*at, zone))
+    }
+
     /// Where a climber is, or where a rider will be when its platform is next docked.
     pub fn next_footing(
         &self,

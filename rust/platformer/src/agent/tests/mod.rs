@@ -7,3 +7,4 @@ mod random_trips;
 mod recovery;
 mod traversals;
 mod warping;
+mod zones;

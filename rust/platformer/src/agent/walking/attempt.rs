@@ -29,6 +29,8 @@ pub struct Attempt {
     aboard: Option<Option<(u64, f64)>>,
     planned_for: Option<Aim>,
     since_plan: f64,
+    /// A zone has opened or become cheaper, so there may be a better way than the route.
+    pub is_outdated: bool,
     pursuit: Pursuit,
 }
 
@@ -78,6 +80,7 @@ impl Order<Attempt> {
         layers: NavigationLayers,
     ) -> Result<Route, Outcome> {
         self.attempt.recovery.filter.layers = layers;
+        self.attempt.is_outdated = false;
         let has_had_setbacks = self.attempt.recovery.setbacks() > 0;
         let failure = Outcome::failure(has_had_setbacks);
         let aim = self
@@ -121,6 +124,9 @@ impl Order<Attempt> {
     }
 
     pub fn repath(&self, route: &Route) -> Repath {
+        if self.attempt.is_outdated {
+            return Repath::Search;
+        }
         let Some((aim, planned)) = self.attempt.pursuit.aim().zip(self.attempt.planned_for) else {
             return Repath::Nothing;
         };
@@ -133,10 +139,9 @@ impl Order<Attempt> {
                 Repath::Nothing
             };
         }
-        match aim
-            .location
-            .filter(|location| route.is_complete && location.surface == route.goal.surface)
-        {
+        match aim.location.filter(|location| {
+            route.is_complete && route.graph.is_same_stretch(*location, route.goal)
+        }) {
             Some(_) if is_due && cells_moved > REPATH_DISTANCE && !route.links.is_empty() => {
                 Repath::Search
             }

@@ -8,6 +8,7 @@ mod questions;
 mod recovery;
 mod steering;
 mod warping;
+mod zones;
 
 use std::sync::{Arc, Weak};
 
@@ -23,6 +24,7 @@ use super::follower::PathFollower;
 use super::order::{Event, LINGER, Order};
 use super::tick::{Map, Tick};
 use attempt::Attempt;
+use zones::ZoneWatch;
 
 /// Cells within which a body that is off the graph looks for it.
 const STRAY_REACH: f64 = 2.0;
@@ -43,6 +45,7 @@ pub struct Walking {
     link_kind: Option<LinkKind>,
     linger_left: f64,
     setbacks: u32,
+    zones: ZoneWatch,
 }
 
 impl Locomotion for Walking {
@@ -60,7 +63,8 @@ impl Locomotion for Walking {
     }
 
     fn is_route_complete(&self, _: &Attempt) -> Option<bool> {
-        self.follower.route().map(|route| route.is_complete)
+        let route = self.follower.route().filter(|_| !self.zones.is_leaving);
+        route.map(|route| route.is_complete)
     }
 
     fn is_same_attempt(&self, attempt: &Attempt, shift: f64) -> bool {
@@ -85,6 +89,9 @@ impl Locomotion for Walking {
     fn release(&mut self, velocity: Option<Vec2>, _: Option<&mut Attempt>) {
         self.follower.release(velocity.unwrap_or_default());
         self.is_airborne &= velocity.is_some();
+        if velocity.is_none() {
+            self.zones.start_afresh();
+        }
     }
 }
 
@@ -114,13 +121,15 @@ impl WalkingAgent {
     pub fn step(&mut self, body: &Body, tick: &Tick) -> Motion {
         self.notice_graph(tick.map, body);
         self.locomotion.follower.notice(body, tick);
+        self.notice_zones(body, tick);
         if let Some(order) = &mut self.order {
             order.watch(tick);
         }
         let steered = if self.is_suspended() {
             None
         } else {
-            self.steer(body, tick)
+            self.leave_zone(body, tick)
+                .or_else(|| self.steer(body, tick))
         };
         self.locomotion.is_coasting = steered.is_none() && self.locomotion.follower.is_free();
         let motion = steered.unwrap_or_else(|| {
@@ -139,6 +148,7 @@ impl WalkingAgent {
     /// Takes in what `motion` did to the body, which was at `before`.
     pub fn observe(&mut self, before: Vec2, motion: &Motion, body: &Body, tick: &Tick) {
         let report = self.locomotion.follower.observe(before, motion, body, tick);
+        let report = report.and_then(|report| self.unless_leaving(report));
         let air_state = self.locomotion.follower.air_state(body);
         let has_landed = self.locomotion.is_airborne && air_state.is_none();
         self.locomotion.is_airborne = air_state.is_some();
@@ -183,6 +193,7 @@ impl WalkingAgent {
             return;
         }
         self.locomotion.follower.drop_route();
+        self.locomotion.zones.start_afresh();
         self.locomotion.graph = graph.map_or_else(Weak::new, Arc::downgrade);
         if !matches!(map, Map::Baking) {
             self.locomotion

@@ -91,6 +91,11 @@ impl WalkingAgent {
         } else {
             0.0
         };
+        Some(self.follow_route(body, stand_off, tick))
+    }
+
+    /// One tick along the route, with the events for any link that it starts.
+    pub(super) fn follow_route(&mut self, body: &Body, stand_off: f64, tick: &Tick) -> Motion {
         let (motion, begun) = self.locomotion.follower.steer(body, stand_off, tick);
         let underway = match self.locomotion.follower.special_state() {
             Some(State::Climbing) => {
@@ -107,7 +112,7 @@ impl WalkingAgent {
             self.events
                 .extend((kind == LinkKind::Jump).then_some(Event::Jumped));
         }
-        Some(motion)
+        motion
     }
 
     /// Walks off whatever unbaked thing the body stands on: first the way that the route goes, and

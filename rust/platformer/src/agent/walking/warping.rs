@@ -24,10 +24,11 @@ impl WalkingAgent {
         }
         let is_floor =
             |it: &NavLocation| !graph.is_ladder(it.surface) && !graph.is_platform(it.surface);
+        let filter = QueryFilter::new(self.layers);
         let anchor = (aim.location.filter(is_floor))
             .or_else(|| graph.location_near(aim.point, REACH * cell))
-            .map(|it| graph.steadied(it))?;
-        let filter = QueryFilter::new(self.layers);
+            .map(|it| graph.steadied(it))
+            .filter(|it| !filter.is_closed(graph, *it))?;
         let is_a_walk_away = |place: &NavLocation| {
             let walks =
                 |from, to| Route::between(graph, from, to, &filter).is_some_and(|it| it.is_walk());

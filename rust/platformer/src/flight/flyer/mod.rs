@@ -4,6 +4,7 @@
 //! it takes the events.
 
 mod steering;
+mod zones;
 
 use std::sync::{Arc, Weak};
 
@@ -63,6 +64,7 @@ pub struct Flying {
     /// The feet after the last move, to tell whether the game has moved them since.
     left_at: Option<Vec2>,
     linger_left: f64,
+    zones: zones::ZoneWatch,
 }
 
 impl Locomotion for Flying {
@@ -187,7 +189,9 @@ impl Flyer {
             .is_some_and(|air| Arc::as_ptr(air) == self.locomotion.air.as_ptr());
         if !is_same_air {
             self.locomotion.air = tick.air.map_or_else(Weak::new, Arc::downgrade);
+            self.locomotion.zones.start_afresh();
         }
+        self.notice_zones(tick);
         if !is_same_air
             || self
                 .locomotion
@@ -201,7 +205,8 @@ impl Flyer {
         let steered = if self.is_suspended() {
             None
         } else {
-            self.steer(feet, tick)
+            self.leave_zone(feet, tick)
+                .or_else(|| self.steer(feet, tick))
         };
         if steered.is_some()
             && self.locomotion.velocity.x.abs() > 0.2 * self.locomotion.velocity.length()

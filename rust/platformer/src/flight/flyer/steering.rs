@@ -53,6 +53,7 @@ impl Flyer {
                     && !is_fleeing
                     && self.locomotion.waypoints.is_on_last_leg()
                     && air.has_clear_line(feet, *aim)
+                    && air.body.zones.tolls().along(&[feet, *aim]) == 0.0
             });
             if let Some(end) = in_sight {
                 self.locomotion.waypoints.straight(feet, end);

@@ -6,7 +6,7 @@ use surefoot_platformer::WalkerError;
 use surefoot_platformer::agent::TargetState;
 use surefoot_platformer::flight::{AirSpec, Airspace, FlightProfile, Tick};
 use surefoot_platformer::geometry::{Aabb, Convex, Span, Vec2};
-use surefoot_platformer::terrain::Terrain;
+use surefoot_platformer::terrain::{NavigationLayers, RulesVersion, Terrain};
 
 use super::{FlyingAgent2D, FlyingProfile};
 use crate::platformer::agents::node::AgentNode;
@@ -27,6 +27,8 @@ pub struct GraphBinding {
     graph: NodeRef<NavGraph2D>,
     is_baking: bool,
     profile: FlightProfile,
+    /// What the airspace's closed zones were last checked for.
+    rules: (RulesVersion, NavigationLayers),
 }
 
 impl GraphBinding {
@@ -43,6 +45,16 @@ impl GraphBinding {
             speed_multiplier,
             target,
         }
+    }
+
+    /// Whether other zones are closed to a flyer with `layers` than in its airspace.
+    fn have_zones_changed(&mut self, layers: NavigationLayers) -> bool {
+        let (version, old_layers) = &mut self.rules;
+        let may_have =
+            version.catch_up().is_some() | (std::mem::replace(old_layers, layers) != layers);
+        may_have
+            && (self.air.as_ref())
+                .is_some_and(|air| air.terrain().closed_zones(layers) != air.closed_zones())
     }
 
     fn is_stale(&self) -> bool {
@@ -68,7 +80,10 @@ impl FlyingAgent2D {
     pub(super) fn rebind_if_due(&mut self, delta: f64) {
         self.shared.rebind_in -= delta;
         let profile = FlyingProfile::sanitized(self.profile.as_ref(), &self.node());
-        if self.shared.rebind_in <= 0.0
+        if self
+            .binding
+            .have_zones_changed(self.shared.core.navigation_layers())
+            || self.shared.rebind_in <= 0.0
             || profile != self.binding.profile
             || self.binding.is_stale()
         {
@@ -127,20 +142,27 @@ impl FlyingAgent2D {
             mask,
             passes_one_way: profile.pass_through_one_way,
         };
-        match shared_airspace(terrain, spec) {
+        let closed = terrain.closed_zones(self.shared.core.navigation_layers());
+        match shared_airspace(terrain, spec, closed) {
             Ok(air) => Ok(Some(air)),
             Err(error) => Err(error.to_string()),
         }
     }
 }
 
-fn shared_airspace(terrain: Arc<Terrain>, spec: AirSpec) -> Result<Arc<Airspace>, WalkerError> {
+fn shared_airspace(
+    terrain: Arc<Terrain>,
+    spec: AirSpec,
+    closed: Vec<u32>,
+) -> Result<Arc<Airspace>, WalkerError> {
     let mut all = AIRSPACES.lock().unwrap_or_else(PoisonError::into_inner);
-    let suits = |air: &Arc<Airspace>| Arc::ptr_eq(air.terrain(), &terrain) && *air.spec() == spec;
+    let suits = |air: &Arc<Airspace>| {
+        Arc::ptr_eq(air.terrain(), &terrain) && *air.spec() == spec && air.closed_zones() == closed
+    };
     if let Some(air) = all.iter().filter_map(Weak::upgrade).find(suits) {
         return Ok(air);
     }
-    let air = Arc::new(Airspace::new(terrain, spec)?);
+    let air = Arc::new(Airspace::with_closed_zones(terrain, spec, closed)?);
     all.retain(|air| air.strong_count() > 0);
     all.push(Arc::downgrade(&air));
     Ok(air)
