@@ -61,6 +61,7 @@ impl Speedometer {
 pub struct Modifiers {
     /// Sorted, so that peers which add them in different orders round their sums alike.
     by_id: BTreeMap<String, (f64, f64)>,
+    server_sums: Option<(f64, f64)>,
 }
 
 impl Modifiers {
@@ -72,9 +73,19 @@ impl Modifiers {
         self.by_id.remove(id);
     }
 
+    /// The sums of the flat and the percent parts, if there is any modifier.
+    pub fn sums(&self) -> Option<(f64, f64)> {
+        let parts = self.by_id.values().copied();
+        parts.reduce(|sum, it| (sum.0 + it.0, sum.1 + it.1))
+    }
+
+    /// Takes the server's sums. They replace its own, which a game may set to the same.
+    pub fn set_server_sums(&mut self, sums: Option<(f64, f64)>) {
+        self.server_sums = sums;
+    }
+
     pub fn apply(&self, base: f64) -> f64 {
-        let (flat, percent) =
-            (self.by_id.values()).fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+        let (flat, percent) = self.server_sums.or_else(|| self.sums()).unwrap_or_default();
         // Each factor by itself, or two strong slows would multiply to a buff.
         (base + flat).max(0.0) * (1.0 + percent / 100.0).max(0.0)
     }

@@ -5,6 +5,7 @@ use crate::space::{STOREY, Vec3, flat_distance};
 /// Points nearer together than this are the same point.
 const JOINT: f64 = 1e-3;
 
+/// When stitching stops.
 #[derive(Clone, Copy)]
 pub struct Limits {
     /// At least one is made.

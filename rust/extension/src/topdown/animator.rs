@@ -2,19 +2,22 @@ use crate::support::reentry::Reentrant;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AnimationTree, INode};
 use godot::prelude::*;
-use godot::signal::ConnectHandle;
 
+use super::body::Body;
 use super::checks::{Checks, impl_checks};
-use super::mover::ClickToMove;
+use super::convert::Dimension;
+use super::mover::AnyMover;
 use super::unit;
 use crate::support::node_ref::NodeRef;
 use crate::support::warnings::WarnOnce;
 
+const SIGNAL: &str = "measured_speed_changed";
 const NO_TREE: &str = "Add an AnimationTree under the body, or assign animation_tree";
 
 /// Writes its unit's measured speed to a parameter of an [AnimationTree], on every physics tick.
 ///
-/// Make it a child of the [CharacterBody3D]. It adds a [ClickToMove] if there is none.
+/// Make it a child of the unit's body. It adds a [ClickToMove], or in 2D a [ClickToMove2D], if there
+/// is none.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct AnimatorBinding {
@@ -22,7 +25,7 @@ pub struct AnimatorBinding {
     #[export]
     #[var(get, set)]
     animation_tree: PhantomVar<Option<Gd<AnimationTree>>>,
-    /// The parameter that gets the speed, in metres a second. The default suits an
+    /// The parameter that gets the speed, in metres or pixels a second. The default suits an
     /// [AnimationNodeBlendSpace1D] named Speed, in a blend tree or a state machine.
     #[export]
     #[var(set)]
@@ -34,8 +37,8 @@ pub struct AnimatorBinding {
     /// A model may be added later, but searching for it on every tick would be slow.
     ticks_to_search: u32,
     is_checked: bool,
-    mover: NodeRef<ClickToMove>,
-    connection: Option<ConnectHandle>,
+    mover: NodeRef<Node>,
+    listener: Option<Callable>,
     warnings: WarnOnce,
     base: Base<Node>,
 }
@@ -58,7 +61,7 @@ impl INode for AnimatorBinding {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let mut warnings = unit::warnings(&self.base());
+        let mut warnings = Body::warnings(Body::of_any(&self.base()), Dimension::Three);
         match self.assigned.get().or_else(|| self.search()) {
             Some(tree) => warnings.extend(
                 self.misfit(&tree)
@@ -81,41 +84,53 @@ impl AnimatorBinding {
     fn set_animation_tree(&mut self, tree: Option<Gd<AnimationTree>>) {
         self.assigned = NodeRef::new(tree.as_ref());
         self.is_checked = false;
-        self.base_mut().update_configuration_warnings();
+        self.review();
     }
 
     #[func]
     fn set_speed_parameter(&mut self, parameter: StringName) {
         self.speed_parameter = parameter;
         self.is_checked = false;
-        self.base_mut().update_configuration_warnings();
+        self.review();
     }
 }
 
 impl AnimatorBinding {
+    fn review(&mut self) {
+        if !unit::is_game() {
+            self.base_mut().update_configuration_warnings();
+        }
+    }
+
     fn listen(&mut self) {
         if self.mover.get().is_some_and(|it| it.is_inside_tree()) {
             return;
         }
         self.forget();
-        if let Some(mover) = ClickToMove::beside(self) {
-            self.mover = NodeRef::new(Some(&mover));
-            self.connection = Some(
-                mover
-                    .signals()
-                    .measured_speed_changed()
-                    .connect_other(self, Self::write),
-            );
+        let Some(body) = Body::of_any(&self.base()) else {
+            return self.complain("body", unit::no_body(Dimension::Three));
+        };
+        if let Some(mut mover) = self.call_out(|| AnyMover::find_or_add(&body)?.node()) {
+            let this = NodeRef::new(Some(&self.to_gd()));
+            let listener = Callable::from_sync_fn("write", move |arguments| {
+                if let Some((mut this, speed)) = this
+                    .get()
+                    .zip(arguments.first().and_then(|it| it.try_to().ok()))
+                {
+                    this.bind_mut().write(speed);
+                }
+            });
+            mover.connect(SIGNAL, &listener);
+            (self.mover, self.listener) = (NodeRef::new(Some(&mover)), Some(listener));
         }
     }
 
     fn forget(&mut self) {
-        if let Some(connection) = self
-            .connection
-            .take()
-            .filter(|it| self.mover.get().is_some() && it.is_connected())
+        let connection = self.mover.get().zip(self.listener.take());
+        if let Some((mut mover, listener)) =
+            connection.filter(|it| it.0.is_connected(SIGNAL, &it.1))
         {
-            connection.disconnect();
+            mover.disconnect(SIGNAL, &listener);
         }
         (self.mover, self.found, self.ticks_to_search) = Default::default();
     }
@@ -129,8 +144,7 @@ impl AnimatorBinding {
         }
         self.is_checked = true;
         let parameter = self.speed_parameter.clone();
-        let _reentrant = (self.keep_alive(), self.base_mut());
-        tree.set(&parameter, &speed.to_variant());
+        self.call_out(|| tree.set(&parameter, &speed.to_variant()));
     }
 
     fn tree(&mut self) -> Option<Gd<AnimationTree>> {

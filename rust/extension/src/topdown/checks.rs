@@ -1,27 +1,37 @@
 //! Checking the numbers that scripts pass in. Each check warns once.
 
-use godot::obj::WithBaseField;
 use godot::prelude::*;
 use surefoot_topdown::space::{Vec3, is_in_world};
 use surefoot_topdown::tuning::is_amount;
 
-use super::convert::to_core;
+use super::convert::Vector;
+use crate::support::threads;
 use crate::support::warnings::WarnOnce;
 
-pub trait Checks: WithBaseField<Base = Node> + Inherits<Node> {
+/// A node that warns of what it is given.
+pub trait Checks {
     fn warnings(&mut self) -> &mut WarnOnce;
 
-    fn node(&self) -> Gd<Node> {
-        self.to_gd().upcast()
+    fn node(&self) -> Gd<Node>;
+
+    /// Whether this thread may call `method`.
+    fn may_call(&mut self, method: &str) -> bool {
+        godot::init::is_main_thread() || threads::check(&self.node(), method, self.warnings())
     }
 
-    fn complain(&mut self, topic: &str, message: impl std::fmt::Display) {
+    fn complain(&mut self, topic: &str, message: impl std::fmt::Display)
+    where
+        Self: Sized,
+    {
         let node = self.node();
         self.warnings().once(&node, topic, message);
     }
 
     /// `value`, if it is finite and 0 or more.
-    fn amount(&mut self, name: &str, value: f64) -> Option<f64> {
+    fn amount(&mut self, name: &str, value: f64) -> Option<f64>
+    where
+        Self: Sized,
+    {
         if !is_amount(value) {
             self.complain(
                 name,
@@ -32,12 +42,33 @@ pub trait Checks: WithBaseField<Base = Node> + Inherits<Node> {
     }
 
     /// `value` raised to `least`, if it is finite.
-    fn at_least(&mut self, name: &str, value: f64, least: f64) -> Option<f64> {
+    fn at_least(&mut self, name: &str, value: f64, least: f64) -> Option<f64>
+    where
+        Self: Sized,
+    {
         self.amount(name, if value < least { least } else { value })
     }
 
-    fn point(&mut self, method: &str, given: Vector3) -> Option<Vec3> {
-        let point = Some(to_core(given)).filter(|&it| is_in_world(it));
+    /// `value`, if it is one of the `count` constants whose names start with `prefix`.
+    fn choice(&mut self, name: &str, value: i32, count: usize, prefix: &str) -> Option<i32>
+    where
+        Self: Sized,
+    {
+        let is_known = usize::try_from(value).is_ok_and(|it| it < count);
+        if !is_known {
+            self.complain(
+                name,
+                format!("{name} cannot be {value}. Use one of the {prefix} constants"),
+            );
+        }
+        is_known.then_some(value)
+    }
+
+    fn point(&mut self, method: &str, given: impl Vector) -> Option<Vec3>
+    where
+        Self: Sized,
+    {
+        let point = Some(given.to_core()).filter(|&it| is_in_world(it));
         if point.is_none() {
             let fix = "Pass finite coordinates, within 1,000 km of the origin";
             self.complain(method, format!("{method} was given {given}. {fix}"));
@@ -52,6 +83,10 @@ macro_rules! impl_checks {
         impl $crate::topdown::checks::Checks for $class {
             fn warnings(&mut self) -> &mut $crate::support::warnings::WarnOnce {
                 &mut self.warnings
+            }
+
+            fn node(&self) -> Gd<Node> {
+                self.to_gd().upcast()
             }
         }
     };

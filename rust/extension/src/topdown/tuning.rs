@@ -4,9 +4,10 @@ use surefoot_topdown::tuning::Tuning;
 use crate::support::settings::settings_resource;
 
 settings_resource! {
-    /// How a [ClickToMove] handles: speeding up, turning, falling and getting unstuck.
+    /// How a [ClickToMove] or a [ClickToMove2D] handles: speeding up, turning, falling and getting unstuck.
     ///
-    /// Share one between units. An edit applies to all of them on the next tick.
+    /// Share one between units. An edit applies to all of them on the next tick. In 2D, a metre
+    /// is 32 pixels and there is no gravity.
     class MovementTuning(Tuning);
 
     group "Handling"

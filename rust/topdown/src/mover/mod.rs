@@ -1,4 +1,4 @@
-//! Order to motion: what the body should do this tick.
+//! Following one path to one goal, with nobody else about.
 //!
 //! The caller serves [`Mover::take_request`] with [`Mover::answer`], and carries out what
 //! [`Mover::step`] returns.
@@ -8,10 +8,10 @@ mod route;
 #[cfg(test)]
 mod tests;
 
-use std::f64::consts::{PI, TAU};
-
 use serde::{Deserialize, Serialize};
 
+use crate::navmesh::Walkable;
+use crate::path::Path;
 use crate::space::{self, STOREY, Vec2, Vec3, flat, with_height};
 use crate::tuning::Tuning;
 use progress::Progress;
@@ -20,6 +20,8 @@ use route::Route;
 const ARRIVAL: f64 = 0.005;
 /// A body that is blocked this near to the goal is as much there as its width allows.
 const BLOCKED_ARRIVAL: f64 = 0.25;
+/// A blocked body gives up on a corner this near: it may be wider than the mesh was baked for.
+const BLOCKED_CORNER: f64 = 0.6;
 /// How long a body is blocked before it makes do with being near a corner or the goal.
 const BLOCKED_PATIENCE: f64 = 0.04;
 /// Nearer to the goal than this, the direction to it is noise.
@@ -30,6 +32,7 @@ const SIDESTEP: f64 = 1.0;
 /// Getting this far beyond an obstacle earns back the recoveries that it took.
 const CLEARED: f64 = 2.0;
 
+/// How an order has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
     Arrived = 0,
@@ -39,6 +42,7 @@ pub enum Outcome {
     Cancelled = 4,
 }
 
+/// Where a unit is sent, and whether near will do.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Goal {
     pub destination: Vec3,
@@ -51,16 +55,17 @@ pub struct Body {
     pub position: Vec3,
     /// How far its origin is above its feet.
     pub origin_height: f64,
-    pub forward: Vec2,
+    pub radius: f64,
     pub is_grounded: bool,
 }
 
+/// The preferred move of one tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Motion {
     /// Gravity included.
     pub displacement: Vec3,
-    /// The new rotation about +Y in radians, if it turns.
-    pub yaw: Option<f64>,
+    /// The way to face, if it is walking.
+    pub heading: Option<Vec2>,
     pub outcome: Option<Outcome>,
 }
 
@@ -72,8 +77,11 @@ enum Request {
     Refused,
 }
 
-struct Order {
+struct Trip {
     goal: Goal,
+    stop_distance: f64,
+    /// Another goal follows, so it does not brake for this one.
+    is_waypoint: bool,
     request: Request,
     is_partial: bool,
     /// Where it is stepping aside to, before it tries for the goal again.
@@ -83,9 +91,10 @@ struct Order {
     stuck_with: f64,
 }
 
+/// The path follower: it speeds up, brakes, falls and gets unstuck.
 #[derive(Default)]
 pub struct Mover {
-    order: Option<Order>,
+    order: Option<Trip>,
     route: Route,
     progress: Progress,
     speed: f64,
@@ -93,6 +102,12 @@ pub struct Mover {
     is_new_order: bool,
     fall_speed: f64,
     last_height: f64,
+}
+
+impl Body {
+    pub fn feet(&self) -> Vec3 {
+        self.position - Vec3::Y * self.origin_height
+    }
 }
 
 impl Outcome {
@@ -116,8 +131,10 @@ impl Mover {
         self.stop();
         self.is_new_order = true;
         let is_valid = space::is_in_world(goal.destination);
-        self.order = Some(Order {
+        self.order = Some(Trip {
             goal,
+            stop_distance: 0.0,
+            is_waypoint: false,
             request: if is_valid {
                 Request::Due
             } else {
@@ -129,6 +146,119 @@ impl Mover {
             stuck_with: 0.0,
         });
         true
+    }
+
+    /// Makes it arrive this far short of the goal, along the path.
+    pub fn set_stop_distance(&mut self, distance: f64) {
+        if let Some(order) = &mut self.order {
+            (order.stop_distance, order.is_waypoint) = (distance, false);
+        }
+    }
+
+    /// Makes it walk through the goal, since another follows.
+    pub fn make_waypoint(&mut self) {
+        if let Some(order) = &mut self.order {
+            (order.stop_distance, order.is_waypoint) = (0.0, true);
+        }
+    }
+
+    /// Whether this move takes the body to a waypoint, from which it goes on with no tick at rest.
+    pub fn passes_waypoint(&self, position: Vec3, motion: Vec2) -> bool {
+        let is_reached = |left: f64| left - motion.length() <= ARRIVAL;
+        self.is_at_speed_to_the_end()
+            && motion != Vec2::ZERO
+            && self.remaining(position).is_some_and(is_reached)
+    }
+
+    fn is_at_speed_to_the_end(&self) -> bool {
+        let order = self.order.as_ref();
+        order.is_some_and(|it| it.is_waypoint && it.sidestep.is_none()) && !self.route.has_links()
+    }
+
+    /// The goal has moved. It keeps to the old path until the new one comes.
+    pub fn retarget(&mut self, destination: Vec3) {
+        if let Some(order) = &mut self.order {
+            order.goal.destination = destination;
+        }
+        self.repath();
+    }
+
+    /// Moves the goal and the route, as their regions have moved.
+    pub fn carry(&mut self, feet: Vec3, moved: impl Fn(Vec3) -> Vec3) {
+        if let Some(order) = &mut self.order {
+            order.goal.destination = moved(order.goal.destination);
+            order.sidestep = order.sidestep.map(&moved);
+            self.progress.carry(flat(moved(feet) - feet));
+            self.route.carry(moved);
+        }
+    }
+
+    /// The body is making this move instead of the one that [`Self::step`] returned.
+    pub fn deviate(&mut self, motion: Vec2) {
+        self.progress.amend(motion);
+        self.route.forget_aim();
+    }
+
+    /// For a body that is off its line. Returns false if it needs a new path.
+    pub fn take_shortcuts(&mut self, feet: Vec3, ground: &dyn Walkable) -> bool {
+        self.route.take_shortcuts(feet, ground)
+    }
+
+    /// The id and the ends of the link that the body is at, or within `reach` of.
+    pub fn link_at(&self, body: &Body, reach: f64) -> Option<(u64, Vec3, Vec3)> {
+        let reach = reach.max(self.tolerance(body));
+        self.route.link_within(flat(body.position), reach)
+    }
+
+    pub fn pass_link(&mut self) {
+        self.route.pass_link();
+        self.excuse();
+    }
+
+    /// Sets how fast it is rising, or falling if that is negative.
+    pub fn launch(&mut self, upward_speed: f64) {
+        self.fall_speed = -upward_speed;
+    }
+
+    /// A tick of gravity alone. Returns the change in height.
+    pub fn fall(&mut self, body: &Body, tuning: &Tuning, dt: f64) -> f64 {
+        if body.is_grounded && self.fall_speed >= 0.0 || tuning.gravity == 0.0 {
+            self.fall_speed = 0.0;
+        }
+        self.fall_speed = (self.fall_speed + tuning.gravity * dt).min(MAX_FALL_SPEED);
+        -self.fall_speed * dt
+    }
+
+    /// It has to speed up from rest when it next walks.
+    pub fn pause(&mut self) {
+        self.speed = 0.0;
+        self.excuse();
+    }
+
+    /// How far it has still to walk along its path. None while it has no path.
+    pub fn remaining(&self, position: Vec3) -> Option<f64> {
+        let (order, end) = (self.order.as_ref()?, self.route.end()?);
+        let short = match order.sidestep {
+            Some(_) => 0.0,
+            // A partial path is short of the goal already.
+            None if order.is_partial => order.stop_distance - end.distance(order.goal.destination),
+            None => order.stop_distance,
+        };
+        Some((self.route.length_from(flat(position)) - short.max(0.0)).max(0.0))
+    }
+
+    /// Where its path to the goal ends.
+    pub fn end(&self) -> Option<Vec3> {
+        let order = self.order.as_ref()?;
+        self.route.end().filter(|_| order.sidestep.is_none())
+    }
+
+    /// The outcome of coming to the end of its path.
+    pub fn arrival(&self) -> Outcome {
+        match &self.order {
+            Some(order) if order.is_partial => Outcome::Partial,
+            _ => Outcome::Arrived,
+        }
     }
 
     /// Returns whether there was an order.
@@ -195,16 +325,17 @@ impl Mover {
         Some(order.sidestep.unwrap_or(order.goal.destination))
     }
 
-    /// Takes the answer to the last request. No points means no path.
-    pub fn answer(&mut self, points: &[Vec3], reaches_goal: bool, position: Vec3) {
+    /// Takes the answer to the last request.
+    pub fn answer(&mut self, path: &Path, position: Vec3) {
+        let (points, reaches_goal) = (&path.points, path.reaches_goal);
         let (Some(Request::SentFrom(from)), Some(order)) = (self.request(), &mut self.order) else {
             return;
         };
-        self.route.set(points, from, position);
+        self.route.set(path, from, position);
         order.request = Request::Answered;
         if let Some(aside) = order.sidestep {
             let is_roundabout = self.route.length_from(flat(from)) > 2.0 * from.distance(aside);
-            if points.is_empty() || is_roundabout {
+            if points.is_empty() || is_roundabout || self.route.has_links() {
                 self.try_for_goal();
             }
         } else if points.is_empty() || !(reaches_goal || order.goal.accept_partial) {
@@ -216,10 +347,7 @@ impl Mover {
     }
 
     pub fn step(&mut self, body: &Body, top_speed: f64, tuning: &Tuning, dt: f64) -> Motion {
-        if body.is_grounded || tuning.gravity == 0.0 {
-            self.fall_speed = 0.0;
-        }
-        self.fall_speed = (self.fall_speed + tuning.gravity * dt).min(MAX_FALL_SPEED);
+        let rise = self.fall(body, tuning, dt);
         let outcome = self.review(body, tuning);
         self.last_height = body.position.y;
         if outcome.is_some() {
@@ -227,15 +355,12 @@ impl Mover {
         }
 
         let position = flat(body.position);
-        let left = self.route.length_from(position);
+        let left = self.remaining(body.position).unwrap_or(0.0);
         let walk = self.walk(position, left, top_speed, tuning, dt);
         let turns = walk != Vec2::ZERO && left > MIN_FACING_DISTANCE;
-        let max_turn = tuning.rotation_speed.to_radians() * dt;
         Motion {
-            displacement: with_height(walk, -self.fall_speed * dt),
-            yaw: turns
-                .then(|| turn(body.forward, self.heading, max_turn))
-                .flatten(),
+            displacement: with_height(walk, rise),
+            heading: turns.then_some(self.heading),
             outcome,
         }
     }
@@ -244,20 +369,36 @@ impl Mover {
         self.order.as_ref().map(|order| order.request)
     }
 
+    fn is_blocked(&self) -> bool {
+        self.progress.blocked_for() > BLOCKED_PATIENCE
+    }
+
+    /// How near to a point counts as being there.
+    fn tolerance(&self, body: &Body) -> f64 {
+        let near = if self.is_blocked() {
+            BLOCKED_ARRIVAL
+        } else {
+            ARRIVAL
+        };
+        near + space::resolution(body.position)
+    }
+
     /// Judges where the last move has left the body.
     fn review(&mut self, body: &Body, tuning: &Tuning) -> Option<Outcome> {
-        let order = self.order.as_mut()?;
-        if order.request == Request::Refused {
+        if self.request()? == Request::Refused {
             return Some(Outcome::Unreachable);
         }
         let (position, end) = (flat(body.position), self.route.end()?);
         let is_stuck = self.progress.is_stuck(position, tuning.stuck_time);
-        let is_blocked = self.progress.blocked_for() > BLOCKED_PATIENCE;
-        self.route.pass_corners(position, self.heading, is_blocked);
-        let left = self.route.length_from(position);
-        let tolerance = if is_blocked { BLOCKED_ARRIVAL } else { ARRIVAL };
-        let is_at_end = left <= tolerance + space::resolution(end);
-
+        let reach = if self.is_blocked() {
+            BLOCKED_CORNER.max(1.5 * body.radius)
+        } else {
+            0.0
+        };
+        self.route.pass_corners(position, self.heading, reach);
+        let left = self.remaining(body.position)?;
+        let is_at_end = left <= self.tolerance(body);
+        let order = self.order.as_mut()?;
         if order.sidestep.is_some() {
             if is_at_end || is_stuck {
                 self.try_for_goal();
@@ -265,19 +406,28 @@ impl Mover {
             return None;
         }
         let rise = end.y - body.position.y;
-        let is_on_storey = (-STOREY - body.origin_height..=STOREY).contains(&rise);
+        let slack = STOREY + order.stop_distance;
+        let is_on_storey = (-slack - body.origin_height..=slack).contains(&rise);
         let is_falling = !body.is_grounded && body.position.y < self.last_height;
-        if is_at_end && is_on_storey && !is_falling {
-            return Some(if order.is_partial {
-                Outcome::Partial
-            } else {
-                Outcome::Arrived
-            });
+        if is_at_end
+            && is_on_storey
+            && !is_falling
+            && (order.stop_distance > 0.0 || !self.route.has_links())
+        {
+            return Some(self.arrival());
         }
         if left < order.stuck_with - CLEARED {
             order.recoveries = 0;
         }
-        if !is_stuck {
+        is_stuck.then(|| self.recover(body, tuning))?
+    }
+
+    /// Steps aside before it tries again, or gives up.
+    pub fn recover(&mut self, body: &Body, tuning: &Tuning) -> Option<Outcome> {
+        let left = self.remaining(body.position)?;
+        let order = self.order.as_mut()?;
+        if order.sidestep.is_some() {
+            self.try_for_goal();
             return None;
         }
         if order.recoveries >= tuning.max_stuck_recoveries {
@@ -334,6 +484,8 @@ impl Mover {
         }
         self.speed = if is_instant {
             top_speed
+        } else if self.is_at_speed_to_the_end() {
+            (self.speed + change).min(top_speed)
         } else {
             // The fastest from which whole ticks of braking end at the goal.
             let braking =
@@ -344,7 +496,7 @@ impl Mover {
             return Vec2::ZERO;
         }
         let walk = if left > ARRIVAL {
-            self.route.aim(position, self.speed * dt) - position
+            self.route.aim(position, (self.speed * dt).min(left)) - position
         } else {
             Vec2::ZERO
         };
@@ -352,14 +504,4 @@ impl Mover {
         self.progress.expect(position, walk, dt);
         walk
     }
-}
-
-fn turn(forward: Vec2, heading: Vec2, max_turn: f64) -> Option<f64> {
-    const ALIGNED: f64 = 1e-3;
-    if max_turn == 0.0 || forward.dot(heading) > 0.0 && forward.perp_dot(heading).abs() < ALIGNED {
-        return None;
-    }
-    let yaw = space::yaw_of(forward);
-    let angle = (space::yaw_of(heading) - yaw + PI).rem_euclid(TAU) - PI;
-    Some(yaw + angle.clamp(-max_turn, max_turn))
 }

@@ -7,6 +7,7 @@ const BLOCKED_SHARE: f64 = 0.3;
 /// Gaining less than this share for the whole of the stuck time is being stuck.
 const STUCK_SHARE: f64 = 0.15;
 
+/// What the body has gained of the moves that it was given.
 #[derive(Default)]
 pub struct Progress {
     /// Where the last move began, what it was, and how long it took.
@@ -47,6 +48,20 @@ impl Progress {
             (self.elapsed, self.wanted, self.gained) = (0.0, 0.0, 0.0);
         }
         is_over && is_failing
+    }
+
+    /// The ground has moved the body by this much since the last move began.
+    pub fn carry(&mut self, shift: Vec2) {
+        if let Some((start, ..)) = &mut self.last {
+            *start += shift;
+        }
+    }
+
+    /// The last move was changed to this one.
+    pub fn amend(&mut self, motion: Vec2) {
+        const LEAST: f64 = 1e-3;
+        let last = self.last.filter(|_| motion.length() > LEAST);
+        self.last = last.map(|(start, _, dt)| (start, motion, dt));
     }
 
     pub fn blocked_for(&self) -> f64 {

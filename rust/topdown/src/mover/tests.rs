@@ -26,7 +26,6 @@ impl Rig {
         Self {
             mover,
             body: Body {
-                forward: Vec2::NEG_Y,
                 is_grounded: true,
                 ..Body::default()
             },
@@ -44,7 +43,7 @@ impl Rig {
         if let Some(to) = self.mover.take_request(from) {
             self.requests += 1;
             let path = [&[from], &self.corners[..], &[to]].concat();
-            self.mover.answer(&path, true, from);
+            self.mover.answer(&Path::through(path), from);
         }
         let motion = self
             .mover
@@ -151,7 +150,7 @@ fn a_goal_overhead_is_not_reached() {
 fn points_that_snapped_behind_the_body_are_skipped() {
     let mut route = Route::default();
     let points = [-0.2, -0.1, 5.0].map(|x| Vec3::X * x);
-    route.set(&points, Vec3::ZERO, Vec3::ZERO);
+    route.set(&Path::through(points.to_vec()), Vec3::ZERO, Vec3::ZERO);
     assert_eq!(route.ahead(), &points[2..]);
 }
 
@@ -159,12 +158,6 @@ fn points_that_snapped_behind_the_body_are_skipped() {
 fn a_path_that_leaves_out_the_start_keeps_its_first_point() {
     let mut route = Route::default();
     let points = [5.0, -5.0].map(|x| Vec3::X * x);
-    route.set(&points, Vec3::ZERO, Vec3::ZERO);
+    route.set(&Path::through(points.to_vec()), Vec3::ZERO, Vec3::ZERO);
     assert_eq!(route.ahead(), points);
-}
-
-#[test]
-fn it_turns_the_short_way_at_the_given_rate() {
-    let yaw = Rig::sent_to(Vec3::X).tick().yaw.unwrap();
-    assert!((yaw.to_degrees() + 12.0).abs() < 1e-9, "{yaw}");
 }

@@ -7,6 +7,7 @@ const RATE: f64 = 12.0;
 /// A gap this small is closed at once.
 const CLOSED: f64 = 1e-3;
 
+/// The error that the owner is taking up.
 #[derive(Default)]
 pub struct Correction {
     pending: Vec3,

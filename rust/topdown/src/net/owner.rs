@@ -2,13 +2,19 @@
 
 use std::collections::VecDeque;
 
+use super::batch::{PAYLOAD, POSITION_STEP, size_of};
 use super::wire::MAX_COMMANDS;
-use super::{Command, Input, Pose, SEND_EVERY, Status};
-use crate::mover::{Goal, Outcome};
+use super::{Command, Input, Pose, Report, Status};
+use crate::mover::Outcome;
+use crate::order::Order;
 use crate::space::Vec3;
 
 /// Ticks of prediction that are kept, which bounds the round trip.
 const HISTORY: usize = 512;
+const MAX_UNACKNOWLEDGED: usize = 128;
+/// A command goes up in this many packets in a row, and then in every so many until it is acknowledged.
+const COPIES: u32 = 3;
+const REPEAT_EVERY: u32 = 6;
 
 /// What a pose means for the owner.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +25,7 @@ pub enum Verdict {
     Error(Vec3),
     /// The server has ended the order that the owner is still following.
     End(Outcome),
-    /// Neither side is following an order of the owner's, so the body belongs at this pose.
+    /// The server is not following an order of the owner's just now, so the body belongs at this pose.
     Settle,
 }
 
@@ -30,6 +36,7 @@ struct Moment {
     uncorrected: Vec3,
 }
 
+/// One unit on its owner.
 #[derive(Default)]
 pub struct Owner {
     run: u32,
@@ -39,8 +46,9 @@ pub struct Owner {
     history: VecDeque<Moment>,
     is_moving: bool,
     is_server_following: bool,
-    sent_at: u32,
     sent_command: u32,
+    /// Reports since that command was first sent.
+    reports: u32,
 }
 
 impl Owner {
@@ -56,31 +64,39 @@ impl Owner {
         self.command > 0
     }
 
-    /// Of several commands before one tick, only the last goes up.
-    pub fn command(&mut self, goal: Option<Goal>) {
-        self.is_moving = goal.is_some();
-        if let Some(last) = self
-            .unacknowledged
-            .back_mut()
-            .filter(|it| it.tick == self.ticks)
-        {
-            last.goal = goal;
-            return;
-        }
-        if self.unacknowledged.len() == MAX_COMMANDS {
+    /// Whether the pose is from after all the commands that it has given.
+    pub fn is_current(&self, pose: &Pose) -> bool {
+        (pose.run, pose.command) == (self.run, self.command)
+    }
+
+    /// Of several commands before one tick, those that a later one supersedes do not go up.
+    pub fn command(&mut self, order: Order) {
+        self.is_moving = order.sets_out() || self.is_moving && order != Order::Stop;
+        let is_full = self.unacknowledged.len() >= MAX_COMMANDS;
+        self.unacknowledged
+            .retain(|it| !((is_full || it.tick == self.ticks) && order.supersedes(&it.order)));
+        if self.unacknowledged.len() == MAX_UNACKNOWLEDGED {
             self.unacknowledged.pop_front();
         }
         self.command += 1;
         self.unacknowledged.push_back(Command {
             number: self.command,
             tick: self.ticks,
-            goal,
+            order,
         });
     }
 
-    /// Notes the end of a tick. `corrected` is the sum of all corrections so far.
-    pub fn record(&mut self, position: Vec3, corrected: Vec3, is_moving: bool) {
-        self.ticks += 1;
+    /// Notes the end of the tick `now`. `corrected` is the sum of all corrections so far.
+    pub fn record(&mut self, now: u32, position: Vec3, corrected: Vec3, is_moving: bool) {
+        // The count goes on while this unit is paused or out of the tree.
+        for command in self
+            .unacknowledged
+            .iter_mut()
+            .filter(|it| it.tick == self.ticks)
+        {
+            command.tick = now.saturating_sub(1);
+        }
+        self.ticks = now;
         self.is_moving = is_moving;
         if self.history.len() == HISTORY {
             self.history.pop_front();
@@ -97,27 +113,56 @@ impl Owner {
         self.history.clear();
     }
 
-    pub fn take_input(&mut self) -> Option<Input> {
-        let played = self.unacknowledged.iter().filter(|it| it.tick < self.ticks);
-        let newest = played.clone().next_back().map(|it| it.number);
-        let is_news = newest.is_some_and(|number| number > self.sent_command);
-        let is_active = newest.is_some() || self.is_server_following;
-        if !(is_news || is_active && self.ticks - self.sent_at >= SEND_EVERY) {
-            return None;
-        }
-        self.sent_at = self.ticks;
-        self.sent_command = newest.unwrap_or(self.sent_command);
-        Some(Input {
+    /// Whether a command has yet to go up for the first time.
+    pub fn has_news(&self) -> bool {
+        self.to_send()
+            .last()
+            .is_some_and(|it| it.number > self.sent_command)
+    }
+
+    /// What the next packet says of this unit. None while the server needs no word of it.
+    pub fn take_report(&mut self) -> Option<Report> {
+        let Some(newest) = self.to_send().last().map(|it| it.number) else {
+            return self.is_server_following.then_some(Report::Nothing);
+        };
+        self.reports = if newest > self.sent_command {
+            0
+        } else {
+            self.reports.wrapping_add(1)
+        };
+        self.sent_command = newest;
+        Some(
+            if self.reports < COPIES || self.reports.is_multiple_of(REPEAT_EVERY) {
+                Report::Input(self.input())
+            } else {
+                Report::Sent(newest)
+            },
+        )
+    }
+
+    /// The whole of what the server has not acknowledged.
+    pub fn input(&self) -> Input {
+        Input {
             run: self.run,
             ticks: self.ticks,
-            commands: played.copied().collect(),
+            commands: self.to_send().cloned().collect(),
+        }
+    }
+
+    /// The oldest commands that it has played, as many as fit in a packet.
+    fn to_send(&self) -> impl Iterator<Item = &Command> {
+        const HEADER: usize = 24;
+        let played = self.unacknowledged.iter().filter(|it| it.tick < self.ticks);
+        played.take(MAX_COMMANDS).scan(HEADER, |size, it| {
+            *size += size_of(it);
+            (*size <= PAYLOAD).then_some(it)
         })
     }
 
     /// Takes the newest pose. It may be given again, when the owner's own state has moved on.
     pub fn judge(&mut self, pose: &Pose, corrected: Vec3) -> Verdict {
         if pose.run != self.run {
-            return if self.has_commanded() {
+            return if self.has_commanded() && !pose.is_held {
                 Verdict::Nothing
             } else {
                 Verdict::Settle
@@ -127,6 +172,7 @@ impl Owner {
         self.is_server_following = pose.status == Status::Following;
         let is_current = pose.command == self.command;
         match (pose.status, self.is_moving) {
+            (Status::Following, _) if pose.is_held => Verdict::Settle,
             (Status::Following, true) => self.compare(pose, corrected),
             // It is at the end of the way already, and the server's unit is coming.
             (Status::Following, false) => Verdict::Nothing,
@@ -141,7 +187,9 @@ impl Owner {
     fn compare(&mut self, pose: &Pose, corrected: Vec3) -> Verdict {
         while let Some(moment) = self.history.pop_front_if(|it| it.ticks <= pose.ticks) {
             if (moment.ticks, moment.command) == (pose.ticks, pose.command) {
-                return Verdict::Error(pose.position - moment.uncorrected - corrected);
+                let error = pose.position - moment.uncorrected - corrected;
+                let is_rounding = error.abs().max_element() <= POSITION_STEP;
+                return Verdict::Error(if is_rounding { Vec3::ZERO } else { error });
             }
         }
         Verdict::Nothing

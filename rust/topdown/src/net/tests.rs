@@ -3,7 +3,9 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::mover::{Body, Goal, Mover};
-use crate::space::{Quat, Vec3};
+use crate::order::Order;
+use crate::path::Path;
+use crate::space::Vec3;
 use crate::tuning::Tuning;
 
 const DT: f64 = 1.0 / 60.0;
@@ -15,16 +17,17 @@ struct Unit {
 }
 
 impl Unit {
-    fn obey(&mut self, goal: Option<Goal>) {
-        match goal {
-            Some(goal) => self.mover.move_to(goal),
-            None => self.mover.stop(),
+    fn obey(&mut self, order: &Order) {
+        match order {
+            Order::Move(goal) => self.mover.move_to(*goal),
+            _ => self.mover.stop(),
         };
     }
 
     fn step(&mut self) -> Option<crate::mover::Outcome> {
         if let Some(to) = self.mover.take_request(self.position) {
-            self.mover.answer(&[self.position, to], true, self.position);
+            self.mover
+                .answer(&Path::through(vec![self.position, to]), self.position);
         }
         let body = Body {
             position: self.position,
@@ -40,8 +43,8 @@ impl Unit {
     fn serve(&mut self, server: &mut Server) -> usize {
         let mut obeyed = 0;
         for _ in 0..server.begin_tick(DT) {
-            if let Some(command) = server.begin_step() {
-                self.obey(command.goal);
+            for order in server.begin_step() {
+                self.obey(&order);
                 obeyed += 1;
             }
             if let Some(outcome) = self.step() {
@@ -52,27 +55,70 @@ impl Unit {
     }
 }
 
-fn goal(x: f64, z: f64) -> Option<Goal> {
-    Some(Goal {
+pub(super) fn goal(x: f64, z: f64) -> Order {
+    Order::Move(Goal {
         destination: Vec3::new(x, 0.0, z),
         accept_partial: false,
     })
 }
 
-fn input(ticks: u32, number: u32, goal: Option<Goal>) -> Input {
+pub(super) fn input(ticks: u32, number: u32, order: Order) -> Input {
     Input {
         run: 1,
         ticks,
         commands: vec![Command {
             number,
             tick: ticks - 1,
-            goal,
+            order,
         }],
     }
 }
 
-fn through_the_wire(message: &Message) -> Option<Message> {
+pub(super) fn through_the_wire(message: &Message) -> Option<Message> {
     Message::decode(message.encode(&mut [0; MAX_PACKET]).unwrap())
+}
+
+/// What the owner of the unit with handle 0 sends after the tick `now`.
+pub(super) fn packet_up(owner: &mut Owner, now: usize) -> Option<Message> {
+    let is_due = owner.has_news() || now.is_multiple_of(SEND_EVERY as usize);
+    let report = is_due.then(|| owner.take_report())??;
+    InputBatch::packets(now as u32 + 1, vec![(0, report)]).pop()
+}
+
+/// What the server sends to that owner, and whether it does so reliably.
+pub(super) fn packet_down(
+    server: &mut Server,
+    position: Vec3,
+    now: usize,
+) -> Option<(Message, bool)> {
+    let body = Pose {
+        serial: now as u32 + 1,
+        position,
+        ..Pose::default()
+    };
+    let (pose, is_reliable) = now
+        .is_multiple_of(SEND_EVERY as usize)
+        .then(|| server.take_pose(body))??;
+    let mut packets = if is_reliable {
+        updates_in_packets(vec![Update {
+            key: 0,
+            handle: 0,
+            modifiers: None,
+            pose,
+        }])
+    } else {
+        PoseBatch::packets(pose.serial, &[(0, pose, true)])
+    };
+    Some((packets.pop()?, is_reliable))
+}
+
+pub(super) fn take_pose(newest: &mut Option<Pose>, message: &Message) {
+    let pose = match message {
+        Message::Updates(updates) => updates[0].pose,
+        Message::Poses(batch) => batch.poses().next().unwrap().1,
+        _ => panic!("{message:?} holds no pose"),
+    };
+    *newest = newest.filter(|it| it.serial >= pose.serial).or(Some(pose));
 }
 
 proptest! {
@@ -93,35 +139,34 @@ proptest! {
         let mut flying: Vec<(usize, Message)> = Vec::new();
         let mut delays = delays.into_iter().cycle();
         let mut script = orders.into_iter().flat_map(|(wait, to)| {
-            std::iter::once(Some(to.and_then(|(x, z)| goal(x, z)))).chain(vec![None; wait])
+            std::iter::once(Some(to.map_or(Order::Stop, |(x, z)| goal(x, z)))).chain(vec![None; wait])
         });
         let mut newest: Option<Pose> = None;
         let mut last_packet = 0;
         for now in 0..1100 {
             for (_, message) in flying.extract_if(.., |it| it.0 <= now) {
                 match through_the_wire(&message).unwrap() {
-                    Message::Input(input) => server.receive(&input),
-                    Message::Pose(pose) if newest.is_none_or(|it| it.serial < pose.serial) => newest = Some(pose),
-                    _ => {}
+                    Message::Inputs(batch) => server.receive_report(batch.ticks, batch.report_on(0).unwrap()),
+                    message => take_pose(&mut newest, &message),
                 }
                 last_packet = now;
             }
             if let Some(Verdict::Error(error)) = newest.map(|pose| owner.judge(&pose, Vec3::ZERO)) {
                 prop_assert_eq!(error, Vec3::ZERO);
             }
-            if let Some(goal) = script.next().flatten() {
-                mine.obey(goal);
-                owner.command(goal);
+            if let Some(order) = script.next().flatten() {
+                mine.obey(&order);
+                owner.command(order);
             }
             mine.step();
-            owner.record(mine.position, Vec3::ZERO, mine.mover.has_order());
+            owner.record(now as u32 + 1, mine.position, Vec3::ZERO, mine.mover.has_order());
             theirs.serve(&mut server);
-            if let (Some(input), Some(delay)) = (owner.take_input(), delays.next().flatten()) {
-                flying.push((now + delay, Message::Input(input)));
+            if let (Some(message), Some(delay)) = (packet_up(&mut owner, now), delays.next().flatten()) {
+                flying.push((now + delay, message));
             }
-            if let Some((pose, is_reliable)) = server.take_pose(theirs.position, Quat::IDENTITY) {
+            if let Some((message, is_reliable)) = packet_down(&mut server, theirs.position, now) {
                 let delay = delays.next().flatten().or(is_reliable.then_some(30));
-                flying.extend(delay.map(|delay| (now + delay, Message::Pose(pose))));
+                flying.extend(delay.map(|delay| (now + delay, message)));
             }
         }
         prop_assert_eq!(mine.position, theirs.position);
@@ -165,7 +210,7 @@ fn the_largest_input_fits_in_a_packet() {
     let command = Command {
         number: u32::MAX,
         tick: u32::MAX - 1,
-        goal: goal(1.0, 1.0),
+        order: goal(1.0, 1.0),
     };
     let commands = vec![command; wire::MAX_COMMANDS];
     let message = Message::Input(Input {

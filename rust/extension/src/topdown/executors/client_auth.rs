@@ -1,22 +1,25 @@
-use crate::support::reentry::Reentrant;
 use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::{Peer, local};
+use super::{Peer, shared};
+use crate::support::reentry::Reentrant;
 use crate::support::warnings::WarnOnce;
 use crate::topdown::checks::{Checks, impl_checks};
-use crate::topdown::unit;
+use crate::topdown::world::{MapCopy, Shared};
 
 /// Moves its parent, a [CharacterBody3D], only on the peer that is the body's multiplayer authority.
 ///
 /// Send the body's position and rotation to the other peers with a [MultiplayerSynchronizer]. They
 /// take the owner's word for it, so this suits games whose players trust each other. Otherwise use
 /// a [PredictedMovementExecutor].
+///
+/// It serves 2D bodies too. Its own methods then take `Vector3(x, y, 0)`, in pixels.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct ClientAuthMovementExecutor {
     peer: Peer,
+    map: Option<Shared<MapCopy>>,
     warnings: WarnOnce,
     base: Base<Node>,
 }
@@ -30,33 +33,38 @@ impl INode for ClientAuthMovementExecutor {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        unit::warnings(&self.base())
+        shared::warnings(&self.base())
     }
 }
 
 #[godot_api]
 impl ClientAuthMovementExecutor {
-    /// On the owner, moves the body by `displacement`, in metres, which already includes gravity.
+    /// On the owner, moves the body by `displacement`, which already includes gravity.
     #[func(rename = move)]
     fn move_body(&mut self, displacement: Vector3) {
-        if self.is_owner() {
-            local::move_body(self, displacement);
+        if let Some((body, displacement)) =
+            shared::body_for(self, "move", displacement).filter(|_| self.is_owner())
+        {
+            let mut map = self.map.take();
+            shared::move_body(self, body, displacement, &mut map);
+            self.map = map;
         }
     }
 
     /// On the owner, puts the body at the global `position`.
     #[func]
     fn teleport(&mut self, position: Vector3) {
-        if self.is_owner() {
-            local::teleport(self, position);
+        if let Some((mut body, position)) =
+            shared::body_for(self, "teleport", position).filter(|_| self.is_owner())
+        {
+            self.call_out(|| body.place(position));
         }
     }
 
     /// Whether the body is on a floor. On other peers than the owner, it is only good for visuals.
     #[func]
     fn is_grounded(&mut self) -> bool {
-        let is_owner = self.is_owner();
-        local::is_grounded(&self.base(), is_owner)
+        self.may_call("is_grounded") && shared::is_grounded(&self.node(), self.is_owner())
     }
 }
 

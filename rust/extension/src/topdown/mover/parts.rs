@@ -1,34 +1,43 @@
-//! Warning the body and the executor. They are looked for again only when the body's children change.
+//! Finding the body and the executor. They are looked for again only when the body's children change.
 
-use crate::support::reentry::Reentrant;
-use godot::classes::CharacterBody3D;
 use godot::prelude::*;
+use surefoot_topdown::space::Vec3;
 
-use super::ClickToMove;
+use super::requests::Landing;
+use super::surroundings::Habitat;
+use super::{AnyMover, Driver, MoverState};
+use crate::topdown::body::{Body, Rest};
 use crate::topdown::checks::Checks;
+use crate::topdown::convert::Dimension;
 use crate::topdown::executors::{
-    Executor, LocalMovementExecutor, METHODS, PredictedMovementExecutor,
+    Executor, LocalMovementExecutor, METHODS, NavMeshMovementExecutor, PredictedMovementExecutor,
 };
 use crate::topdown::unit;
 use crate::topdown::watch::Watch;
 
+/// What a mover has while it is in the tree, under a body.
 pub struct Parts {
-    pub body: Gd<CharacterBody3D>,
-    pub origin_height: f64,
-    executor: Executor,
+    pub body: Body,
+    pub executor: Executor,
+    pub habitat: Habitat,
+    /// Where the last tick left the body.
+    pub position: Vec3,
+    /// Set while it stands still, with what it stands on if that takes physics.
+    pub rest: Option<Option<Rest>>,
     is_checked: bool,
     watch: Watch,
 }
 
 impl Parts {
-    pub fn is_local(&self) -> bool {
-        matches!(self.executor, Executor::Local(_)) && !self.watch.has_changed()
+    /// False once a script has changed the unit under it.
+    pub fn is_current(&self) -> bool {
+        !self.watch.has_changed()
     }
 }
 
 /// The default executor, for as long as the body cannot take it as a child.
 #[derive(Default)]
-pub struct Spare(Option<Gd<LocalMovementExecutor>>);
+pub struct Spare(Option<Gd<Node>>);
 
 impl Drop for Spare {
     fn drop(&mut self) {
@@ -38,10 +47,60 @@ impl Drop for Spare {
     }
 }
 
-impl ClickToMove {
+pub fn configuration_warnings(mover: &Gd<Node>, dimension: Dimension) -> PackedStringArray {
+    let body = Body::of(mover, dimension);
+    let mut warnings = Body::warnings(body.clone(), dimension);
+    let executor = unit::siblings(mover)
+        .into_iter()
+        .find_map(|it| Executor::of(it, dimension));
+    let collides = !matches!(executor, Some(Executor::Scripted(_) | Executor::NavMesh(_)));
+    for (fault, fix) in body
+        .map(|it| faults(mover, &it, collides))
+        .unwrap_or_default()
+    {
+        warnings.push(&format!("The body {fault}. {fix}."));
+    }
+    warnings
+}
+
+/// What is wrong with the body, and the fix.
+fn faults(mover: &Gd<Node>, body: &Body, collides: bool) -> Vec<(String, &'static str)> {
+    let mut faults = Vec::new();
+    match body {
+        Body::Character3D(it) if collides && it.get_shape_owners().is_empty() => {
+            faults.push((
+                "would fall through the floor".into(),
+                "Add a CollisionShape3D to it",
+            ));
+        }
+        Body::Character2D(it) if collides && it.get_shape_owners().is_empty() => {
+            faults.push((
+                "would collide with nothing".into(),
+                "Add a CollisionShape2D to it",
+            ));
+        }
+        _ => {}
+    }
+    if let Some(first) = AnyMover::under(&body.node())
+        .and_then(|it| it.node())
+        .filter(|it| it != mover)
+    {
+        faults.push((
+            format!("has another {}, and both would move it", first.get_class()),
+            "Remove one",
+        ));
+    }
+    faults
+}
+
+impl MoverState {
     /// None out of the tree, and once a script has changed the unit under it.
     pub(super) fn parts(&self) -> Option<&Parts> {
-        self.parts.as_ref().filter(|it| !it.watch.has_changed())
+        self.parts.as_ref().filter(|it| it.is_current())
+    }
+
+    pub(super) fn parts_mut(&mut self) -> Option<&mut Parts> {
+        self.parts.as_mut().filter(|it| it.is_current())
     }
 
     pub(super) fn executor(&self) -> Option<Executor> {
@@ -55,64 +114,90 @@ impl ClickToMove {
         }
     }
 
-    pub(super) fn find_parts(&mut self) {
-        if self.parts().is_some() && self.spare.0.is_none() || !self.base().is_inside_tree() {
-            return;
+    /// A setting has changed, which a unit at rest would not notice.
+    pub(super) fn wake(&mut self) {
+        if let Some(parts) = &mut self.parts {
+            parts.rest = None;
+            parts.habitat.invalidate();
         }
-        let Some(body) = unit::body_of(&self.base()) else {
-            return self.complain("body", unit::NO_BODY);
-        };
-        self.parts = self.choose_executor().map(|executor| Parts {
-            origin_height: unit::origin_height(&body),
-            watch: Watch::new(body.clone().upcast(), "child_order_changed"),
-            body,
-            executor,
-            is_checked: false,
-        });
-        self.rest = None;
     }
 
-    /// What is wrong with the body, and the fix.
-    pub(super) fn faults(&self) -> Vec<(&'static str, &'static str)> {
-        let mut faults = Vec::new();
-        let Some(body) = unit::body_of(&self.base()) else {
-            return faults;
+    pub(super) fn leave_body(&mut self) {
+        (self.parts, self.overlay) = (None, None);
+        (self.speedometer, self.landing) = (Default::default(), Landing::default());
+        self.unit.halt();
+        self.replan();
+    }
+}
+
+impl Driver<'_> {
+    pub(super) fn find_parts(&mut self) {
+        if self.parts().is_some() && self.spare.0.is_none() || !self.node().is_inside_tree() {
+            return;
+        }
+        let dimension = self.dimension();
+        let Some(mut body) = Body::of(&self.node(), dimension) else {
+            return self.complain("body", unit::no_body(dimension));
         };
-        let collides = !matches!(self.executor(), Some(Executor::Scripted(_)));
-        if collides && body.get_shape_owners().is_empty() {
-            faults.push((
-                "would fall through the floor",
-                "Add a CollisionShape3D to it",
-            ));
+        let executor = self.choose_executor(&body).filter(|_| body.is_in_tree());
+        let before = self.parts.take();
+        let Some(executor) = executor else {
+            return;
+        };
+        if matches!(executor, Executor::NavMesh(_)) {
+            body = body.without_physics();
         }
-        if unit::sibling::<Self>(&self.base()).is_some_and(|first| first != self.to_gd()) {
-            faults.push((
-                "has another ClickToMove, and both would move it",
-                "Remove one",
-            ));
+        if before.is_none() {
+            self.unit.facing.set_direction(body.forward());
         }
-        faults
+        let habitat = before.map(|it| it.habitat).or_else(|| Habitat::new(&body));
+        self.parts = habitat.map(|habitat| Parts {
+            watch: Watch::new(body.node().upcast(), "child_order_changed"),
+            position: body.position(),
+            body,
+            executor,
+            habitat,
+            rest: None,
+            is_checked: false,
+        });
+        self.wake();
+    }
+
+    pub(super) fn executor_node(&mut self) -> Option<Gd<Node>> {
+        self.find_parts();
+        let executor = self
+            .executor()
+            .or_else(|| self.choose_executor(&Body::of(&self.node(), self.dimension())?));
+        executor.map(|it| it.node())
     }
 
     /// On a tick rather than at once, so that a script can finish building the unit.
     pub(super) fn check_parts(&mut self) {
-        if self
-            .parts
-            .as_mut()
-            .is_some_and(|it| !std::mem::replace(&mut it.is_checked, true))
-        {
-            for (fault, fix) in self.faults() {
-                self.complain(fault, format!("its body {fault}. {fix}"));
-            }
+        let Some(parts) = self.parts_mut().filter(|it| !it.is_checked) else {
+            return;
+        };
+        parts.is_checked = true;
+        let (body, collides) = (
+            parts.body.clone(),
+            !matches!(parts.executor, Executor::Scripted(_)),
+        );
+        for (fault, fix) in faults(&self.node(), &body, collides) {
+            self.complain(&fault, format!("its body {fault}. {fix}"));
         }
     }
 
-    /// Any other executor goes before a plain local one, which may only be the default.
-    pub(super) fn choose_executor(&mut self) -> Option<Executor> {
-        let mut body = unit::body_of(&self.base())?;
-        let siblings = unit::siblings(&self.base());
-        let executors = siblings.iter().cloned().filter_map(Executor::of);
-        let found = executors.min_by_key(|it| matches!(it, Executor::Local(_)));
+    /// Any other executor goes before those that may only be the default.
+    fn choose_executor(&mut self, body: &Body) -> Option<Executor> {
+        let (siblings, dimension) = (unit::siblings(&self.node()), self.dimension());
+        let executors = siblings
+            .iter()
+            .filter_map(|it| Executor::of(it.clone(), dimension));
+        let found = executors.min_by_key(|it| {
+            (
+                matches!(it, Executor::Local(_)),
+                matches!(it, Executor::NavMesh(_)),
+            )
+        });
         if found.is_some() || !unit::is_game() {
             self.spare = Spare::default();
             return found;
@@ -137,14 +222,20 @@ impl ClickToMove {
             .0
             .take()
             .filter(Gd::is_instance_valid)
-            .unwrap_or_else(LocalMovementExecutor::new_alloc);
-        if unit::takes_children(&body) {
-            let _reentrant = (self.keep_alive(), self.base_mut());
-            unit::add_component(&mut body, &executor.clone().upcast());
+            .unwrap_or_else(|| {
+                if body.has_physics() {
+                    LocalMovementExecutor::new_alloc().upcast()
+                } else {
+                    NavMeshMovementExecutor::new_alloc().upcast()
+                }
+            });
+        let chosen = Executor::of(executor.clone(), dimension);
+        if unit::takes_children(&body.node()) {
+            self.call_out(|| unit::add_component(&mut body.node(), &executor));
         } else {
             self.spare.0 = Some(executor.clone());
         }
-        Some(Executor::Local(executor))
+        chosen.filter(|_| executor.is_instance_valid())
     }
 
     pub(super) fn call_executor(
@@ -153,22 +244,17 @@ impl ClickToMove {
         method: &str,
         arguments: &[Variant],
     ) -> Variant {
-        let reentrant = (self.keep_alive(), self.base_mut());
-        let result = executor.try_call(method, arguments);
-        drop(reentrant);
-        result.unwrap_or_else(|_| {
-            let fix = "Declare move(displacement: Vector3), teleport(position: Vector3) and is_grounded()";
-            self.complain("executor", format!("its executor's {method} cannot be called. {fix}"));
+        let result = self.call_out(|| executor.try_call(method, arguments).ok());
+        result.unwrap_or_else(|| {
+            let it = self.dimension().vector_name();
+            let fix = format!(
+                "Declare move(displacement: {it}), teleport(position: {it}) and is_grounded()"
+            );
+            self.complain(
+                "executor",
+                format!("its executor's {method} cannot be called. {fix}"),
+            );
             Variant::nil()
         })
-    }
-
-    pub(super) fn tell_executor(&mut self) {
-        if self.parts().is_some()
-            && std::mem::take(&mut self.is_untold)
-            && let Some(mut executor) = self.predicted()
-        {
-            executor.bind_mut().tell_of_order(self.core.goal(), true);
-        }
     }
 }

@@ -1,238 +1,309 @@
-//! One physics tick of `ClickToMove`: read the engine, step the core, apply the result, emit signals.
+//! One physics tick of a mover: read the engine, step the core, apply the result, emit signals.
 
-use crate::support::reentry::Reentrant;
-use godot::classes::CharacterBody3D;
+use godot::classes::Engine;
 use godot::prelude::*;
+use surefoot_topdown::mover::{self, Outcome};
+use surefoot_topdown::space::{Vec3, is_in_world};
+use surefoot_topdown::tuning::Tuning;
+use surefoot_topdown::unit::{Settings, Step, Surroundings};
 
-use surefoot_topdown::mover::{Body, Outcome};
-use surefoot_topdown::space::{Vec3, flat, is_in_world};
-
-use super::ClickToMove;
-use super::overlay::PathOverlay;
-use crate::support::monitors;
+use super::Driver;
+use crate::support::{monitors, threads};
+use crate::topdown::body::{Body, Rest};
 use crate::topdown::checks::Checks;
-use crate::topdown::convert::{to_core, to_engine};
-use crate::topdown::executors::{Executor, PredictedMovementExecutor, Rest, slide};
+use crate::topdown::convert::Dimension;
+use crate::topdown::executors::Executor;
+use crate::topdown::tuning::MovementTuning;
 
 /// A move of gravity alone that shifts the body less than this has found it standing.
 const STANDING: f64 = 1e-4;
 
-impl ClickToMove {
-    pub(super) fn tick(&mut self) {
-        if self.sleeps() {
-            return self.report_speed();
+impl Driver<'_> {
+    /// Returns whether there is a speed to report.
+    pub(super) fn tick(&mut self) -> bool {
+        if !godot::init::is_main_thread() && !threads::can_access(&self.node()) {
+            return false;
         }
+        let frame = Engine::singleton().get_physics_frames();
         self.find_parts();
+        self.catch_up(frame);
+        if self.sleeps() {
+            return true;
+        }
         self.check_parts();
-        let Some(parts) = self.parts() else {
-            return self.cut_short(Outcome::Unreachable);
+        let Some(delta) = self
+            .parts()
+            .map(|it| it.habitat.membership.world.lock().delta)
+        else {
+            self.cut_short(Outcome::Unreachable);
+            self.emit_events(0);
+            return false;
         };
-        let delta = parts.body.get_physics_process_delta_time();
         if !delta.is_normal() || delta < 0.0 {
-            return;
+            return false;
         }
         let stopwatch = monitors::begin_agent_tick();
-        self.tell_executor();
-        let outcome = match self.executor() {
-            Some(Executor::Predicted(executor)) => self.tick_predicted(executor, delta),
-            Some(Executor::ClientAuth(executor)) if !executor.clone().bind_mut().is_owner() => {
-                self.cut_short(Outcome::Cancelled);
-                None
+        self.tell_executor(None);
+        match self.parts().map(|it| &it.executor) {
+            Some(Executor::Predicted(executor)) => {
+                self.tick_predicted(executor.clone(), delta);
             }
-            _ => self.step(delta),
-        };
-        // Before any handler runs, since one may give the next order.
-        let ending = outcome.map(|outcome| (outcome, self.on_arrived.take()));
-        if let Some(parts) = &self.parts {
-            self.speedometer
-                .measure(to_core(parts.body.get_global_position()), delta);
+            Some(Executor::ClientAuth(executor)) if !executor.clone().bind_mut().is_owner() => {
+                self.look_on(delta)
+            }
+            _ => {
+                self.step(delta, false, false);
+            }
+        }
+        if let Some(position) = self.parts.as_ref().map(|it| it.position) {
+            self.speedometer.measure(position, delta);
         }
         self.redraw();
         drop(stopwatch);
-        if let Some((outcome, on_arrived)) = ending {
-            self.announce(outcome, on_arrived);
+        self.emit_events(0);
+        true
+    }
+
+    pub(super) fn tuning(&self) -> Tuning {
+        let tuning = MovementTuning::checked(self.tuning.as_ref(), || self.node());
+        Tuning {
+            gravity: self.dimension().pick(0.0, tuning.gravity),
+            ..tuning
         }
-        self.report_speed();
+    }
+
+    pub(super) fn turns_body(&self, tuning: &Tuning) -> bool {
+        self.properties().rotate_body && tuning.rotation_speed > 0.0
     }
 
     /// The whole tick of an offline unit that stands still, as most units do most of the time.
     fn sleeps(&mut self) -> bool {
-        let is_idle =
-            !self.core.has_order() && self.overlay.is_none() && self.speedometer.is_still();
-        let parts = self.parts.as_ref().filter(|it| is_idle && it.is_local());
-        let (Some(parts), Some(rest)) = (parts, &mut self.rest) else {
+        let is_local = |it: &Executor| matches!(it, Executor::Local(_) | Executor::NavMesh(_));
+        self.parts()
+            .is_some_and(|it| it.rest.is_some() && is_local(&it.executor))
+            && self.overlay.is_none() != self.properties().debug_draw
+            && self.outbox.is_empty()
+            && self.speedometer.is_still()
+            && self.rests(false)
+    }
+
+    /// Whether it stands as it stood, and so needs no step.
+    fn rests(&mut self, stands_fast: bool) -> bool {
+        let holds_position = stands_fast || self.properties().hold_position;
+        let state = &mut **self;
+        let Some(parts) = &mut state.parts else {
             return false;
         };
-        if !rest.goes_on(parts.body.get_global_position()) {
-            self.rest = None;
-        }
-        self.rest.is_some()
-    }
-
-    fn report_speed(&mut self) {
-        if self.base().has_connections(&self.speed_signal) {
-            let (signal, speed) = (self.speed_signal.clone(), self.speedometer.speed());
-            self.base_mut().emit_signal(&signal, vslice![speed]);
-        }
-    }
-
-    /// Ends any order before its time.
-    pub(super) fn cut_short(&mut self, outcome: Outcome) {
-        self.orders += 1;
-        (self.pending, self.is_untold) = (None, false);
-        let on_arrived = self.on_arrived.take();
-        if self.core.stop() {
-            self.announce(outcome, on_arrived);
-        }
-    }
-
-    fn announce(&mut self, outcome: Outcome, on_arrived: Option<Callable>) {
-        let _alive = self.keep_alive();
-        if outcome.is_arrival() {
-            self.signals().arrived().emit();
-            if let Some(callback) = on_arrived.filter(|it| {
-                it.is_valid() && !crate::support::reentry::is_freed(self.base().instance_id())
-            }) {
-                let _reentrant = (self.keep_alive(), self.base_mut());
-                callback.call(&[]);
-            }
-        }
-        self.signals().move_finished().emit(outcome as i32);
-    }
-
-    fn tick_predicted(
-        &mut self,
-        mut executor: Gd<PredictedMovementExecutor>,
-        delta: f64,
-    ) -> Option<Outcome> {
-        let turn = executor.bind_mut().begin_tick(delta);
-        if let Some(position) = turn.jump {
-            self.speedometer.note_jump(position);
-            self.replan();
-        }
-        if turn.is_corrected {
-            self.core.excuse();
-        }
-        if let Some(outcome) = turn.ending {
-            self.cut_short(outcome);
-        }
-        // Scripts run between these calls, and any of them may take the executor away.
-        for _ in 0..turn.steps {
-            let command = self.predicted()?.bind_mut().begin_step();
-            match command.map(|it| it.goal) {
-                Some(Some(goal)) => {
-                    (self.orders, self.on_arrived) = (self.orders + 1, None);
-                    self.core.move_to(goal);
+        let habitat = &parts.habitat;
+        let feet = parts.position - Vec3::Y * habitat.origin_height;
+        let goes_on = parts.rest.as_mut().is_some_and(|rest| {
+            state.unit.doze(
+                &mut habitat.membership.world.lock().crowd,
+                habitat.membership.agent,
+                feet,
+                holds_position,
+            ) && habitat.shift == Vec3::ZERO
+                && parts.body.position() == parts.position
+                && match (rest, &mut parts.body) {
+                    (Some(rest), Body::Character3D(body)) => rest.goes_on(body),
+                    _ => true,
                 }
-                Some(None) => self.cut_short(Outcome::Cancelled),
-                None => {}
-            }
-            let outcome = self.step(delta);
-            if let (Some(mut executor), Some(parts)) = (self.predicted(), self.parts()) {
-                let position = to_core(parts.body.get_global_position());
-                executor
-                    .bind_mut()
-                    .end_step(position, outcome, self.core.has_order());
-            }
-            if outcome.is_some() {
-                return outcome;
-            }
+        });
+        if !goes_on {
+            parts.rest = None;
         }
-        None
+        goes_on
     }
 
-    fn step(&mut self, delta: f64) -> Option<Outcome> {
-        let transform = self.parts()?.body.get_global_transform();
-        if !self.core.has_order()
-            && self
-                .rest
-                .as_mut()
-                .is_some_and(|it| it.goes_on(transform.origin))
-        {
-            return None;
+    /// Returns whether the body has jumped across a link at once.
+    pub(super) fn step(&mut self, delta: f64, is_held: bool, stands_fast: bool) -> bool {
+        if self.rests(stands_fast) {
+            return false;
         }
-        self.rest = None;
-        let position = to_core(transform.origin);
+        let Some(position) = self.locate() else {
+            return false;
+        };
+        self.aim_at_target(delta);
+        self.notice_map_change(delta);
+        self.serve_request(delta);
+        let is_grounded = self.is_grounded();
+        self.landing.observe(is_grounded, delta);
+        let (properties, tuning) = (self.properties(), self.tuning());
+        let turns_body = self.turns_body(&tuning);
+        let state = &mut **self;
+        let Some(parts) = state.parts.as_ref().filter(|it| it.is_current()) else {
+            return false;
+        };
+        let habitat = &parts.habitat;
+        if turns_body {
+            state.unit.facing.set_direction(parts.body.forward());
+        }
+        let (mut world, map) = (habitat.membership.world.lock(), habitat.map.lock());
+        world.read_obstacles();
+        let step = state.unit.step(&mut Surroundings {
+            crowd: &mut world.crowd,
+            agent: habitat.membership.agent,
+            ground: &map.ground(habitat.layers),
+            body: mover::Body {
+                position,
+                origin_height: habitat.origin_height,
+                radius: habitat.radius,
+                is_grounded,
+            },
+            settings: Settings {
+                top_speed: state.modifiers.apply(properties.move_speed)
+                    * properties.speed_multiplier,
+                tuning,
+                holds_position: properties.hold_position || stands_fast,
+                can_leave_navmesh: properties.can_leave_navmesh,
+                link_mode: properties.link_mode,
+                is_confined: !parts.body.has_physics()
+                    && !habitat.has_provider
+                    && !matches!(parts.executor, Executor::Scripted(_)),
+                is_held,
+            },
+            dt: delta,
+        });
+        drop((world, map));
+        self.carry_out(step, position, turns_body, delta);
+        matches!(step, Step::Hop(_))
+    }
+
+    /// Where the body is, once its region has carried it.
+    fn locate(&mut self) -> Option<Vec3> {
+        let parts = self.parts_mut()?;
+        let (position, shift) = (
+            parts.body.position(),
+            std::mem::take(&mut parts.habitat.shift),
+        );
         if !is_in_world(position) {
             self.complain("position", "its body's position is not finite, or is over 1,000 km from the origin. Teleport it back");
-            return self.core.stop().then_some(Outcome::Unreachable);
+            self.unit.end(Outcome::Unreachable);
+            return None;
         }
-        self.serve_request(delta);
-        let is_grounded = match self.scripted_executor() {
-            Some(executor) => self
-                .call_executor(executor, "is_grounded", &[])
-                .booleanize(),
-            None => self.parts()?.body.is_on_floor(),
-        };
-        self.landing.observe(is_grounded, delta);
-        let parts = self.parts()?;
-        let mut body = parts.body.clone();
-        let state = Body {
-            position,
-            origin_height: parts.origin_height,
-            forward: flat(to_core(-transform.basis.col_c())).normalize_or_zero(),
-            is_grounded,
-        };
-        let top_speed = self.modifiers.apply(self.move_speed) * self.speed_multiplier;
-        let motion = self
-            .core
-            .step(&state, top_speed, &self.checked_tuning(), delta);
-        if let Some(yaw) = motion.yaw {
-            let rotation = Vector3 {
-                y: yaw as f32,
-                ..body.get_global_rotation()
-            };
-            let _reentrant = (self.keep_alive(), self.base_mut());
-            body.set_global_rotation(rotation);
+        let is_untouched = std::mem::replace(&mut parts.position, position) == position;
+        if !(parts.body.has_physics() || is_untouched && parts.habitat.is_height_known) {
+            parts.measure_height(position);
         }
-        self.carry_out(body, position, motion.displacement, delta);
-        motion.outcome
-    }
-
-    fn scripted_executor(&self) -> Option<Gd<Node>> {
-        match self.executor()? {
-            Executor::Scripted(it) => Some(it),
-            _ => None,
-        }
-    }
-
-    fn carry_out(
-        &mut self,
-        mut body: Gd<CharacterBody3D>,
-        from: Vec3,
-        displacement: Vec3,
-        delta: f64,
-    ) {
-        if let Some(executor) = self.scripted_executor() {
-            self.call_executor(executor, "move", vslice![to_engine(displacement)]);
-            return;
-        }
-        let reentrant = (self.keep_alive(), self.base_mut());
-        slide::slide(&mut body, to_engine(displacement), delta);
-        drop(reentrant);
-        if !self.core.has_order() && (displacement.y == 0.0 || body.is_on_floor()) {
-            let position = body.get_global_position();
-            if to_core(position).distance(from) < STANDING {
-                self.rest = Rest::begin(&mut body, position);
+        match &parts.body {
+            _ if shift == Vec3::ZERO || !is_untouched => Some(position),
+            // The engine carries it in the move that is to come.
+            Body::Character3D(it) => Some(if it.get_platform_velocity() == Vector3::ZERO {
+                position
+            } else {
+                position + shift
+            }),
+            body => {
+                let mut body = body.clone();
+                parts.position += shift;
+                self.call_out(|| body.set_position(position + shift));
+                Some(position + shift)
             }
         }
     }
 
-    fn redraw(&mut self) {
-        let Some(parts) = self
-            .parts
-            .as_ref()
-            .filter(|_| self.debug_draw && self.core.has_order())
-        else {
-            self.overlay = None;
+    pub(super) fn aim_at_target(&mut self, delta: f64) {
+        let state = &mut **self;
+        let Some(parts) = state.parts.as_ref().filter(|_| state.unit.is_following()) else {
             return;
         };
-        if let Some(world) = parts.body.get_world_3d() {
-            let feet = to_core(parts.body.get_global_position()) - Vec3::Y * parts.origin_height;
-            let overlay = self
-                .overlay
-                .get_or_insert_with(|| PathOverlay::new(world.get_scenario()));
-            overlay.draw(feet, self.core.points_ahead());
+        let target = state
+            .target
+            .as_ref()
+            .and_then(|it| it.locate(parts.habitat.radius, parts.habitat.mask));
+        // Only a tick ends an order, so that it can be awaited.
+        if target.is_some() || delta > 0.0 {
+            state.unit.prepare(
+                parts.position - Vec3::Y * parts.habitat.origin_height,
+                target,
+                delta,
+            );
         }
+    }
+
+    fn is_grounded(&mut self) -> bool {
+        match self.parts_mut().map(|it| (&it.executor, &mut it.body)) {
+            Some((Executor::Scripted(it), body)) if body.dimension() == Dimension::Three => {
+                let executor = it.clone();
+                self.call_executor(executor, "is_grounded", &[])
+                    .booleanize()
+            }
+            Some((_, body)) => body.is_grounded(true),
+            None => true,
+        }
+    }
+
+    fn carry_out(&mut self, step: Step, from: Vec3, turns_body: bool, delta: f64) -> Option<()> {
+        let facing =
+            (turns_body && self.unit.facing.has_turned()).then(|| self.unit.facing.direction());
+        let (dimension, parts) = (self.dimension(), self.parts()?);
+        let mut body = parts.body.clone();
+        if let Executor::Scripted(executor) = parts.executor.clone() {
+            self.call_out(|| facing.map(|it| body.turn_to(it)));
+            let (method, argument) = match step {
+                Step::Slide(displacement) => ("move", displacement),
+                Step::Fly(to) => ("move", to - from),
+                Step::Hop(to) => ("teleport", to),
+                Step::Leave => return None,
+            };
+            self.parts()?;
+            if let Step::Hop(to) = step {
+                self.speedometer.expect_jump(to);
+            }
+            self.call_executor(executor, method, &[dimension.to_variant(argument)]);
+            let parts = self.parts_mut()?;
+            parts.position = parts.body.position();
+            return None;
+        }
+        let step = match step {
+            Step::Slide(displacement) if !body.has_physics() => {
+                let to = from + displacement.with_y(0.0);
+                Step::Fly(
+                    to.with_y(
+                        parts
+                            .height_at(to)
+                            .or_else(|| {
+                                self.unit.height_toward_next_corner(
+                                    from,
+                                    to,
+                                    parts.habitat.origin_height,
+                                )
+                            })
+                            .unwrap_or(to.y),
+                    ),
+                )
+            }
+            step => step,
+        };
+        self.call_out(|| {
+            if let Some(direction) = facing {
+                body.turn_to(direction);
+            }
+            match step {
+                _ if facing.is_some() && !body.is_in_tree() => {}
+                Step::Slide(displacement) => body.slide(displacement, delta),
+                Step::Fly(to) if body.has_physics() => body.fly(to, (to - from) / delta),
+                Step::Fly(to) if to.distance(from) < STANDING => {}
+                Step::Fly(to) => body.set_position(to),
+                Step::Hop(to) => body.place(to),
+                Step::Leave => {}
+            }
+        });
+        if let Step::Hop(to) = step {
+            self.speedometer.note_jump(to);
+        }
+        let is_at_rest = self.unit.is_at_rest();
+        let parts = self.parts.as_mut()?;
+        parts.position = parts.body.position();
+        if is_at_rest && parts.position.distance(from) < STANDING {
+            parts.rest = match (&mut parts.body, step) {
+                (Body::Character3D(body), Step::Slide(it)) if it.y == 0.0 || body.is_on_floor() => {
+                    Rest::begin(body).map(Some)
+                }
+                (Body::Character3D(_), _) => None,
+                _ => Some(None),
+            };
+        }
+        Some(())
     }
 }

@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use godot::prelude::*;
+use surefoot_topdown::path::Path;
 use surefoot_topdown::space::{Vec3, is_in_world};
 
-use super::Path;
-use crate::topdown::convert::{points_to_core, to_core};
+use crate::topdown::convert::{Dimension, points_to_core};
 
 /// Holds the first answer to one request. Its callable touches no node, so a provider may call it
 /// again, from any thread, or after the unit is gone.
@@ -14,14 +14,15 @@ use crate::topdown::convert::{points_to_core, to_core};
 pub struct Reply(Arc<OnceLock<Result<Path, String>>>);
 
 impl Reply {
-    pub fn callable(&self) -> Callable {
+    pub fn callable(&self, dimension: Dimension) -> Callable {
         let slot = self.0.clone();
         Callable::from_sync_fn("on_complete", move |arguments| {
             slot.get_or_init(|| {
                 Ok(Path {
                     points: arguments
                         .first()
-                        .map_or(Ok(Vec::new()), |it| read_points(it))?,
+                        .map_or(Ok(Vec::new()), |it| read_points(it, dimension))?,
+                    links: Vec::new(),
                     reaches_goal: arguments.get(1).is_none_or(|it| it.booleanize()),
                 })
             });
@@ -34,16 +35,21 @@ impl Reply {
 }
 
 /// The error says what it was instead.
-pub fn read_points(value: &Variant) -> Result<Vec<Vec3>, String> {
+pub fn read_points(value: &Variant, dimension: Dimension) -> Result<Vec<Vec3>, String> {
     let points: Option<Vec<Vec3>> = match value.get_type() {
         VariantType::NIL => Some(Vec::new()),
-        VariantType::PACKED_VECTOR3_ARRAY => value.try_to().ok().map(|it| points_to_core(&it)),
-        VariantType::ARRAY => value.try_to::<AnyArray>().ok().and_then(|array| {
-            array
-                .iter_shared()
-                .map(|it| it.try_to().ok().map(to_core))
-                .collect()
-        }),
+        VariantType::PACKED_VECTOR3_ARRAY if dimension == Dimension::Three => value
+            .try_to()
+            .ok()
+            .map(|it: PackedVector3Array| points_to_core(it.as_slice())),
+        VariantType::PACKED_VECTOR2_ARRAY if dimension == Dimension::Two => value
+            .try_to()
+            .ok()
+            .map(|it: PackedVector2Array| points_to_core(it.as_slice())),
+        VariantType::ARRAY => value
+            .try_to::<AnyArray>()
+            .ok()
+            .and_then(|array| array.iter_shared().map(|it| dimension.read(&it)).collect()),
         _ => None,
     };
     match points {

@@ -2,7 +2,7 @@ use godot::prelude::*;
 use surefoot_topdown::stitch::{self, Limits};
 
 use super::reply::read_points;
-use crate::topdown::convert::{points_to_engine, to_core, to_engine};
+use crate::topdown::convert::{Dimension, points_to_engine, to_core, to_engine};
 
 pub const MAX_QUERIES: i64 = 1024;
 
@@ -35,7 +35,10 @@ impl PathStitcher {
         };
         let path = stitch::stitch(to_core(from), to_core(to), limits, |from, to| {
             let leg = if query.is_valid() {
-                read_points(&query.call(vslice![to_engine(from), to_engine(to)]))
+                read_points(
+                    &query.call(vslice![to_engine(from), to_engine(to)]),
+                    Dimension::Three,
+                )
             } else {
                 Err("nothing, as it cannot be called".into())
             };

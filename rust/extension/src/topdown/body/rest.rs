@@ -13,9 +13,11 @@ const LOOK_EVERY: u32 = 8;
 /// Ticks of rest on a floor whose changes cannot be seen from its nodes, such as a `GridMap`.
 const BLIND_REST: u32 = 30;
 
+/// What a body rests on.
 pub struct Rest {
-    position: Vector3,
     floor: Option<Floor>,
+    /// What the body collides with: its mask, and the number of its exceptions.
+    filter: (u32, usize),
     ticks: u32,
 }
 
@@ -37,31 +39,48 @@ struct Footing {
 
 impl Rest {
     /// After a move that left the body where it was. None on a floor that is made to move.
-    pub fn begin(body: &mut Gd<CharacterBody3D>, position: Vector3) -> Option<Self> {
+    pub fn begin(body: &mut Gd<CharacterBody3D>) -> Option<Self> {
         let hit = body.get_last_slide_collision();
         let collider = hit
             .as_ref()
             .and_then(|it| it.get_collider()?.try_cast::<PhysicsBody3D>().ok());
-        let can_move = collider.is_some_and(|it| {
-            !it.try_cast::<StaticBody3D>()
-                .is_ok_and(|it| it.try_cast::<AnimatableBody3D>().is_err())
+        let is_still = collider.is_none_or(|it| {
+            it.try_cast::<StaticBody3D>().is_ok_and(|it| {
+                conveyor_of(&it) == Default::default() && it.try_cast::<AnimatableBody3D>().is_err()
+            })
         });
-        (!can_move).then(|| Self {
-            position,
+        is_still.then(|| Self {
             floor: hit.and_then(|it| Floor::of(&it.get_collider_shape()?.try_cast().ok()?)),
+            filter: filter_of(body),
             ticks: 0,
         })
     }
 
-    /// Called once a tick.
-    pub fn goes_on(&mut self, position: Vector3) -> bool {
+    /// Called once a tick, for as long as the body stays where it is.
+    pub fn goes_on(&mut self, body: &mut Gd<CharacterBody3D>) -> bool {
         self.ticks = self.ticks.wrapping_add(1);
-        position == self.position
-            && match &self.floor {
-                Some(floor) => !self.ticks.is_multiple_of(LOOK_EVERY) || floor.is_unchanged(),
-                None => self.ticks < BLIND_REST,
+        match &self.floor {
+            Some(floor) => {
+                !self.ticks.is_multiple_of(LOOK_EVERY)
+                    || floor.is_unchanged() && filter_of(body) == self.filter
             }
+            None => self.ticks < BLIND_REST,
+        }
     }
+}
+
+fn filter_of(body: &mut Gd<CharacterBody3D>) -> (u32, usize) {
+    (
+        body.get_collision_mask(),
+        body.get_collision_exceptions().len(),
+    )
+}
+
+fn conveyor_of(body: &StaticBody3D) -> (Vector3, Vector3) {
+    (
+        body.get_constant_linear_velocity(),
+        body.get_constant_angular_velocity(),
+    )
 }
 
 impl Floor {
@@ -90,10 +109,7 @@ impl Footing {
             shape: node.get_shape()?.instance_id(),
             layer: body.get_collision_layer(),
             is_enabled: body.can_process(),
-            conveyor: (
-                body.get_constant_linear_velocity(),
-                body.get_constant_angular_velocity(),
-            ),
+            conveyor: conveyor_of(&body),
         })
     }
 }

@@ -1,9 +1,9 @@
 //! Moving a `CharacterBody3D`.
 
-use godot::classes::{CharacterBody3D, Engine, KinematicCollision3D};
+use godot::classes::{CharacterBody3D, KinematicCollision3D};
 use godot::prelude::*;
 
-use crate::topdown::unit;
+use super::shape;
 
 /// Godot's default snap keeps a body on a 45° slope for moves up to about this long.
 const SNAPPED_MOVE: f32 = 0.095;
@@ -11,15 +11,6 @@ const SNAPPED_MOVE: f32 = 0.095;
 const STEP_HEIGHT: f32 = 0.49;
 /// How far on to a step the body may be put. A round foot needs more than a tick's move to stand.
 const STEP_REACHES: [f32; 4] = [0.0, 0.08, 0.16, 0.24];
-
-/// The time that `move_and_slide` would multiply the velocity by now.
-pub fn delta(node: &Node) -> f64 {
-    if Engine::singleton().is_in_physics_frame() {
-        node.get_physics_process_delta_time()
-    } else {
-        node.get_process_delta_time()
-    }
-}
 
 pub fn slide(body: &mut Gd<CharacterBody3D>, displacement: Vector3, delta: f64) {
     if delta <= 0.0 {
@@ -55,17 +46,6 @@ pub fn push(body: &mut Gd<CharacterBody3D>, motion: Vector3) {
     }
 }
 
-/// The caller must be ready for a notification, which the body passes on to all its children.
-pub fn place(body: &mut Gd<CharacterBody3D>, position: Vector3) {
-    body.set_velocity(Vector3::ZERO);
-    if body.is_inside_tree() {
-        body.set_global_position(position);
-        body.reset_physics_interpolation();
-    } else {
-        body.set_position(position);
-    }
-}
-
 /// For a body that something else moves, and whose own floor state is therefore out of date.
 pub fn is_over_floor(body: &mut Gd<CharacterBody3D>) -> bool {
     body.is_inside_tree() && {
@@ -90,7 +70,8 @@ fn step_up(body: &mut Gd<CharacterBody3D>, walk: Vector3) {
     }
     let start = body.get_global_transform();
     let least_upright = body.get_floor_max_angle().cos();
-    let highest = start.origin.y - unit::origin_height(body) as f32 + STEP_HEIGHT;
+    let highest = start.origin.y - shape::Outline::of(&body.clone().upcast()).origin_height as f32
+        + STEP_HEIGHT;
     let hit = KinematicCollision3D::new_gd();
     let mut sweep = |from: Transform3D, motion: Vector3| {
         let has_hit = body.test_move_ex(from, motion).collision(&hit).done();

@@ -1,0 +1,163 @@
+//! The triangles of one region, in a grid.
+
+use glam::I64Vec2;
+
+use crate::space::{STOREY, Transform, Vec2, Vec3, flat, is_in_world, share_of_segment};
+
+/// Polygons that move as one.
+pub struct Region {
+    /// The caller's name for it.
+    pub id: u64,
+    pub layers: u32,
+    /// Where they were when they were read.
+    triangles: Vec<[Vec3; 3]>,
+    bounds: (Vec2, Vec2),
+    cell_size: f64,
+    cell_count: I64Vec2,
+    cells: Vec<Vec<u32>>,
+    /// From where it was read to where it is, and back.
+    placement: Option<(Transform, Transform)>,
+    /// How it has moved in this tick.
+    motion: Option<Transform>,
+}
+
+impl Region {
+    /// Takes convex polygons, in either winding.
+    pub fn new(id: u64, layers: u32, polygons: &[Vec<Vec3>]) -> Self {
+        let fans = polygons
+            .iter()
+            .flat_map(|it| (2..it.len()).map(|i| [it[0], it[i - 1], it[i]]));
+        let is_sound =
+            |it: &[Vec3; 3]| it.iter().copied().all(is_in_world) && double_area(it).abs() > 1e-9;
+        let triangles: Vec<_> = fans.filter(is_sound).collect();
+        let bounds = bounds_of(triangles.iter().flatten());
+        let size = (bounds.1 - bounds.0).max(Vec2::ZERO);
+        let count = triangles.len().max(1) as f64;
+        let cell_size = (size.element_product() / count / 2.0)
+            .sqrt()
+            .max(size.max_element() / count / 2.0)
+            .max(0.1);
+        let cell_count = (size / cell_size).as_i64vec2() + 1;
+        let mut region = Self {
+            id,
+            layers,
+            triangles: Vec::new(),
+            bounds,
+            cell_size,
+            cell_count,
+            cells: Vec::new(),
+            placement: None,
+            motion: None,
+        };
+        let mut cells = vec![Vec::new(); cell_count.element_product() as usize];
+        for (index, triangle) in triangles.iter().enumerate() {
+            let (low, high) = bounds_of(triangle.iter());
+            for cell in region.cells_between(low, high) {
+                cells[cell].push(index as u32);
+            }
+        }
+        (region.triangles, region.cells) = (triangles, cells);
+        region
+    }
+
+    /// Called once a tick, with how it has moved since the last.
+    pub fn set_motion(&mut self, motion: Option<Transform>) {
+        self.motion = motion;
+        if let Some(motion) = motion {
+            let placement = self.placement.map_or(motion, |it| motion * it.0);
+            self.placement = Some((placement, placement.inverse()));
+        }
+    }
+
+    pub fn has_moved(&self) -> bool {
+        self.motion.is_some()
+    }
+
+    /// Where this tick has taken something that was on the region at `point`.
+    pub fn carry(&self, point: Vec3) -> Vec3 {
+        self.motion.map_or(point, |it| it.transform_point3(point))
+    }
+
+    /// Its nearest point on the same storey, if one is within `reach` horizontally.
+    pub fn nearest(&self, point: Vec3, reach: f64) -> Option<Vec3> {
+        self.project(point)
+            .or_else(|| self.nearest_edge(point, reach))
+    }
+
+    /// Its point straight above or below.
+    pub(super) fn project(&self, point: Vec3) -> Option<Vec3> {
+        self.best(point, 0.0, |it, point| {
+            let weights =
+                [(1, 2), (2, 0), (0, 1)].map(|(a, b)| double_area(&[point, it[a], it[b]]));
+            let weights = Vec3::from(weights) / double_area(it);
+            (weights.min_element() >= -1e-9)
+                .then(|| point.with_y(weights.dot(it.map(|it| it.y).into())))
+        })
+    }
+
+    pub(super) fn nearest_edge(&self, point: Vec3, reach: f64) -> Option<Vec3> {
+        self.best(point, reach, |it, point| {
+            let on_edges = [(0, 1), (1, 2), (2, 0)].map(|(a, b)| {
+                it[a].lerp(
+                    it[b],
+                    share_of_segment(flat(point), flat(it[a]), flat(it[b])),
+                )
+            });
+            let distance = |it: &Vec3| flat(*it - point).length_squared();
+            let nearest = on_edges
+                .into_iter()
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            nearest.filter(|it| distance(it) <= reach * reach)
+        })
+    }
+
+    fn best(
+        &self,
+        point: Vec3,
+        reach: f64,
+        find: impl Fn(&[Vec3; 3], Vec3) -> Option<Vec3>,
+    ) -> Option<Vec3> {
+        let point = self
+            .placement
+            .map_or(point, |it| it.1.transform_point3(point));
+        let (low, high) = (flat(point) - reach, flat(point) + reach);
+        if !(low.cmple(self.bounds.1).all() && high.cmpge(self.bounds.0).all()) {
+            return None;
+        }
+        let mut best = (f64::INFINITY, None);
+        for &index in self.cells_between(low, high).flat_map(|it| &self.cells[it]) {
+            let Some(found) = find(&self.triangles[index as usize], point) else {
+                continue;
+            };
+            // Height only tells floors apart. On a slope, the true nearest point lies to one side.
+            let rise = (found.y - point.y).abs();
+            let distance = flat(found - point).length() + rise * 1e-3;
+            if rise < STOREY && distance < best.0 {
+                best = (distance, Some(found));
+            }
+        }
+        best.1.map(|found| {
+            self.placement
+                .map_or(found, |it| it.0.transform_point3(found))
+        })
+    }
+
+    fn cells_between(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = usize> + use<> {
+        let cell = |point: Vec2| {
+            let cell = ((point - self.bounds.0) / self.cell_size).as_i64vec2();
+            cell.clamp(I64Vec2::ZERO, self.cell_count - 1)
+        };
+        let (low, high, width) = (cell(low), cell(high), self.cell_count.x);
+        (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| (y * width + x) as usize))
+    }
+}
+
+fn double_area(triangle: &[Vec3; 3]) -> f64 {
+    flat(triangle[1] - triangle[0]).perp_dot(flat(triangle[2] - triangle[0]))
+}
+
+fn bounds_of<'a>(points: impl Iterator<Item = &'a Vec3>) -> (Vec2, Vec2) {
+    points.fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(low, high), &it| {
+        (low.min(flat(it)), high.max(flat(it)))
+    })
+}

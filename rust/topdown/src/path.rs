@@ -1,0 +1,83 @@
+//! What a path provider answers with.
+
+use crate::navmesh::Walkable;
+use crate::space::{Vec3, distance_to_segment, flat, flat_distance, with_height};
+
+/// A way through the world. No points means that there is none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path {
+    pub points: Vec<Vec3>,
+    /// In the order in which they are crossed.
+    pub links: Vec<Link>,
+    pub reaches_goal: bool,
+}
+
+/// An off-mesh link: the segment of a path that begins at the point `start`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    pub start: usize,
+    /// The caller's name for it.
+    pub id: u64,
+}
+
+impl Path {
+    /// A whole path with no links.
+    pub fn through(points: Vec<Vec3>) -> Self {
+        Self {
+            points,
+            links: Vec::new(),
+            reaches_goal: true,
+        }
+    }
+
+    /// Keeps a body of this radius off the corners at which the navmesh `touches_wall`.
+    pub fn round_corners(
+        &mut self,
+        radius: f64,
+        ground: &dyn Walkable,
+        touches_wall: impl Fn(Vec3) -> bool,
+    ) {
+        self.drop_straight_points();
+        let corners = self.points.clone();
+        for (index, it) in corners.windows(3).enumerate() {
+            let [incoming, outgoing] =
+                [it[1] - it[0], it[2] - it[1]].map(|it| flat(it).normalize_or_zero());
+            let outward = (incoming - outgoing).normalize_or_zero();
+            let has_room = |distance: &f64| {
+                ground.contains(it[1] + with_height(outward * 2.0 * distance, 0.0))
+            };
+            let distance = [1.2, 0.8, 0.4]
+                .map(|it| it * radius)
+                .into_iter()
+                .find(has_room);
+            if let Some(distance) =
+                distance.filter(|_| !self.is_link_end(index + 1) && touches_wall(it[1]))
+            {
+                self.points[index + 1] += with_height(outward * distance, 0.0);
+            }
+        }
+    }
+
+    /// The engine puts a point wherever a straight line enters another polygon.
+    fn drop_straight_points(&mut self) {
+        const STRAIGHT: f64 = 2e-3;
+        for index in (1..self.points.len().saturating_sub(1)).rev() {
+            let [before, point, after] = [index - 1, index, index + 1].map(|it| self.points[it]);
+            let is_straight = distance_to_segment(flat(point), flat(before), flat(after))
+                < STRAIGHT
+                || flat_distance(before, point) < STRAIGHT;
+            if is_straight && !self.is_link_end(index) {
+                self.points.remove(index);
+                for link in self.links.iter_mut().filter(|it| it.start > index) {
+                    link.start -= 1;
+                }
+            }
+        }
+    }
+
+    fn is_link_end(&self, index: usize) -> bool {
+        self.links
+            .iter()
+            .any(|it| it.start == index || it.start + 1 == index)
+    }
+}
