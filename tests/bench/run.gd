@@ -2,7 +2,9 @@ extends SceneTree
 ## Runs each benchmark whose name contains the argument. See docs/performance.md.
 
 ## Memory comes first, since what the others have freed would hide any growth.
-const NAMES := ["memory", "bakes", "paths", "zones", "flying", "crowd", "units"]
+const NAMES := [
+	"memory", "bakes", "paths", "zones", "flying", "crowd", "units", "jams", "armies", "network"
+]
 
 
 func _initialize() -> void:

@@ -1,9 +1,9 @@
-extends "res://tests/bench/bench.gd"
+extends "res://tests/bench/ground_3d.gd"
 ## Click-to-move units among pillars, beside a script with a NavigationAgent3D.
 
 const COUNT := 200
 const TICKS := 1200
-const HALF := 30.0
+const HALF := 30
 
 
 class Scripted:
@@ -26,7 +26,7 @@ class Scripted:
 
 
 func run() -> void:
-	await _build_ground()
+	await build_pillars(HALF)
 	var bodies := []
 	for index in COUNT:
 		var body := Scripted.new()
@@ -36,9 +36,7 @@ func run() -> void:
 	bodies.clear()
 	for index in COUNT:
 		var body := _add_unit(CharacterBody3D.new())
-		var mover := ClickToMove.new()
-		body.add_child(NavMeshPathProvider.new())
-		body.add_child(mover)
+		var mover := add_mover(body)
 		mover.move_finished.connect(func(_result): mover.move_to(_spot()))
 		mover.move_to(_spot())
 		bodies.append(body)
@@ -55,44 +53,10 @@ func _time_and_free(bodies: Array) -> float:
 	return median(times)
 
 
-func _build_ground() -> void:
-	var region := NavigationRegion3D.new()
-	region.navigation_mesh = NavigationMesh.new()
-	region.navigation_mesh.geometry_parsed_geometry_type = (
-		NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
-	)
-	var ground := StaticBody3D.new()
-	region.add_child(ground)
-	_add_box(ground, Vector3.DOWN / 2, Vector3(2 * HALF, 1, 2 * HALF))
-	for x in range(-24, 25, 8):
-		for z in range(-24, 25, 8):
-			_add_box(ground, Vector3(x, 1, z), Vector3(1.5, 2, 1.5))
-	add_child(region)
-	region.bake_navigation_mesh(false)
-	while NavigationServer3D.map_get_iteration_id(region.get_navigation_map()) < 2:
-		await get_tree().physics_frame
-
-
-func _add_box(body: StaticBody3D, center: Vector3, size: Vector3) -> void:
-	var shape := CollisionShape3D.new()
-	shape.shape = BoxShape3D.new()
-	shape.shape.size = size
-	shape.position = center
-	body.add_child(shape)
-
-
 func _add_unit(body: CharacterBody3D) -> CharacterBody3D:
-	var shape := CollisionShape3D.new()
-	shape.shape = CapsuleShape3D.new()
-	shape.shape.radius = 0.4
-	shape.position.y = 1.0
-	body.add_child(shape)
 	body.collision_layer = 2
-	body.position = _spot()
-	add_child(body)
-	return body
+	return add_capsule(body, _spot())
 
 
-## In a lane between the pillars.
 func _spot() -> Vector3:
-	return Vector3(random.randi_range(-4, 3) * 8 + 4, 0.0, random.randf_range(-28, 28))
+	return spot_among_pillars(HALF)
