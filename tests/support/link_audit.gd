@@ -67,6 +67,9 @@ func _judge(walker: Walker, trial: Dictionary) -> String:
 	var flights := walker.flights()
 	if trial.link.is_aboard and flights.size() == 2:
 		flights.erase(NavPath2D.LINK_RIDE)
+	if trial.link.type == NavPath2D.LINK_CROUCH:
+		# A tunnel may have falls and drops in it, and end in one.
+		flights = flights.slice(0, 1)
 	if flights != [trial.link.type] or SurefootProbe.get_setbacks(walker.agent) > 0:
 		return "not on the first try"
 	if trial.link.is_aboard:

@@ -54,6 +54,17 @@ static func add_ladders(level: Node2D, level_seed: int, size := Vector2i(40, 20)
 			Levels.paint(layer, at + Vector2i(0, y), "-" if y == 0 else rung)
 
 
+## Adds ceilings a cell over parts of what there is to stand on.
+static func add_roofs(level: Node2D, level_seed: int) -> void:
+	var random := RandomNumberGenerator.new()
+	random.seed = level_seed
+	var layer: TileMapLayer = level.get_child(0)
+	var is_free := func(cell: Vector2i): return layer.get_cell_source_id(cell) < 0
+	for cell in layer.get_used_cells():
+		if is_free.call(cell + Vector2i.UP) and random.randf() < 0.22:
+			Levels.paint(layer, cell + Vector2i.UP * 2, _pick(random, ["#", "#", "i", "r", "v"]))
+
+
 static func _paint_ground(
 	layer: TileMapLayer, random: RandomNumberGenerator, size: Vector2i
 ) -> void:

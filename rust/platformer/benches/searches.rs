@@ -33,6 +33,7 @@ fn main() {
     let spec = WalkerSpec {
         profile: Profile::DEFAULT,
         outline: None,
+        crouch_outline: None,
         mask: 1,
         tick_rate: 60,
     };

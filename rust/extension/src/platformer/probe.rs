@@ -1,7 +1,7 @@
 //! A way in for the link audit, which must take links that no path would choose.
 
 use godot::prelude::*;
-use surefoot_platformer::geometry::Span;
+use surefoot_platformer::geometry::{Aabb, Span};
 use surefoot_platformer::{Graph, LinkId, LinkKind, NavLocation, Route, SurfaceId};
 
 use super::agents::NavAgent2D;
@@ -20,7 +20,7 @@ impl SurefootProbe {
         pages.map(|page| GString::from(&page)).collect()
     }
 
-    /// The ways in the agent's graph that leave the ground: flights, and whole climbs and rides. Each
+    /// The ways in the agent's graph that leave the ground: flights, and whole climbs, rides and tunnels. Each
     /// has an `id`, a `type`, and the feet at both ends of its take-off window in `from` and of its
     /// landing window in `to`. With `is_aboard` it ends on a deck, wherever that has gone by then.
     #[func]
@@ -35,10 +35,16 @@ impl SurefootProbe {
         };
         let describe = |((from, links), id): ((SurfaceId, Vec<LinkId>), i32)| {
             let (takeoff, ..) = graph.link_windows(links[0]);
-            let (_, landing, to) = graph.link_windows(links[links.len() - 1]);
+            let last = links[links.len() - 1];
+            let (_, mut landing, to) = graph.link_windows(last);
+            if graph.link_kind(last) == LinkKind::Walk {
+                // No order ends at the very end of a floor, which may be against a wall or on a lip.
+                let floor = Aabb::around(graph.line(to).iter().copied());
+                landing = floor.x().inset(0.5).toward(landing);
+            }
             vdict! {
                 "id" => id,
-                "type" => graph.link_kind(links[0]) as i32,
+                "type" => kind_of(&graph, links[0]) as i32,
                 "from" => &ends(from, takeoff),
                 "to" => &ends(to, landing),
                 "is_aboard" => graph.is_platform(to),
@@ -86,7 +92,7 @@ fn passages(graph: &Graph) -> impl Iterator<Item = (SurfaceId, Vec<LinkId>)> {
     let floors = graph.surfaces().filter(|it| is_floor(graph, *it));
     floors.flat_map(move |floor| {
         let exits = graph.exits(floor);
-        let exits = exits.filter(|link| graph.link_kind(*link) != LinkKind::Walk);
+        let exits = exits.filter(|link| kind_of(graph, *link) != LinkKind::Walk);
         exits.flat_map(move |link| {
             runs(graph, vec![link])
                 .into_iter()
@@ -115,5 +121,15 @@ fn runs(graph: &Graph, begun: Vec<LinkId>) -> Vec<Vec<LinkId>> {
 }
 
 fn is_floor(graph: &Graph, surface: SurfaceId) -> bool {
-    !graph.is_ladder(surface) && !graph.is_platform(surface)
+    !graph.is_ladder(surface) && !graph.is_platform(surface) && !graph.is_low(surface)
+}
+
+/// A step onto a low surface begins a crouch.
+fn kind_of(graph: &Graph, link: LinkId) -> LinkKind {
+    let kind = graph.link_kind(link);
+    if kind == LinkKind::Walk && graph.is_low(graph.link_windows(link).2) {
+        LinkKind::Crouch
+    } else {
+        kind
+    }
 }

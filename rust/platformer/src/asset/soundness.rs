@@ -47,7 +47,8 @@ fn are_floors_sound(floors: &Floors) -> bool {
         .surfaces
         .iter()
         .all(|surface| is_line(&surface.points))
-        && floors.pads.iter().all(|pad| {
+        && (floors.crouched.iter()).all(|it| it.first_low as usize <= floors.surfaces.len())
+        && floors.pads.iter().chain(floors.felt(true).1).all(|pad| {
             (pad.surface as usize) < floors.surfaces.len()
                 && is_span(pad.span)
                 && is_span(Span::at(pad.y))

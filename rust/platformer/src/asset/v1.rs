@@ -154,6 +154,7 @@ impl WalkerSpec {
                 moves: crate::Moves::NONE,
             },
             outline: load_shape(self.outline)?,
+            crouch_outline: None,
             mask: self.mask,
             tick_rate: self.tick_rate,
         })
@@ -166,6 +167,7 @@ impl Chunk {
             points: points.into_iter().map(Vec2::from).collect(),
         };
         let floors = graph::Floors {
+            crouched: None,
             surfaces: self.surfaces.into_iter().map(surface).collect(),
             pads: convert(self.pads),
             obstacles: load_all(self.obstacles, Obstacle::load)?,

@@ -26,6 +26,7 @@ pub struct WalkerSpec {
     plain: v1::WalkerSpec,
     #[serde(with = "Moves")]
     moves: crate::Moves,
+    crouch_outline: Option<Vec<Point>>,
 }
 
 /// The stored layout of the live type. It stops compiling when that gains a field.
@@ -58,8 +59,16 @@ pub struct Chunk {
     pads: Vec<Pad>,
     obstacles: Vec<(Obstacle, Option<Valve>)>,
     ladders: Vec<Aabb>,
+    crouched: Option<CrouchedFloors>,
     links: Vec<Link>,
     depends_on: Aabb,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CrouchedFloors {
+    first_low: u32,
+    pads: Vec<Pad>,
+    obstacles: Vec<(Obstacle, Option<Valve>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -121,12 +130,16 @@ impl WalkerSpec {
         Self {
             plain,
             moves: profile.moves,
+            crouch_outline: spec.crouch_outline.as_ref().map(store_shape),
         }
     }
 
     pub fn load(self) -> Option<crate::WalkerSpec> {
         let mut spec = self.plain.load()?;
         spec.profile.moves = self.moves;
+        if let Some(points) = self.crouch_outline {
+            spec.crouch_outline = Some(Convex::hull(points.into_iter().map(Vec2::from))?);
+        }
         Some(spec)
     }
 }
@@ -141,6 +154,7 @@ impl Chunk {
             pads: convert(&floors.pads),
             obstacles: floors.obstacles.iter().map(store_obstacle).collect(),
             ladders: convert(floors.ladders.iter().copied()),
+            crouched: floors.crouched.as_deref().map(CrouchedFloors::store),
             links: links.links.iter().filter_map(Link::store).collect(),
             depends_on: links.depends_on.into(),
         }
@@ -152,6 +166,10 @@ impl Chunk {
             pads: convert(self.pads),
             obstacles: load_all(self.obstacles, load_obstacle)?,
             ladders: convert(self.ladders),
+            crouched: match self.crouched {
+                Some(crouched) => Some(Box::new(crouched.load()?)),
+                None => None,
+            },
         };
         let links = graph::Links {
             links: load_all(self.links, Link::load)?,
@@ -162,6 +180,24 @@ impl Chunk {
             fingerprint: self.fingerprint,
             floors: Arc::new(floors),
             links: Arc::new(links),
+        })
+    }
+}
+
+impl CrouchedFloors {
+    fn store(floors: &graph::CrouchedFloors) -> Self {
+        Self {
+            first_low: floors.first_low,
+            pads: convert(&floors.pads),
+            obstacles: floors.obstacles.iter().map(store_obstacle).collect(),
+        }
+    }
+
+    fn load(self) -> Option<graph::CrouchedFloors> {
+        Some(graph::CrouchedFloors {
+            first_low: self.first_low,
+            pads: convert(self.pads),
+            obstacles: load_all(self.obstacles, load_obstacle)?,
         })
     }
 }

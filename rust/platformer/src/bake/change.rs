@@ -26,12 +26,17 @@ impl Change {
                     ..*old
                 } == *new
         };
-        matched(&old.pads, &new.pads, is_same, |pad| {
-            area = area.union(Aabb::new(pad.span, Span::at(pad.y)))
-        });
-        matched(&old.obstacles, &new.obstacles, PartialEq::eq, |obstacle| {
-            area = area.union(obstacle.bounds)
-        });
+        let can_crouch = old.crouched.is_some() || new.crouched.is_some();
+        for is_crouched in [false].into_iter().chain(can_crouch.then_some(true)) {
+            let [(_, old_pads, old_obstacles), (_, pads, obstacles)] =
+                [old, new].map(|it| it.felt(is_crouched));
+            matched(old_pads, pads, is_same, |pad| {
+                area = area.union(Aabb::new(pad.span, Span::at(pad.y)))
+            });
+            matched(old_obstacles, obstacles, PartialEq::eq, |obstacle| {
+                area = area.union(obstacle.bounds)
+            });
+        }
         Self { area, surfaces }
     }
 }

@@ -78,16 +78,20 @@ impl Bake {
             let mut detours: Vec<Link> = Vec::new();
             let closed = (overlay.closed_bakes.iter()).filter_map(|bake| find(bake, chunk.key));
             let closed = closed.filter(|it| !Arc::ptr_eq(&it.links, &chunk.links));
-            for link in closed
-                .flat_map(|it| &it.links.links)
-                .filter(|it| !it.is_step())
-            {
+            let links = closed.flat_map(|it| {
+                it.links
+                    .links
+                    .iter()
+                    .map(|link| (link, it.floors.is_low(link.from)))
+            });
+            for (link, is_crouched) in links.filter(|(link, _)| !link.is_step()) {
                 let is_same = |other: &Link| {
                     (other.start, other.end) == (link.start, link.end)
                         && other.traversal == link.traversal
                 };
                 if !chunk.links.links.iter().chain(&detours).any(is_same) {
-                    detours.extend(self.reattached(link, chunk));
+                    let link = self.reattached(link, chunk);
+                    detours.extend(link.filter(|it| chunk.floors.is_low(it.from) == is_crouched));
                 }
             }
             overlay.links.extend(detours.into_iter().map(|link| {

@@ -14,7 +14,8 @@ use super::BakeError;
 /// piece needs none, since nothing gets there.
 pub fn chunk_keys(terrain: &Terrain, walker: &Walker) -> Result<Vec<ChunkKey>, BakeError> {
     let grid = terrain.grid();
-    let growth = walker.outline.reflected().bounds().grown(Vec2::ONE);
+    let room = walker.room();
+    let growth = Aabb::around([-room.min, -room.max]).grown(Vec2::ONE);
     let mut keys = FxHashSet::default();
     let mut add = |area: Aabb| {
         keys.extend(grid.keys_in(area.plus(growth)));

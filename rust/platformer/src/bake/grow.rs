@@ -42,9 +42,7 @@ struct Cover {
 /// The part of the terrain that can affect the chunk that covers `area`.
 pub fn reach(area: Aabb, walker: &Walker) -> Aabb {
     let cap = Vec2::new(0.0, walker.cell);
-    surrounding(area, walker)
-        .plus(walker.outline.bounds())
-        .grown(cap)
+    surrounding(area, walker).plus(walker.room()).grown(cap)
 }
 
 /// The edges within `area` that the walker can stand on, and the obstacles that touch it.

@@ -12,7 +12,7 @@ pub fn links(chunk: ChunkKey, floors: &FloorMap, grid: ChunkGrid, walker: &Walke
     let mut arcs = Arcs::new(Neighborhood::new(floors, grid), walker);
     let mut links = Vec::new();
     let mut pads = &own.pads[..];
-    for (surface, index) in own.surfaces.iter().zip(0..) {
+    for (surface, index) in own.standing_surfaces().iter().zip(0..) {
         let (own_pads, later) = pads.split_at(pads.partition_point(|pad| pad.surface == index));
         pads = later;
         link_surface(
@@ -24,11 +24,54 @@ pub fn links(chunk: ChunkKey, floors: &FloorMap, grid: ChunkGrid, walker: &Walke
             &mut links,
         );
     }
+    let crouched = crouched_links(chunk, floors, grid, walker, &mut links);
     links.shrink_to_fit();
     Links {
         links,
-        depends_on: arcs.around.looked_at(),
+        depends_on: arcs.around.looked_at().union(crouched),
     }
+}
+
+/// Adds the steps onto low surfaces and all that leaves them, and returns the area that it looked at.
+fn crouched_links(
+    chunk: ChunkKey,
+    floors: &FloorMap,
+    grid: ChunkGrid,
+    walker: &Walker,
+    links: &mut Vec<Link>,
+) -> Aabb {
+    let (own, Some(crouched)) = (&floors[&chunk], walker.crouched()) else {
+        return Aabb::EMPTY;
+    };
+    let mut arcs = Arcs::new(Neighborhood::crouched(floors, grid), crouched);
+    let (surfaces, pads, _) = own.felt(true);
+    for (surface, index) in surfaces.iter().zip(0..) {
+        let (from, line) = (SurfaceRef { chunk, index }, &surface.points[..]);
+        if own.is_low(index) {
+            let [first, last] =
+                [index, index + 1].map(|it| pads.partition_point(|pad| pad.surface < it));
+            link_surface(
+                from,
+                line,
+                &pads[first..last],
+                &own.ladders,
+                &mut arcs,
+                links,
+            );
+            continue;
+        }
+        for direction in [-1.0, 1.0] {
+            arcs.around.move_on();
+            let step = walk::find::step(from, line, direction, &mut arcs.around, crouched);
+            let step = step.filter(|(link, _)| floors[&link.to.chunk].is_low(link.to.index));
+            links.extend(step.map(|(link, _)| Link {
+                cost: link.cost + walker.spec().profile.moves.move_cost,
+                ..link
+            }));
+        }
+    }
+    links.sort_by_key(|link| link.from);
+    arcs.around.looked_at()
 }
 
 fn link_surface<'a>(

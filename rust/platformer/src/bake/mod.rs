@@ -13,6 +13,7 @@ mod links;
 mod pads;
 mod surfaces;
 mod task;
+mod tunnels;
 
 pub use job::{Job, JobError, Outcome};
 pub use task::Task;
@@ -191,7 +192,8 @@ impl Bake {
         let floors = match self.previous.get(&key) {
             Some(old) if old.fingerprint == fingerprint => old.floors.clone(),
             old => {
-                let new = surfaces::floors(&self.terrain, &self.walker, area);
+                let mut new = surfaces::floors(&self.terrain, &self.walker, area);
+                tunnels::add(&mut new, &self.terrain, &self.walker, area);
                 let same = old.filter(|old| *old.floors == new);
                 same.map_or_else(|| Arc::new(new), |old| old.floors.clone())
             }

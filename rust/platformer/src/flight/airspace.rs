@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::geometry::Vec2;
+use crate::geometry::{Aabb, Vec2};
 use crate::plan::budget;
 use crate::terrain::Terrain;
 use crate::{WalkerError, limits};
@@ -110,7 +110,8 @@ impl Airspace {
         let work = search.work;
         let mut lead_in = self.way_out_of_zones(from);
         let from = lead_in.pop().unwrap_or(from);
-        let Some(start) = self.way_in(search, from) else {
+        let is_known = |at: &Vec2| self.terrain().knows_of(Aabb::at(*at + self.body.center));
+        let Some(start) = self.way_in(search, from).filter(is_known) else {
             return false;
         };
         points.push(start);

@@ -75,6 +75,12 @@ impl Aabb {
         }
     }
 
+    /// `None` unless what they share has a width and a height.
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
+        min.cmplt(max).all().then_some(Self { min, max })
+    }
+
     pub fn grown(self, by: Vec2) -> Self {
         Self {
             min: self.min - by,

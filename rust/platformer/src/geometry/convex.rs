@@ -160,6 +160,19 @@ impl Convex {
         (inside.lo <= inside.hi).then_some(inside)
     }
 
+    /// The part inside `area`, which may be endless.
+    pub(crate) fn cropped(&self, area: Aabb) -> Option<Self> {
+        let frame = area.intersection(self.bounds().grown(Vec2::ONE))?;
+        let rectangle = Self::rectangle(frame);
+        let ends = |shape: &Self, (a, b): (Vec2, Vec2)| {
+            let share = shape.clip(a, b, |_| 0.0)?;
+            Some([share.lo, share.hi].map(|it| a.lerp(b, it)))
+        };
+        let own = self.edges().filter_map(|edge| ends(&rectangle, edge));
+        let cuts = rectangle.edges().filter_map(|edge| ends(self, edge));
+        Self::hull(own.chain(cuts).flatten())
+    }
+
     /// Whether `point` is inside or within about `slack` of it.
     pub fn contains(&self, point: Vec2, slack: f64) -> bool {
         self.clip(point, point, |_| slack).is_some()

@@ -55,3 +55,12 @@ pub fn highest(line: &[Vec2], columns: Span) -> f64 {
         .chain(ends)
         .fold(f64::INFINITY, |y, point| y.min(point.y))
 }
+
+/// The part between two columns. A lip at either of them is left out.
+pub fn part(line: &[Vec2], columns: Span) -> impl Iterator<Item = Vec2> {
+    let inside = columns.inset(1e-6);
+    let corners = line.iter().copied().filter(move |it| inside.contains(it.x));
+    let [first, last] =
+        [-1.0, 1.0].map(|end| point_at(line, inside.end(end)).with_x(columns.end(end)));
+    [first].into_iter().chain(corners).chain([last])
+}

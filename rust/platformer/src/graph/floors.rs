@@ -13,6 +13,18 @@ pub(crate) struct Floors {
     pub obstacles: Vec<Obstacle>,
     /// Where a climber goes down by a ladder, and so does not drop.
     pub ladders: Vec<Aabb>,
+    /// For a walker that can crouch.
+    pub crouched: Option<Box<CrouchedFloors>>,
+}
+
+/// The same chunk as the walker feels it while it crouches.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct CrouchedFloors {
+    /// The surfaces from this index on are low: too low to stand on. They have only the pads in here.
+    pub first_low: u32,
+    /// On low surfaces and others, in the order of their surfaces.
+    pub pads: Vec<LandingPad>,
+    pub obstacles: Vec<Obstacle>,
 }
 
 /// Where the feet go on a stretch of floor that can be walked both ways. A segment too steep to
@@ -57,6 +69,26 @@ pub(crate) enum Valve {
     Left,
     Right,
     Down,
+}
+
+impl Floors {
+    pub fn is_low(&self, surface: u32) -> bool {
+        (self.crouched.as_ref()).is_some_and(|it| surface >= it.first_low)
+    }
+
+    /// The surfaces that are not low.
+    pub fn standing_surfaces(&self) -> &[Surface] {
+        let count = self.crouched.as_ref().map(|it| it.first_low as usize);
+        &self.surfaces[..count.unwrap_or(self.surfaces.len())]
+    }
+
+    /// The surfaces, pads and obstacles that there are for a walker that is crouched, or is not.
+    pub fn felt(&self, is_crouched: bool) -> (&[Surface], &[LandingPad], &[Obstacle]) {
+        match self.crouched.as_ref().filter(|_| is_crouched) {
+            Some(crouched) => (&self.surfaces, &crouched.pads, &crouched.obstacles),
+            None => (self.standing_surfaces(), &self.pads, &self.obstacles),
+        }
+    }
 }
 
 impl Valve {

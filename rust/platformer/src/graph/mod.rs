@@ -8,12 +8,13 @@ mod locate;
 mod neighborhood;
 mod overlay;
 mod search_graph;
+mod tunnels;
 mod zones;
 
 use closures::ClosureCache;
 use components::Components;
 pub use components::Reach;
-pub(crate) use floors::{Floors, LandingPad, Obstacle, Surface, Valve};
+pub(crate) use floors::{CrouchedFloors, Floors, LandingPad, Obstacle, Surface, Valve};
 pub(crate) use link::{Link, Links, SurfaceRef};
 pub(crate) use neighborhood::{FloorMap, LandingTarget, Neighborhood};
 pub(crate) use overlay::{Overlay, OverlayKind};
@@ -80,6 +81,7 @@ pub struct Graph {
     homes: Vec<u32>,
     search_graph: SearchGraph,
     zones: ZoneMap,
+    has_low_surfaces: bool,
     /// Worked out when first needed, so that a rebake does not pay for them.
     components: OnceLock<Components>,
     reversed: OnceLock<SearchGraph>,
@@ -113,6 +115,8 @@ impl Graph {
             first_surface: offsets(chunks.iter().map(|chunk| chunk.floors.surfaces.len())),
             first_link: offsets(chunks.iter().map(|chunk| chunk.links.links.len())),
             homes: homes.collect(),
+            has_low_surfaces: (chunks.iter())
+                .any(|it| it.floors.standing_surfaces().len() < it.floors.surfaces.len()),
             chunks,
             overlay,
             revision,

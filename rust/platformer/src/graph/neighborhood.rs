@@ -26,6 +26,8 @@ pub struct Neighborhood<'a> {
     floors: &'a FloorMap,
     grid: ChunkGrid,
     looked_at: Aabb,
+    /// Whether it is for a crouched walker, which alone sees low surfaces.
+    is_crouched: bool,
     /// A deck to land on, and its platform, whose track is then not in the way.
     deck: Option<(u32, LandingTarget<'a>)>,
     /// Two caches: what all arcs from one pad come near, and what the next few ticks of one do.
@@ -50,9 +52,17 @@ impl<'a> Neighborhood<'a> {
             floors,
             grid,
             looked_at: Aabb::EMPTY,
+            is_crouched: false,
             deck: None,
             wide: nothing(),
             close: nothing(),
+        }
+    }
+
+    pub fn crouched(floors: &'a FloorMap, grid: ChunkGrid) -> Self {
+        Self {
+            is_crouched: true,
+            ..Self::new(floors, grid)
         }
     }
 
@@ -87,8 +97,9 @@ impl<'a> Neighborhood<'a> {
         area: Aabb,
     ) -> impl Iterator<Item = (SurfaceRef, &'a [Vec2])> + use<'a> {
         self.looked_at = self.looked_at.union(area);
-        self.chunks(area).flat_map(|(chunk, floors)| {
-            (floors.surfaces.iter().zip(0..))
+        let is_crouched = self.is_crouched;
+        self.chunks(area).flat_map(move |(chunk, floors)| {
+            (floors.felt(is_crouched).0.iter().zip(0..))
                 .map(move |(surface, index)| (SurfaceRef { chunk, index }, &surface.points[..]))
         })
     }
@@ -103,17 +114,24 @@ impl<'a> Neighborhood<'a> {
         if !self.wide.area.encloses(area) {
             let wanted = self.wide.area.union(area);
             let wide = wanted.grown(wanted.size() / 4.0);
+            let is_crouched = self.is_crouched;
             let (docked, deck) = self.deck.unzip();
-            let obstacles = (self.chunks(wide).flat_map(|(_, floors)| &floors.obstacles))
-                .filter(|it| docked.is_none() || it.platform != docked);
+            let obstacles = (self
+                .chunks(wide)
+                .flat_map(|(_, floors)| floors.felt(is_crouched).2))
+            .filter(|it| docked.is_none() || it.platform != docked);
             let targets = self.chunks(wide).flat_map(|(chunk, floors)| {
-                floors.pads.iter().map(move |pad| LandingTarget {
-                    pad,
-                    surface: SurfaceRef {
-                        chunk,
-                        index: pad.surface,
-                    },
-                })
+                floors
+                    .felt(is_crouched)
+                    .1
+                    .iter()
+                    .map(move |pad| LandingTarget {
+                        pad,
+                        surface: SurfaceRef {
+                            chunk,
+                            index: pad.surface,
+                        },
+                    })
             });
             self.wide.fill(wide, obstacles, targets.chain(deck));
         }

@@ -33,6 +33,9 @@ pub(super) struct ZoneMap {
     crossings: Runs<ZoneCrossing>,
 }
 
+/// A zone for the walker as it stands, and as it crouches.
+type ByStance = [GrownZone; 2];
+
 /// A short list for each of many owners.
 #[derive(Debug)]
 struct Runs<T> {
@@ -44,15 +47,20 @@ impl ZoneMap {
     pub fn new(graph: &Graph) -> Self {
         let mut map = Self::default();
         let zones = graph.terrain.zones().iter();
-        let grown: Vec<GrownZone> = zones
-            .map(|zone| zone.grown(&graph.walker.outline, margins::ZONE))
+        let grown: Vec<ByStance> = zones
+            .map(|zone| {
+                [false, true]
+                    .map(|it| zone.grown(&graph.walker.in_stance(it).outline, margins::ZONE))
+            })
             .collect();
         if grown.is_empty() {
             return map;
         }
-        let all: Vec<(u32, &GrownZone)> = (0..).zip(&grown).collect();
+        let all: Vec<(u32, &ByStance)> = (0..).zip(&grown).collect();
         let near = |area: Aabb| {
-            let zones = all.iter().filter(|(_, zone)| zone.bounds.overlaps(area));
+            let zones = all
+                .iter()
+                .filter(|(_, zone)| zone.iter().any(|it| it.bounds.overlaps(area)));
             zones.copied().collect::<Vec<_>>()
         };
         let grid = graph.terrain.grid();
@@ -69,7 +77,9 @@ impl ZoneMap {
                 .iter()
                 .filter(|_| !graph.is_aboard(surface));
             map.spans.push(zones.flat_map(|(zone, shape)| {
-                let windows = windows_in(graph, surface, shape).into_iter();
+                let windows =
+                    windows_in(graph, surface, &shape[usize::from(graph.is_low(surface))])
+                        .into_iter();
                 windows.map(|window| ZoneSpan {
                     zone: *zone,
                     window,
@@ -93,7 +103,7 @@ impl ZoneMap {
         graph: &Graph,
         from: SurfaceId,
         id: LinkId,
-        zones: &[(u32, &GrownZone)],
+        zones: &[(u32, &ByStance)],
     ) -> Vec<ZoneCrossing> {
         let (edge, walker) = (graph.edge(id), &graph.walker);
         if zones.is_empty() || (graph.is_aboard(edge.to) && graph.link(id).is_ride()) {
@@ -103,7 +113,8 @@ impl ZoneMap {
         let tracks = outermost_tracks(link, graph);
         let bounds = Aabb::around(tracks.iter().flatten().copied());
         let ends = [(from, edge.takeoff), (edge.to, edge.landing)];
-        let crossing = |&(zone, shape): &(u32, &GrownZone)| {
+        let crossing = |&(zone, shape): &(u32, &ByStance)| {
+            let shape = &shape[usize::from(graph.is_low(from))];
             let is_at_an_end = ends.iter().any(|(surface, window)| {
                 let mut spans = self.spans.of(surface.0).iter();
                 spans.any(|span| span.zone == zone && span.window.gap(*window) == 0)
@@ -127,7 +138,7 @@ impl Graph {
     /// Whether every walk costs its length, and every link its own price.
     #[inline]
     pub(crate) fn is_uniform(&self) -> bool {
-        self.zones.spans.ends.is_empty()
+        self.zones.spans.ends.is_empty() && !self.has_low_surfaces
     }
 
     #[inline]

@@ -54,6 +54,13 @@ impl KinematicMotor {
             .take()
             .and_then(|before| Some(context.platform(before.id)?.top_center - before.top_center));
         let mut feet = self.body.feet + carried.unwrap_or_default();
+        let is_crouched = walker.crouch.as_ref().is_some_and(|crouch| {
+            motion.crouches || (self.body.is_crouched && !crouch.has_headroom(terrain, feet))
+        });
+        let context = &StepContext {
+            walker: walker.in_stance(is_crouched),
+            ..*context
+        };
         let mut way = motion.velocity * motion.duration;
         let reach = way.abs() + motion.lift + motion.snap + 1.0;
         let colliders = colliders(Aabb::at(feet).grown(reach), terrain, context);
@@ -104,6 +111,7 @@ impl KinematicMotor {
             velocity,
             carry: self.platform.map_or(Vec2::ZERO, |it| it.velocity),
             on_floor: floor.is_some(),
+            is_crouched,
         };
         self.body
     }

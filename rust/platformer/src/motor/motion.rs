@@ -15,11 +15,14 @@ pub struct Body {
     /// The velocity of the floor, which the engine adds to the body's own.
     pub carry: Vec2,
     pub on_floor: bool,
+    pub is_crouched: bool,
 }
 
 /// What the body is asked to do, to be carried out in the order of the fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Motion {
+    /// Whether it must be crouched. If not, it stands up as soon as there is room.
+    pub crouches: bool,
     /// Pixels to rise first, as far as there is room, to get over a lip.
     pub lift: f64,
     pub velocity: Vec2,

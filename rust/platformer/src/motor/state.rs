@@ -10,4 +10,5 @@ pub enum State {
     Waiting = 5,
     Riding = 6,
     Suspended = 7,
+    Crouching = 11,
 }

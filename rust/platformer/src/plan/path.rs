@@ -40,6 +40,12 @@ impl Route {
                 ..graph.link_ends(*id).end
             };
             path.duration += link.duration(walker);
+            let is_low = graph.is_low(at.surface) || graph.is_low(to.surface);
+            let kind = if link.is_step() && is_low {
+                LinkKind::Crouch
+            } else {
+                link.kind()
+            };
             if link.is_ride() {
                 let offset = graph.position(at) - link.start;
                 at = NavLocation {
@@ -58,7 +64,7 @@ impl Route {
                     }
                 }
             }
-            path.push(link.kind(), graph.position(at) + shift);
+            path.push(kind, graph.position(at) + shift);
         }
         if graph.is_aboard(at.surface) {
             path.push(LinkKind::Ride, graph.position(self.goal) + shift);
@@ -98,14 +104,16 @@ impl Path {
     }
 
     fn go_along(&mut self, graph: &Graph, from: NavLocation, to: f64) {
-        self.duration += (to - from.x).abs() / graph.walker().speed;
+        self.duration += (to - from.x).abs() / graph.speed_on(from.surface);
         let end = graph.position(NavLocation { x: to, ..from });
         if graph.is_ladder(from.surface) {
             self.push(LinkKind::Climb, end);
         } else if graph.is_platform(from.surface) {
             self.push(LinkKind::Ride, end);
+        } else if graph.is_low(from.surface) {
+            self.walk(LinkKind::Crouch, graph.line(from.surface), from.x, to);
         } else {
-            self.walk(graph.line(from.surface), from.x, to);
+            self.walk(LinkKind::Walk, graph.line(from.surface), from.x, to);
         }
     }
 
@@ -123,17 +131,15 @@ impl Path {
         self.points.truncate(kept + 1);
     }
 
-    fn walk(&mut self, line: &[Vec2], from: f64, to: f64) {
+    fn walk(&mut self, kind: LinkKind, line: &[Vec2], from: f64, to: f64) {
         let passed = |point: &&Vec2| Span::between(from, to).contains(point.x);
         let corners = line[1..line.len() - 1].iter().filter(passed);
         if to > from {
-            corners.for_each(|point| self.push(LinkKind::Walk, *point));
+            corners.for_each(|point| self.push(kind, *point));
         } else {
-            corners
-                .rev()
-                .for_each(|point| self.push(LinkKind::Walk, *point));
+            corners.rev().for_each(|point| self.push(kind, *point));
         }
-        self.push(LinkKind::Walk, polyline::point_at(line, to));
+        self.push(kind, polyline::point_at(line, to));
     }
 
     fn push(&mut self, kind: LinkKind, point: Vec2) {
@@ -141,7 +147,7 @@ impl Path {
             [.., last] if last.distance(point) < SAME_PLACE => {}
             // Chunk borders would otherwise show as points in the middle of a straight walk.
             [.., before, last]
-                if kind == LinkKind::Walk
+                if matches!(kind, LinkKind::Walk | LinkKind::Crouch)
                     && self.kinds.last() == Some(&kind)
                     && (*last - *before)
                         .normalize()

@@ -105,7 +105,7 @@ impl QueryFilter {
                 .is_some_and(|closures| !self.is_closed(graph, from) && !closures.leads(from, to))
     }
 
-    /// What a walk costs over its length, or `None` if it enters a closed zone.
+    /// What zones and crouching add to the cost of a walk, or `None` if it enters a closed zone.
     pub(super) fn walk_surcharge(
         &self,
         graph: &Graph,
@@ -115,12 +115,13 @@ impl QueryFilter {
     ) -> Option<i64> {
         let start = from.toward(to);
         let walk = start.union(to.toward(from));
-        let mut extra = 0.0;
+        let slowness = graph.walker().speed / graph.speed_on(surface);
+        let mut extra = from.gap(to) as f64 * (slowness - 1.0);
         for span in graph.zone_spans(surface) {
             if span.window.gap(walk) == 0 && from.gap(to) > 0 {
                 let caught = (span.window.gap(start) == 0).then_some(CAUGHT_SCALE);
                 let scale = self.scale(graph, span.zone).or(caught)?;
-                extra += walk.toward(span.window).length() as f64 * (scale - 1.0);
+                extra += walk.toward(span.window).length() as f64 * slowness * (scale - 1.0);
             }
         }
         Some(extra as i64)

@@ -38,3 +38,5 @@ pub const MAX_SNAPSHOT_SIZE: usize = 256 << 20;
 pub const MAX_ZONES: usize = 4096;
 /// What a zone may multiply time by.
 pub const COST_SCALE: RangeInclusive<f64> = 1.0..=1000.0;
+/// Cells that a graph's bounds may be high or wide.
+pub const MAX_ROOM_SIZE: f64 = 100_000.0;

@@ -18,6 +18,8 @@ pub struct Level {
     /// Each has passed [`Platform::checked`].
     pub platforms: Vec<Platform>,
     pub zones: Vec<Zone>,
+    /// The only part that counts, and that paths stay in. `None` is all of it.
+    pub room: Option<Aabb>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,5 +1,6 @@
 //! What a body can collide with, as convex pieces stored by chunk, and what it can climb or ride.
 
+mod crop;
 mod ladders;
 mod level;
 mod merge;
@@ -58,12 +59,20 @@ pub enum TerrainError {
         max = limits::MAX_ZONES
     )]
     TooManyZones(usize),
+    #[error(
+        "bounds is over {} cells across, or reaches over {} px from the origin. Make it smaller, or empty for no limit",
+        limits::MAX_ROOM_SIZE,
+        limits::MAX_COORDINATE
+    )]
+    HugeRoom,
 }
 
 #[derive(Clone, Debug)]
 pub struct Terrain {
     cell_size: f64,
     bounds: Aabb,
+    /// See [`Level::room`].
+    room: Option<Aabb>,
     buckets: FxHashMap<ChunkKey, Arc<Bucket>>,
     large: Arc<Bucket>,
     ladders: Vec<Aabb>,
@@ -102,6 +111,13 @@ impl Terrain {
         previous: Option<&Self>,
         workers: &Workers,
     ) -> Result<Self, TerrainError> {
+        if let Some(room) = level.room {
+            let terrain = Self::after(&level.cropped(room)?, previous, workers)?;
+            return Ok(Self {
+                room: level.room,
+                ..terrain
+            });
+        }
         let grid = checked_grid(level.cell_size)?;
         let previous = previous.filter(|it| it.cell_size == level.cell_size);
         let chunk_pieces = sorting::sorted(
@@ -165,6 +181,7 @@ impl Terrain {
         Ok(Self {
             cell_size,
             bounds,
+            room: None,
             buckets: buckets
                 .into_iter()
                 .map(|(key, bucket)| (key, bucket.sealed()))

@@ -149,6 +149,7 @@ pub fn spec(profile: Profile) -> WalkerSpec {
     WalkerSpec {
         profile,
         outline: None,
+        crouch_outline: None,
         mask: 1,
         tick_rate: 60,
     }

@@ -14,6 +14,7 @@ pub enum LinkKind {
     Drop = 3,
     Climb = 4,
     Ride = 5,
+    Crouch = 6,
 }
 
 /// The ranges of x in which a link can start and end.

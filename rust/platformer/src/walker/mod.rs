@@ -1,5 +1,6 @@
 //! A body and how it moves, checked and in pixels. One graph serves all equal walkers.
 
+mod crouch;
 pub mod gravity;
 pub mod moves;
 pub mod profile;
@@ -9,6 +10,7 @@ use std::f64::consts::PI;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Aabb, Convex, Span, Vec2, polyline, shapes};
+use crate::walker::crouch::Crouch;
 use crate::walker::gravity::Gravity;
 use crate::walker::profile::{Profile, ProfileError};
 use crate::{limits, margins};
@@ -24,6 +26,9 @@ pub struct WalkerSpec {
     pub profile: Profile,
     /// In pixels, about the feet. `None` takes the profile's box.
     pub outline: Option<Convex>,
+    /// The same while it crouches. `None` cuts `outline` off at the profile's crouch height.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crouch_outline: Option<Convex>,
     pub mask: u32,
     pub tick_rate: u32,
 }
@@ -72,6 +77,7 @@ pub struct Walker {
     pub(crate) max_slope: f64,
     /// The highest break in a surface that is walked over. A round body rolls up the rest of a lip.
     pub(crate) max_lip: f64,
+    pub(crate) crouch: Option<Box<Crouch>>,
 }
 
 impl Walker {
@@ -82,7 +88,7 @@ impl Walker {
             return Err(WalkerError::TickRate(spec.tick_rate));
         }
         let walker = Self::unchecked(spec, cell);
-        let across = walker.size().max_element() / cell;
+        let across = walker.room().size().max_element() / cell;
         let seconds = walker
             .gravity
             .air_time(walker.jump_height, walker.jump_height);
@@ -105,6 +111,7 @@ impl Walker {
                 let spec = WalkerSpec {
                     profile: Profile::DEFAULT,
                     outline: None,
+                    crouch_outline: None,
                     mask: u32::MAX,
                     tick_rate: 60,
                 };
@@ -210,9 +217,11 @@ impl Walker {
             max_fall: profile.max_fall_height.min(limits::MAX_FALL) * cell,
             max_slope: profile.max_slope_degrees.to_radians().tan(),
             max_lip: 0.0,
+            crouch: None,
             spec,
         };
         walker.max_lip = (profile.step_height * cell - walker.roll_height()).max(0.0);
+        walker.crouch = Crouch::of(&walker).map(Box::new);
         walker
     }
 

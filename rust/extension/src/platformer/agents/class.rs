@@ -1,7 +1,7 @@
 //! The members that `NavAgent2D` and `FlyingAgent2D` have in common, declared once.
 
 /// Declares an agent's class, with the properties, constants, signals and methods that all agents
-/// have. `impl` holds its own. The logic is in `orders`, `questions` and `tick`.
+/// have. `fields` and `impl` hold its own. The logic is in `orders`, `questions` and `tick`.
 ///
 /// The class gets the fields `shared` and `binding`, and implements `AgentNode` and `INode` itself.
 /// The names in [`prelude`] must be in scope.
@@ -9,6 +9,7 @@ macro_rules! agent_class {
     (
         $(#[doc = $class_doc:tt])*
         class $class:ident($profile:ident);
+        $(fields { $($fields:tt)* })?
         impl { $($members:tt)* }
     ) => {
         $(#[doc = $class_doc])*
@@ -48,6 +49,7 @@ macro_rules! agent_class {
             #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
             #[var(get, set)]
             warp_after: PhantomVar<f64>,
+            $($($fields)*)?
             /// Draws the current path.
             #[export]
             #[var(get = is_debug_draw_enabled)]

@@ -12,7 +12,7 @@ use surefoot_platformer::{Path, ReachMap};
 
 use super::ownership::Ownership;
 use super::target::FollowTarget;
-use crate::platformer::body_shape::{BodyShape, FilledShapes};
+use crate::platformer::body_shape::{BodyShape, FilledShapes, Stance};
 use crate::platformer::graph::{NavGraph2D, registry};
 use crate::support::convert::{to_core, to_engine};
 use crate::support::node_ref::NodeRef;
@@ -39,6 +39,7 @@ pub struct Shared<A: AgentNode> {
     /// While it has control of the body.
     pub motor: Option<A::Motor>,
     pub filled: FilledShapes,
+    pub stance: Stance,
     /// Seconds until it next checks that its graph suits its body, profile and place.
     pub rebind_in: f64,
     pub overlay: Option<Overlay>,
@@ -179,6 +180,7 @@ impl<A: AgentNode> Default for Shared<A> {
             body_shape: None,
             motor: None,
             filled: FilledShapes::default(),
+            stance: Stance::default(),
             rebind_in: 0.0,
             overlay: None,
             warnings: WarnOnce::default(),
@@ -197,8 +199,11 @@ impl<A: AgentNode> Shared<A> {
         self.rebind_in = 0.0;
     }
 
-    /// Reads the body's shapes, which is too slow to do on every tick.
+    /// Reads the body's shapes, which is too slow to do on every tick. A crouched body has lent them.
     pub fn measure(&mut self, body: &Gd<CharacterBody2D>) {
+        if self.stance.is_crouched() {
+            return;
+        }
         if self.motor.is_some() {
             self.filled.fill(body);
         }

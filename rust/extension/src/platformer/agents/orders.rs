@@ -166,6 +166,7 @@ pub fn set_speed_multiplier(agent: &mut impl AgentNode, multiplier: f64) {
 pub fn release_body(agent: &mut impl AgentNode) {
     let body = agent.body();
     let shared = agent.shared_mut();
+    shared.stance.stand_if_room();
     if let Some(motor) = shared.motor.take() {
         motor.restore();
         body.inspect(|body| std::mem::take(&mut shared.filled).restore(body));

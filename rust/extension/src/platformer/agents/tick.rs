@@ -21,7 +21,10 @@ pub fn on_notification(agent: &mut impl AgentNode, what: NodeNotification) {
             let is_in_game = !Engine::singleton().is_editor_hint();
             agent.base_mut().set_physics_process_internal(is_in_game);
         }
-        NodeNotification::EXIT_TREE => orders::release_body(agent),
+        NodeNotification::EXIT_TREE => {
+            agent.shared_mut().stance.stand();
+            orders::release_body(agent);
+        }
         NodeNotification::UNPARENTED => {
             *agent.binding_mut() = Default::default();
             agent.shared_mut().body_shape = None;
@@ -38,6 +41,7 @@ fn tick(agent: &mut impl AgentNode) {
     }
     let shared = agent.shared_mut();
     if !shared.enabled {
+        shared.stance.stand_if_room();
         shared.core.sit_out(delta);
         return agent.emit_events();
     }

@@ -79,7 +79,7 @@ impl FilledShapes {
     }
 }
 
-fn set_shapes(body: &mut Gd<CollisionObject2D>, owner: u32, shapes: &[Gd<Shape2D>]) {
+pub(super) fn set_shapes(body: &mut Gd<CollisionObject2D>, owner: u32, shapes: &[Gd<Shape2D>]) {
     let is_one_way = body.is_shape_owner_one_way_collision_enabled(owner);
     let margin = body.get_shape_owner_one_way_collision_margin(owner);
     body.shape_owner_clear_shapes(owner);
@@ -87,6 +87,8 @@ fn set_shapes(body: &mut Gd<CollisionObject2D>, owner: u32, shapes: &[Gd<Shape2D
         body.shape_owner_add_shape(owner, shape);
     }
     // New shapes do not take these from their owner.
-    body.shape_owner_set_one_way_collision(owner, is_one_way);
-    body.shape_owner_set_one_way_collision_margin(owner, margin);
+    if is_one_way {
+        body.shape_owner_set_one_way_collision(owner, true);
+        body.shape_owner_set_one_way_collision_margin(owner, margin);
+    }
 }

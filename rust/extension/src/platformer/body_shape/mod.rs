@@ -2,10 +2,12 @@
 
 mod filling;
 pub mod shapes;
+mod stance;
 
 pub use filling::FilledShapes;
+pub use stance::Stance;
 
-use godot::classes::CollisionObject2D;
+use godot::classes::{CharacterBody2D, CollisionObject2D, Shape2D};
 use godot::prelude::*;
 use surefoot_platformer::geometry::{Aabb, Convex, Transform, Vec2, shapes::BODY_SIDES};
 
@@ -31,7 +33,21 @@ impl BodyShape {
                 Geometry::Parts(parts) => parts,
                 Geometry::HalfPlane { .. } => Vec::new(),
             });
-        let points: Vec<Vec2> = parts.flatten().collect();
+        Self::around(parts.flatten().collect())
+    }
+
+    /// What `shape` would be at the origin of `body`. `None` unless it is one solid with an area.
+    pub fn of_shape(shape: &Gd<Shape2D>, body: &Gd<CharacterBody2D>) -> Option<Self> {
+        let basis = Transform::from_mat2(world_transform(body.clone().upcast()).matrix2);
+        match shapes::geometry(shape.clone(), basis, |_| BODY_SIDES) {
+            Geometry::Parts(mut parts) if parts.len() == 1 => {
+                Self::around(parts.remove(0)).filter(|it| it.outline.has_area())
+            }
+            Geometry::Parts(_) | Geometry::HalfPlane { .. } => None,
+        }
+    }
+
+    fn around(points: Vec<Vec2>) -> Option<Self> {
         let feet = Aabb::around(points.iter().copied()).feet();
         let outline = Convex::hull(points.iter().map(|point| *point - feet))?;
         Some(Self { outline, feet })

@@ -101,7 +101,11 @@ pub fn filled_parts(
     (!parts.is_empty()).then(|| parts.iter().map(|it| it.points().to_vec()).collect())
 }
 
-fn geometry(shape: Gd<Shape2D>, transform: Transform, sides: fn(f64) -> usize) -> Geometry {
+pub(super) fn geometry(
+    shape: Gd<Shape2D>,
+    transform: Transform,
+    sides: fn(f64) -> usize,
+) -> Geometry {
     let scale = transform
         .matrix2
         .x_axis

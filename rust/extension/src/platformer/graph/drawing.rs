@@ -42,6 +42,7 @@ pub fn draw_graph_lit(graph: &Graph, is_lit: impl Fn(SurfaceId) -> bool, overlay
         let kind = match surface {
             _ if graph.is_ladder(surface) => LinkKind::Climb,
             _ if graph.is_platform(surface) => LinkKind::Ride,
+            _ if graph.is_low(surface) => LinkKind::Crouch,
             _ => LinkKind::Walk,
         };
         let is_lit = is_lit(surface);
@@ -65,11 +66,15 @@ pub fn draw_graph_lit(graph: &Graph, is_lit: impl Fn(SurfaceId) -> bool, overlay
         .terrain()
         .pieces()
         .filter(|piece| piece.kind == Kind::Hazard)
+        .filter(|piece| graph.terrain().knows_of(piece.shape.bounds()))
     {
         surfaces.add(&outline(hazard.shape.points()), HAZARD_COLOR);
     }
     for shape in graph.terrain().zones().iter().flat_map(|it| &it.shapes) {
         surfaces.add(&outline(shape.points()), ZONE_COLOR);
+    }
+    if let Some(room) = graph.terrain().room() {
+        surfaces.add(&outline(&room.corners()), DIM_COLOR);
     }
     for ladder in graph.terrain().ladders() {
         links.add(&outline(&ladder.corners()), color(LinkKind::Climb));
@@ -96,6 +101,7 @@ fn color(kind: LinkKind) -> Color {
         LinkKind::Fall => Color::from_rgb(0.3, 0.75, 1.0),
         LinkKind::Drop => Color::from_rgb(1.0, 0.4, 0.85),
         LinkKind::Climb => Color::from_rgb(1.0, 0.55, 0.15),
+        LinkKind::Crouch => Color::from_rgb(0.75, 0.6, 0.35),
         LinkKind::Ride => Color::from_rgb(0.65, 0.5, 1.0),
     }
 }

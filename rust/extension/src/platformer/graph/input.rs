@@ -3,11 +3,13 @@
 use godot::classes::Engine;
 use godot::prelude::*;
 use surefoot_platformer::WalkerSpec;
+use surefoot_platformer::geometry::Aabb;
 use surefoot_platformer::terrain::Level;
 
 use super::NavGraph2D;
 use crate::platformer::resources::movement_profile::MovementProfile;
 use crate::platformer::scene::{ChangeWatcher, LevelScan, MotionTracker, Role, ScanSettings};
+use crate::support::convert::to_core;
 use crate::support::node_ref::NodeRef;
 use crate::support::reentry::Reentrant;
 use crate::support::{tick_rate, warnings};
@@ -113,6 +115,7 @@ impl NavGraph2D {
         Some(WalkerSpec {
             profile: MovementProfile::checked(profile, &self.node())?,
             outline: None,
+            crouch_outline: None,
             mask: self.collision_mask.0 & !self.ladder_layers,
             tick_rate: tick_rate::get(),
         })
@@ -127,6 +130,14 @@ impl NavGraph2D {
             self.motion = motion;
         }
         result
+    }
+
+    /// `bounds` in the world, unless that is empty.
+    pub(super) fn room(&self) -> Option<Aabb> {
+        let is_set = self.bounds.has_area() && self.base().is_inside_tree();
+        let area = is_set.then(|| self.base().get_global_transform() * self.bounds);
+        let area = area.filter(|it| it.is_finite())?;
+        Some(Aabb::around([area.position, area.end()].map(to_core)))
     }
 
     fn source(&mut self) -> ScanSettings {
@@ -150,6 +161,7 @@ impl NavGraph2D {
             finds_ladders: self.auto_find_ladders,
             finds_platforms: self.auto_find_moving_platforms,
             cell_size: self.cell_size,
+            room: self.room(),
             is_running: node.is_inside_tree() && node.can_process(),
             world: root
                 .get_viewport()

@@ -57,6 +57,11 @@ pub struct NavGraph2D {
     #[export]
     #[var(get, set)]
     source_root: PhantomVar<Option<Gd<Node>>>,
+    /// Limits the bake to a room, in this node's own coordinates. Paths keep the whole body inside it,
+    /// and nothing outside it matters. Empty is the whole level.
+    #[export]
+    #[var(set)]
+    bounds: Rect2,
     /// The length of the cell that a [MovementProfile] measures in. 0 takes the tile width of the
     /// colliding layer with the most tiles, or 16 if there is none.
     #[export(range = (0.0, 256.0, 0.01, or_greater, suffix = "px"))]
@@ -128,7 +133,7 @@ pub struct NavGraph2D {
 
     #[export_group(name = "Debug")]
     /// Draws the surfaces in green, and the jumps in yellow, falls in blue and drops in pink with
-    /// their real arcs, ladders in orange, rides in violet, zones in cyan and hazards in red. It shows
+    /// their real arcs, ladders in orange, rides in violet, tunnels in brown, zones in cyan and hazards in red. It shows
     /// the first of [member profiles], or else the first agent's graph.
     #[export]
     #[var(get = is_debug_draw_enabled, set)]

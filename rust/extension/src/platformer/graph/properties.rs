@@ -38,6 +38,18 @@ impl super::NavGraph2D {
     }
 
     #[func]
+    pub fn set_bounds(&mut self, bounds: Rect2) {
+        if bounds.is_finite() && bounds.size.x >= 0.0 && bounds.size.y >= 0.0 {
+            self.bounds = bounds;
+        } else {
+            let message = format!(
+                "bounds cannot be {bounds}. Give it a finite position, and a size of 0 or more"
+            );
+            self.warnings.once(&self.node(), "bounds", message);
+        }
+    }
+
+    #[func]
     pub fn get_ignored(&self) -> List<NodePath> {
         self.ignored.clone()
     }

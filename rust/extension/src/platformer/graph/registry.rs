@@ -26,7 +26,7 @@ pub fn all() -> Vec<Gd<NavGraph2D>> {
     graphs().iter().filter_map(lookup).collect()
 }
 
-/// The graph in `body`'s world whose terrain is nearest to it. Among those that it is in the midst
+/// The graph in `body`'s world whose bounds, or else terrain, is nearest to it. Among those that it is in the midst
 /// of, the one that is its closest kin in the tree, and then the one whose node is nearest.
 pub fn nearest(body: &Gd<Node2D>) -> Option<Gd<NavGraph2D>> {
     let world = body.get_world_2d();
@@ -38,7 +38,7 @@ pub fn nearest(body: &Gd<Node2D>) -> Option<Gd<NavGraph2D>> {
     let position = to_core(body.get_global_position());
     let rank = |graph: &Gd<NavGraph2D>| {
         let terrain = graph.bind().cache.terrain().cloned();
-        let outside = terrain.map_or(0.0, |terrain| {
+        let by_terrain = terrain.map_or(0.0, |terrain| {
             let area = terrain
                 .bounds()
                 .grown(Vec2::splat(SURROUND * terrain.cell_size()));
@@ -48,6 +48,8 @@ pub fn nearest(body: &Gd<Node2D>) -> Option<Gd<NavGraph2D>> {
                 area.distance_to(position)
             }
         });
+        let room = graph.bind().room();
+        let outside = room.map_or(by_terrain, |room| room.distance_to(position));
         let ancestors = std::iter::successors(body.get_parent(), |node| node.get_parent());
         let generations = ancestors
             .take_while(|node| !node.is_ancestor_of(graph))

@@ -83,7 +83,7 @@ settings_resource! {
     group "Crouching"
     /// The body's height while it crouches through low tunnels. 0 is off.
     crouch_height in moves: f64, get_crouch_height, set_crouch_height, [range = (0.0, 4.0, 0.01, or_greater, suffix = "cells")];
-    /// Speed while it crouches.
+    /// Speed while it crouches, up to [member move_speed].
     crouch_speed in moves: f64, get_crouch_speed, set_crouch_speed, [range = (0.1, 20.0, 0.01, or_greater, suffix = "cells/s")];
 
     group "Path Choice"

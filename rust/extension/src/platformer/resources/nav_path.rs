@@ -34,6 +34,9 @@ impl NavPath2D {
     /// On a moving platform.
     #[constant]
     const LINK_RIDE: i32 = LinkKind::Ride as i32;
+    /// Along the ground, crouched.
+    #[constant]
+    const LINK_CROUCH: i32 = LinkKind::Crouch as i32;
 
     /// Whether it reaches the goal. If not, it ends at the nearest spot that can be reached, or is
     /// empty where there was no floor to start from.

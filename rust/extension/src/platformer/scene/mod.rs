@@ -20,6 +20,7 @@ pub use watcher::ChangeWatcher;
 
 use godot::classes::CharacterBody2D;
 use godot::prelude::*;
+use surefoot_platformer::geometry::Aabb;
 use surefoot_platformer::terrain::Level;
 
 /// Pixels, where there are no tiles to go by.
@@ -30,6 +31,7 @@ pub struct LevelScan {
     pub characters: Vec<Gd<CharacterBody2D>>,
     parts: Vec<(InstanceId, LevelPart)>,
     cell_size: f64,
+    room: Option<Aabb>,
 }
 
 impl LevelScan {
@@ -48,11 +50,15 @@ impl LevelScan {
             parts: nodes.map(read).collect(),
             characters: survey.characters,
             cell_size: source.cell_size,
+            room: source.room,
         }
     }
 
     pub fn level(&self) -> Level {
-        LevelPart::join(&self.parts, self.cell_size(), &[])
+        Level {
+            room: self.room,
+            ..LevelPart::join(&self.parts, self.cell_size(), &[])
+        }
     }
 
     pub fn cell_size(&self) -> f64 {

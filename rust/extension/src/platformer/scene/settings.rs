@@ -5,6 +5,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use surefoot_platformer::geometry::Aabb;
 
 use super::tiles;
 use super::zone::NavZone2D;
@@ -25,6 +26,8 @@ pub struct ScanSettings {
     pub finds_platforms: bool,
     /// Zero takes it from the tiles.
     pub cell_size: f64,
+    /// The graph's bounds in the world, if it has any.
+    pub room: Option<Aabb>,
     /// Whether the graph itself is running. Bodies that are disabled along with it still count.
     pub is_running: bool,
     pub world: Option<Gd<World2D>>,

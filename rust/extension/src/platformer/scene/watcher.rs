@@ -85,7 +85,10 @@ impl ChangeWatcher {
 
     /// The level as it was read, for a body that passes through the `excepted` parts.
     pub fn level_without(&self, excepted: &[InstanceId]) -> Level {
-        LevelPart::join(&self.parts, self.cell_size, excepted)
+        Level {
+            room: self.source.room,
+            ..LevelPart::join(&self.parts, self.cell_size, excepted)
+        }
     }
 
     pub fn is_round_over(&self) -> bool {
@@ -119,7 +122,7 @@ impl ChangeWatcher {
             .splice(0..0, new.map(|id| (id, LevelPart::default())));
         self.new = self.parts.len() - before;
         (self.round, self.looked_at) = (0.0, 0);
-        old.cell_size.to_bits() != source.cell_size.to_bits()
+        old.cell_size.to_bits() != source.cell_size.to_bits() || old.room != source.room
     }
 
     /// Lets `seconds` pass, and says whether it has found a change. A platform's script runs in here.

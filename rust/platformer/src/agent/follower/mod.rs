@@ -49,6 +49,8 @@ pub struct PathFollower {
     phase: Phase,
     /// The link that it is in the middle of.
     link: Option<LinkId>,
+    /// Whether the last link that it began is one that it takes crouched.
+    is_link_low: bool,
     /// Whether the segment being walked was made from the route as it is now.
     is_on_route: bool,
     velocity: Vec2,
@@ -148,6 +150,7 @@ impl PathFollower {
             .gravity
             .launch_speed(tick.walker.jump_height, tick.dt);
         self.phase = Phase::Homing(x);
+        self.is_link_low = false;
     }
 
     /// The x nearest to `x` that the walk in progress would not have gone past.
@@ -161,6 +164,11 @@ impl PathFollower {
     /// Whether it has set out on a link of its route, and has not come to the end.
     pub fn is_on_link(&self) -> bool {
         self.link.is_some()
+    }
+
+    /// Whether it has left a low surface by a link, and has yet to land.
+    pub fn is_on_low_link(&self) -> bool {
+        self.is_link_low && matches!(self.phase, Phase::OnLink(..) | Phase::Homing(_))
     }
 
     pub fn is_free(&self) -> bool {

@@ -92,6 +92,7 @@ impl PathFollower {
         route.links.pop_front();
         let graph = &*route.graph;
         let link = graph.link(id);
+        self.is_link_low = graph.is_low(at.surface);
         *at = NavLocation {
             x: to,
             ..graph.link_ends(id).end

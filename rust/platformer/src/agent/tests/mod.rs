@@ -1,5 +1,6 @@
 //! The walking agent on the kinematic motor.
 
+mod crouching;
 mod fleeing;
 mod orders;
 mod queue;

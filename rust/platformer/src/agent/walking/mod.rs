@@ -39,6 +39,7 @@ pub struct Walking {
     /// The graph that routes and recoveries refer to.
     graph: Weak<Graph>,
     is_airborne: bool,
+    is_crouched: bool,
     /// Whether the last motion was none of its own doing, such as the slide after a knockback.
     is_coasting: bool,
     /// The last that the game was told had started.
@@ -59,6 +60,7 @@ impl Locomotion for Walking {
         self.follower
             .special_state()
             .or(falling)
+            .or(self.is_crouched.then_some(State::Crouching))
             .unwrap_or_default()
     }
 
@@ -132,11 +134,14 @@ impl WalkingAgent {
                 .or_else(|| self.steer(body, tick))
         };
         self.locomotion.is_coasting = steered.is_none() && self.locomotion.follower.is_free();
-        let motion = steered.unwrap_or_else(|| {
+        let mut motion = steered.unwrap_or_else(|| {
             self.locomotion
                 .follower
                 .coast(body, self.suspension.knockback_fade(tick.dt), tick)
         });
+        motion.crouches = motion.crouches
+            || self.locomotion.follower.is_on_low_link()
+            || tick.map.graph().is_some_and(|it| it.is_too_low_for(body));
         self.suspension.pass(motion.duration);
         let heading = self.locomotion.follower.heading(body, tick) as i8;
         if heading != 0 {
@@ -152,6 +157,7 @@ impl WalkingAgent {
         let air_state = self.locomotion.follower.air_state(body);
         let has_landed = self.locomotion.is_airborne && air_state.is_none();
         self.locomotion.is_airborne = air_state.is_some();
+        self.locomotion.is_crouched = body.is_crouched;
         if has_landed {
             self.events.push_back(Event::Landed);
         }
@@ -177,6 +183,7 @@ impl WalkingAgent {
                 .follower
                 .special_state()
                 .or(air_state)
+                .or(body.is_crouched.then_some(State::Crouching))
                 .unwrap_or(plain),
         );
         if let Some(outcome) = outcome {

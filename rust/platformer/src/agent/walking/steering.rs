@@ -102,6 +102,7 @@ impl WalkingAgent {
                 Some(LinkKind::Climb).filter(|_| motion.velocity != Vec2::ZERO)
             }
             Some(State::Riding) => Some(LinkKind::Ride),
+            _ if motion.crouches => Some(LinkKind::Crouch).filter(|_| motion.velocity.x != 0.0),
             _ => Some(LinkKind::Walk).filter(|_| motion.velocity.x != 0.0),
         };
         if let Some(kind) =

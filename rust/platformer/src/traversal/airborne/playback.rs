@@ -83,6 +83,7 @@ impl Maneuver for ArcPlayback {
             Vec2::ZERO
         };
         Motion {
+            crouches: false,
             lift: 0.0,
             velocity: (self.position() - body.feet - carried) / duration,
             duration,

@@ -35,6 +35,8 @@ pub struct WalkSegment {
     line: Line,
     /// Anywhere in here will do.
     stop: Span,
+    /// The parts of the ground on which it must crouch.
+    low: SmallVec<[Span; 2]>,
 }
 
 impl WalkSegment {
@@ -46,7 +48,11 @@ impl WalkSegment {
         let mut onward = Span::ALL;
         let mut links = route.links.iter();
         let mut surface = from.surface;
+        let mut low = SmallVec::new();
         let (ending, stop) = loop {
+            if graph.is_low(surface) {
+                low.push(polyline::span(graph.line(surface)));
+            }
             let next = links.next().copied();
             let window = next.map_or(Span::at(route.goal.x), |link| {
                 graph.link(link).takeoff(graph.walker())
@@ -80,7 +86,12 @@ impl WalkSegment {
                 direction > 0.0,
             );
         };
-        Self { ending, line, stop }
+        Self {
+            ending,
+            line,
+            stop,
+            low,
+        }
     }
 
     /// Ends where the walker comes to rest if it brakes now, but no further on than it did.
@@ -109,7 +120,12 @@ impl WalkSegment {
         let StepContext { dt, walker, .. } = *context;
         let x = body.feet.x + body.carry.x * dt;
         let remaining = self.remaining(x);
-        let mut top_speed = walker.speed * context.speed_multiplier;
+        let crouches = self.is_low_ahead(x, context);
+        let is_crouched = crouches || body.is_crouched;
+        let mut top_speed = walker.in_stance(is_crouched).speed * context.speed_multiplier;
+        if is_crouched {
+            velocity.x = Span::at(0.0).grown(top_speed).clamp(velocity.x);
+        }
         // Steering in the air is instant, so only a stop on the ground needs braking.
         let furthest = if self.ending == Ending::TakeOff {
             self.stop.end(remaining)
@@ -141,9 +157,18 @@ impl WalkSegment {
         };
         *velocity = Vec2::new(motion.velocity.x, fall);
         Motion {
+            crouches,
             velocity: motion.velocity + Vec2::Y * fall,
             ..motion
         }
+    }
+
+    /// Whether one tick at full speed from `x` could take it onto low ground.
+    fn is_low_ahead(&self, x: f64, context: &StepContext) -> bool {
+        let stride = context.walker.speed * context.speed_multiplier * context.dt;
+        let reach = Span::at(x).grown(stride + margins::SIDE);
+        let ahead = || Span::between(x, reach.clamp(self.stop.clamp(x)));
+        self.low.iter().any(|low| low.overlaps(ahead()))
     }
 
     /// Moves from `way.lo` to `way.hi`, which may be to its left, and says whether that is at a lip.

@@ -48,7 +48,15 @@ impl GraphBinding {
 impl GraphUser for NavAgent2D {
     fn spec(&self) -> Option<WalkerSpec> {
         let body = self.body()?;
-        self.spec_with(&body, &BodyShape::of(&body.clone().upcast())?)
+        let standing = self
+            .shared
+            .body_shape
+            .clone()
+            .filter(|_| self.shared.stance.is_crouched());
+        self.spec_with(
+            &body,
+            &standing.or_else(|| BodyShape::of(&body.clone().upcast()))?,
+        )
     }
 
     fn is_for(&self, graph: &Gd<NavGraph2D>) -> bool {
@@ -108,6 +116,9 @@ impl NavAgent2D {
         };
         self.shared.measure(&body);
         self.shared.target.measure(body.get_collision_mask());
+        if let Some(fault) = self.crouch_shape_fault() {
+            self.warn_once("crouch_shape", fault);
+        }
         let Some(body_shape) = &self.shared.body_shape else {
             self.warn_once("shape", NO_SHAPE);
             return None;
@@ -130,9 +141,32 @@ impl NavAgent2D {
         }))
     }
 
+    /// Why `crouch_shape` is not used, if it is set.
+    pub(super) fn crouch_shape_fault(&self) -> Option<&'static str> {
+        let (shape, body) = (self.crouch_shape.as_ref()?, self.body()?);
+        let Some(crouched) = BodyShape::of_shape(shape, &body) else {
+            return Some(
+                "crouch_shape is not a solid with a size. Make it a rectangle, capsule, circle or convex polygon",
+            );
+        };
+        let standing = self
+            .shared
+            .body_shape
+            .clone()
+            .or_else(|| BodyShape::of(&body.upcast()))?;
+        let height = |it: &BodyShape| it.outline.bounds().size().y;
+        (height(&crouched) >= height(&standing))
+            .then_some("crouch_shape is no lower than the body. Make it lower, or clear it")
+    }
+
     fn spec_with(&self, body: &Gd<CharacterBody2D>, body_shape: &BodyShape) -> Option<WalkerSpec> {
+        let profile = MovementProfile::checked(self.profile.as_ref(), &self.node())?;
+        let crouched = (self.crouch_shape.as_ref())
+            .filter(|_| profile.moves.crouch_height > 0.0 && self.crouch_shape_fault().is_none())
+            .and_then(|shape| BodyShape::of_shape(shape, body));
         Some(WalkerSpec {
-            profile: MovementProfile::checked(self.profile.as_ref(), &self.node())?,
+            profile,
+            crouch_outline: crouched.map(|it| it.outline),
             outline: self.shared.fit_to_body.then(|| body_shape.outline.clone()),
             mask: body.get_collision_mask(),
             tick_rate: tick_rate::get(),

@@ -58,6 +58,8 @@ impl NavAgent2D {
                 .then(|| self.shared.target.read())
                 .flatten(),
         };
+        let stance = &mut self.shared.stance;
+        motor.is_crouched = stance.is_crouched();
         let mut body = motor.read(feet);
         if !body.feet.is_finite() || !body.velocity.is_finite() {
             motor.halt();
@@ -67,6 +69,12 @@ impl NavAgent2D {
         }
         for _ in 0..MAX_STEPS {
             let motion = self.shared.core.step(&body, &tick);
+            if motion.crouches {
+                stance.crouch(motor.node(), walker, self.crouch_shape.as_ref(), feet);
+            } else {
+                stance.stand_if_room();
+            }
+            motor.is_crouched = stance.is_crouched();
             let after = motor.apply(&motion, &body, feet, delta, graph);
             self.shared.core.observe(body.feet, &motion, &after, &tick);
             body = after;

@@ -6,8 +6,8 @@ mod motor;
 
 use std::sync::Arc;
 
-use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
+use godot::classes::{INode, Shape2D};
 use surefoot_platformer::agent::Walking;
 use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::motor::State;
@@ -30,6 +30,14 @@ agent_class! {
     ///
     /// Positions are global, in pixels, and mean the feet: the bottom centre of the body's shape.
     class NavAgent2D(MovementProfile);
+
+    fields {
+        /// The body's shape while it crouches: a rectangle, capsule, circle or convex polygon, which is put
+        /// with its bottom centre at the feet. Empty cuts the body's own shape off at
+        /// [member MovementProfile.crouch_height], which must be above 0 either way.
+        #[export]
+        crouch_shape: Option<Gd<Shape2D>>,
+    }
 
     impl {
         /// Standing still.
@@ -56,6 +64,9 @@ agent_class! {
         /// Not steering, after [method suspend] or [method apply_knockback].
         #[constant]
         const STATE_SUSPENDED: i32 = State::Suspended as i32;
+        /// Crouched on the ground, whether it is moving or not.
+        #[constant]
+        const STATE_CROUCHING: i32 = State::Crouching as i32;
 
         /// It has begun a part of its path, of this [NavPath2D] `LINK_` type.
         #[signal]
@@ -80,7 +91,13 @@ impl INode for NavAgent2D {
         let (_, of_profile) =
             warnings::collect(|| MovementProfile::checked(self.profile.as_ref(), &node));
         let of_profile = of_profile.into_iter().map(|it| it.message);
-        warnings::as_warnings(setup::mistakes(&node).into_iter().chain(of_profile))
+        let of_shape = self.crouch_shape_fault().map(String::from);
+        warnings::as_warnings(
+            setup::mistakes(&node)
+                .into_iter()
+                .chain(of_profile)
+                .chain(of_shape),
+        )
     }
 }
 

@@ -30,6 +30,7 @@ pub struct BodyMotor {
     teleport_speed: f64,
     /// The physics layers of the graph's platform that the body is at, or zero.
     deck_layers: u32,
+    pub is_crouched: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +57,7 @@ impl Motor for BodyMotor {
             applied: original,
             teleport_speed: f64::INFINITY,
             deck_layers: 0,
+            is_crouched: false,
         }
     }
 
@@ -117,6 +119,10 @@ impl BodyMotor {
         }
     }
 
+    pub fn node(&self) -> &Gd<CharacterBody2D> {
+        &self.node
+    }
+
     pub fn halt(&mut self) {
         self.node.set_velocity(Vector2::ZERO);
     }
@@ -129,6 +135,7 @@ impl BodyMotor {
             velocity: to_core(self.node.get_velocity()),
             carry: if on_floor { self.carry() } else { Vec2::ZERO },
             on_floor,
+            is_crouched: self.is_crouched,
         }
     }
 
