@@ -27,6 +27,9 @@ func run(test: Node, parent: Node, make_walker: Callable) -> void:
 	for link in SurefootProbe.get_links(scout.agent):
 		if types and link.type not in types and not link.is_aboard:
 			continue
+		# It only turns round at a tunnel's mouth, and need not crouch for that.
+		if link.type == NavPath2D.LINK_CROUCH and absf(link.to[0].x - link.from[0].x) < 1.0:
+			continue
 		var waits: bool = link.is_aboard or link.type == NavPath2D.LINK_RIDE
 		for phase in phases if waits else 1:
 			var delay := cycle_time * phase / phases
