@@ -159,6 +159,16 @@ impl Pointer {
         })
     }
 
+    /// The whole pixels by which it has moved from `grip`. With Shift down, that is along one axis.
+    pub fn shift_from(&self, grip: Vec2) -> Vec2 {
+        let shift = (self.position - grip).round();
+        match () {
+            () if !self.is_shift_down => shift,
+            () if shift.x.abs() > shift.y.abs() => shift.with_y(0.0),
+            () => shift.with_x(0.0),
+        }
+    }
+
     /// The index of the nearest handle within reach, and of several in one place the last.
     pub fn grab(&self, handles: &[Vec2]) -> Option<usize> {
         let distances = handles.iter().map(|it| it.distance(self.position));

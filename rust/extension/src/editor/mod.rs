@@ -3,6 +3,7 @@
 mod baking;
 mod canvas;
 mod edited_scene;
+mod handles;
 mod inspector;
 mod menu;
 mod preview;
@@ -18,6 +19,7 @@ use godot::prelude::*;
 use crate::platformer::graph::NavGraph2D;
 use crate::platformer::scene::moving_platform::MovingPlatform2D;
 use canvas::{Canvas, Pointer};
+use handles::Handles;
 use inspector::SurefootInspector;
 use preview::Preview;
 use reviews::Reviews;
@@ -34,6 +36,7 @@ struct SurefootPlugin {
     reviews: Option<Reviews>,
     preview: Preview,
     stops: Stops,
+    handles: Handles,
     inspector: Option<Gd<SurefootInspector>>,
     menus: Vec<Gd<MenuButton>>,
     base: Base<EditorPlugin>,
@@ -55,7 +58,7 @@ impl IEditorPlugin for SurefootPlugin {
     }
 
     fn exit_tree(&mut self) {
-        (self.reviews, self.preview, self.stops) = Default::default();
+        (self.reviews, self.preview, self.stops, self.handles) = Default::default();
         if let Some(inspector) = self.inspector.take() {
             self.base_mut().remove_inspector_plugin(&inspector);
         }
@@ -76,6 +79,7 @@ impl IEditorPlugin for SurefootPlugin {
         self.reviews = reviews;
         if is_reviewed {
             self.stops.find_platforms();
+            self.handles.find_nodes();
         }
         let is_previewed = self.preview.advance();
         let inspector = self.inspector.as_mut();
@@ -90,10 +94,10 @@ impl IEditorPlugin for SurefootPlugin {
     }
 
     fn handles(&self, object: Gd<Object>) -> bool {
-        match_class! { object,
+        match_class! { object.clone(),
             _ @ NavGraph2D => true,
             _ @ MovingPlatform2D => true,
-            _ => false,
+            _ => Handles::are_on(&object),
         }
     }
 
@@ -101,7 +105,9 @@ impl IEditorPlugin for SurefootPlugin {
         let Some(pointer) = event.and_then(Pointer::read) else {
             return false;
         };
-        let is_taken = self.preview.handle(&pointer) || self.stops.handle(&pointer);
+        let is_taken = self.preview.handle(&pointer)
+            || self.stops.handle(&pointer)
+            || self.handles.handle(&pointer);
         if is_taken {
             self.base().update_overlays();
         }
@@ -112,6 +118,7 @@ impl IEditorPlugin for SurefootPlugin {
         if let Some(mut canvas) = control.map(Canvas::new) {
             self.preview.draw(&mut canvas);
             self.stops.draw(&mut canvas);
+            self.handles.draw(&mut canvas);
         }
     }
 }

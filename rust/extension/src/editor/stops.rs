@@ -101,14 +101,7 @@ impl Drag {
         platform: &mut Gd<MovingPlatform2D>,
         pointer: &Pointer,
     ) -> PackedVector2Array {
-        let mut shift = (pointer.position - self.grip).round();
-        if pointer.is_shift_down {
-            shift *= if shift.x.abs() > shift.y.abs() {
-                Vec2::X
-            } else {
-                Vec2::Y
-            };
-        }
+        let shift = pointer.shift_from(self.grip);
         let width = platform.bind_mut().get_width();
         let dock = terrain_of(platform)
             .filter(|_| !pointer.is_control_down)

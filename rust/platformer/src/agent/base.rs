@@ -7,6 +7,7 @@ use crate::geometry::Vec2;
 use crate::plan::NavigationLayers;
 use crate::plan::budget::Ticket;
 
+use super::crossing::{Crossing, Exit};
 use super::order::{Event, Goal, Order, Outcome};
 use super::suspension::Suspension;
 
@@ -18,6 +19,7 @@ pub trait Locomotion: Debug + Default {
     type Attempt: Debug + Default;
 
     const SUSPENDED: Self::State;
+    const ON_LINK: Self::State;
 
     /// The state that a suspension ends in.
     fn resumed_state(&self) -> Self::State;
@@ -34,6 +36,9 @@ pub trait Locomotion: Debug + Default {
 
     /// Forgets what has been tried, so that a follower that was stuck can try it all again.
     fn start_afresh(&mut self, attempt: &mut Self::Attempt);
+
+    /// Takes the body back after a custom link. Returns false if that has failed too often to go on.
+    fn leave_link(&mut self, exit: Exit, attempt: Option<&mut Self::Attempt>) -> bool;
 
     /// The order has ended.
     fn halt(&mut self);
@@ -60,8 +65,9 @@ pub struct Agent<L: Locomotion> {
     pub warp_after: f64,
     /// As the game was last told.
     pub(crate) is_out_of_reach: bool,
+    pub(crate) crossing: Option<Crossing>,
     has_replaced_order: bool,
-    relocation: Option<Vec2>,
+    pub(crate) relocation: Option<Vec2>,
     last_outcome: Option<Outcome>,
     state: L::State,
     faces_left: bool,
@@ -105,6 +111,11 @@ impl<L: Locomotion> Agent<L> {
 
     /// For when the body has been put somewhere else, or handed to the game. The order stays.
     pub fn let_go(&mut self) {
+        // The game may well take a body that it has been handed out of the tree for a moment.
+        if self.script_link().is_some() {
+            return;
+        }
+        self.abandon_link();
         self.release(None);
         self.show(L::State::default());
     }
@@ -123,7 +134,9 @@ impl<L: Locomotion> Agent<L> {
 
     /// The caller sets the body's velocity.
     pub fn knock_back(&mut self, velocity: Vec2, seconds: f64) {
-        self.release(Some(velocity));
+        if !self.is_on_link() {
+            self.release(Some(velocity));
+        }
         self.suspension.knock_back(seconds);
         self.show_suspension();
     }
@@ -287,6 +300,8 @@ impl<L: Locomotion> Agent<L> {
     pub(crate) fn show(&mut self, state: L::State) {
         let state = if self.is_suspended() {
             L::SUSPENDED
+        } else if self.is_on_link() {
+            L::ON_LINK
         } else {
             state
         };

@@ -4,6 +4,7 @@
 //! [`WalkingAgent::observe`]. Then it takes the events.
 
 mod base;
+mod crossing;
 mod follower;
 pub(crate) mod order;
 mod queue;
@@ -16,6 +17,7 @@ mod walking;
 pub(crate) mod warp;
 
 pub use base::{Agent, Locomotion};
+pub use crossing::Exit;
 pub use order::{Event, Outcome, TargetState};
 pub use tick::{Map, Tick};
 pub use walking::{Walking, WalkingAgent};

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use crate::geometry::Vec2;
 use crate::traversal::LinkKind;
+use crate::traversal::link::Passage;
 
 use super::warp::Separation;
 
@@ -68,6 +69,10 @@ pub enum Event<State> {
     WaypointReached(Vec2),
     ReachabilityChanged(bool),
     Warped,
+    LinkEntered(Passage),
+    /// The game is to take the body through.
+    LinkReached(Passage),
+    LinkExited(Passage),
     LinkStarted(LinkKind),
     Jumped,
     Landed,

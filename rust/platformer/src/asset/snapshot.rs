@@ -11,6 +11,7 @@ use crate::limits;
 use crate::support::workers::Workers;
 use crate::terrain::{Piece, Platform, PlatformError, Terrain, TerrainError, Zone};
 use crate::walker::{Walker, WalkerError, WalkerSpec};
+use crate::{CustomLink, NavigationLayers};
 
 /// Raise it for any change that an older reader would misread, and keep reading the older ones.
 const VERSION: u32 = 2;
@@ -26,6 +27,8 @@ pub struct Snapshot {
     platforms: Vec<Platform>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     zones: Vec<Zone>,
+#[serde(default, skip_serializing_if = "Vec::is_empty")]
+    links: Vec<CustomLink>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -58,6 +61,14 @@ impl Snapshot {
             ladders: terrain.ladders().to_vec(),
             platforms: terrain.platforms().to_vec(),
             zones: terrain.zones().to_vec(),
+            links: Vec::new(),
+        }
+    }
+
+    pub fn with_links(self, links: &[CustomLink]) -> Self {
+        Self {
+            links: links.to_vec(),
+            ..self
         }
     }
 
@@ -88,16 +99,18 @@ impl Snapshot {
         ron::ser::to_string_pretty(self, style).map(|text| text + "\n")
     }
 
-    /// One graph for each walker.
+    /// One graph for each walker, with the links that are open to the default navigation layers.
     pub fn bake(&self, workers: &Workers) -> Result<Vec<Graph>, SnapshotError> {
         let platforms = self.platforms.iter().cloned().map(Platform::checked);
         let terrain = Terrain::from_pieces(self.cell_size, self.pieces.iter().cloned())?;
         let terrain = terrain.with_ladders(&self.ladders)?;
         let terrain = terrain.with_zones(self.zones.clone())?;
         let terrain = Arc::new(terrain.with_platforms(platforms.collect::<Result<_, _>>()?));
+        let mut links = self.links.clone();
+        links.retain(|link| link.is_open_to(NavigationLayers::default()));
         let bake = |spec: &WalkerSpec| {
             let walker = Walker::new(spec.clone(), self.cell_size)?;
-            Ok(bake::bake(terrain.clone(), walker, None, workers)?)
+            Ok(bake::bake(terrain.clone(), walker, None, workers)?.with_links(&links))
         };
         self.walkers.iter().map(bake).collect()
     }

@@ -69,7 +69,10 @@ fn is_link_sound(link: &Link) -> bool {
                     .iter()
                     .all(|gate| gate.first <= gate.last && gate.last <= envelope.ticks)
         }
-        Traversal::Mount(_) | Traversal::Boarding(_) | Traversal::Ride(_) => false,
+        Traversal::Mount(_)
+        | Traversal::Boarding(_)
+        | Traversal::Ride(_)
+        | Traversal::Custom(_) => false,
     };
     let is_cost_sound = (0.0..=limits::MAX_CYCLE_TIME).contains(&link.cost);
     is_traversal_sound && is_cost_sound && is_near(link.start) && is_near(link.end)

@@ -226,7 +226,7 @@ impl Link {
             Live::Arc(arc) if arc.kind == LinkKind::Drop => Traversal::Drop(arc.into()),
             Live::Arc(arc) => Traversal::Fall(arc.into()),
             Live::Slide(slide) => Traversal::Slide(convert(slide.0.iter().copied())),
-            Live::Mount(_) | Live::Boarding(_) | Live::Ride(_) => return None,
+            Live::Mount(_) | Live::Boarding(_) | Live::Ride(_) | Live::Custom(_) => return None,
         };
         Some(Self {
             from: link.from,

@@ -2,6 +2,9 @@
 
 use crate::geometry::Vec2;
 use crate::motor::StallDetector;
+use crate::traversal::link::Passage;
+
+use super::airways::Leg;
 
 /// Sidesteps in one place before it gives up.
 const MAX_SETBACKS: u32 = 6;
@@ -15,6 +18,8 @@ pub struct Attempt {
     /// `None` while the waypoints are not for this order.
     pub(super) plan: Option<Plan>,
     pub(super) recovery: Recovery,
+    /// The link at the end of the waypoints, and the rest of the way from there.
+    pub(super) onward: Option<(Passage, Vec<Leg>)>,
 }
 
 /// What the waypoints were found for.
@@ -35,11 +40,18 @@ pub(super) struct Recovery {
     /// Where the first of them was.
     pub blocked_at: Option<Vec2>,
     pub stall: StallDetector,
+    /// The id of a custom link for each time that it has failed.
+    pub failed_links: Vec<u64>,
 }
 
 impl Recovery {
     pub fn has_had_setbacks(&self) -> bool {
-        self.setbacks > 0
+        self.setbacks > 0 || !self.failed_links.is_empty()
+    }
+
+    /// A link gets a second try.
+    pub fn allows(&self, link: u64) -> bool {
+        self.failed_links.iter().filter(|it| **it == link).count() < 2
     }
 
     /// The pixels to step to the right of its way, further and to the other side each time, or

@@ -105,6 +105,7 @@ fn flyers_that_are_ordered_at_once_share_the_search_budget_and_all_set_out() {
         dt: 1.0 / 60.0,
         air: Some(&air),
         is_baking: false,
+        links: None,
         cell: CELL,
         profile: FlightProfile::default(),
         speed_multiplier: 1.0,
@@ -162,7 +163,7 @@ proptest! {
         let size = Vec2::from_array(size);
         let air = airspace(&level, size);
         let profile = FlightProfile { fly_speed, acceleration, ..FlightProfile::default() };
-        let tick = Tick { dt: 1.0 / 60.0, air: Some(&air), is_baking: false, cell: CELL, profile, speed_multiplier: 1.0, target: None };
+        let tick = Tick { dt: 1.0 / 60.0, air: Some(&air), is_baking: false, links: None, cell: CELL, profile, speed_multiplier: 1.0, target: None };
         let (mut flyer, mut at) = (Flyer::default(), Vec2::new(0.0, -400.0));
         for goal in goals.into_iter().map(Vec2::from_array) {
             let is_reachable = air.connects(at, goal);

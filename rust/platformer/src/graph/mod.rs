@@ -291,7 +291,9 @@ impl Graph {
                     source,
                     &self.walker,
                 );
-                if !self.is_aboard(to) {
+                if link.traversal.passage().is_some() {
+                    search_graph.shortcuts.push((from, edge));
+                } else if !self.is_aboard(to) {
                     search_graph.time(from, &edge, link);
                 }
                 search_graph.add(from, edge);

@@ -10,7 +10,7 @@ use crate::terrain::{Docking, Platform, PlatformState};
 use super::{Chunk, Graph, Link, NavLocation, SurfaceId, SurfaceRef};
 
 /// The surfaces and links that are laid over the chunks.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Overlay {
     pub surfaces: Vec<OverlaySurface>,
     /// Each with the surface that it leaves.
@@ -19,7 +19,7 @@ pub(crate) struct Overlay {
     pub closed_bakes: Vec<Arc<[Chunk]>>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct OverlaySurface {
     /// Where the feet go: from top to bottom, or from left to right.
     pub line: [Vec2; 2],
@@ -194,6 +194,26 @@ impl Graph {
             point.x
         };
         NavLocation { surface, x }
+    }
+
+    /// This graph with more links, each after the surface that it leaves.
+    pub(crate) fn with_overlay_links(
+        &self,
+        links: impl Iterator<Item = (SurfaceRef, Link)>,
+    ) -> Self {
+        let mut overlay = self.overlay.clone();
+        overlay.links.extend(links);
+        let (terrain, walker) = (self.terrain.clone(), self.walker.clone());
+        Self::new(terrain, walker, self.chunks.clone(), overlay, self.revision)
+    }
+
+    /// The lasting name of a floor.
+    pub(crate) fn surface_ref(&self, floor: SurfaceId) -> SurfaceRef {
+        let chunk = self.homes[floor.0 as usize] as usize;
+        SurfaceRef {
+            chunk: self.chunks[chunk].key,
+            index: floor.0 - self.first_surface[chunk],
+        }
     }
 
     pub(super) fn overlay_surface(&self, surface: SurfaceId) -> Option<&OverlaySurface> {

@@ -42,6 +42,9 @@ pub(crate) struct SearchGraph {
     /// The middle height of each surface.
     pub heights: Vec<i32>,
     pub pace: Pace,
+    /// The edges that the pace leaves out, since a teleporter would make it zero. Each is after the
+    /// surface that it leaves.
+    pub shortcuts: Vec<(SurfaceId, Edge)>,
 }
 
 /// The least cost, over all links, of going one unit in each direction.
@@ -147,6 +150,15 @@ impl Edge {
         }
     }
 
+    fn reversed(&self, from: SurfaceId) -> Self {
+        Self {
+            takeoff: self.landing,
+            landing: self.takeoff,
+            to: from,
+            ..*self
+        }
+    }
+
     /// Where it can end for a walker that is anywhere in `from`, with no more walking than it must.
     pub fn landing_from(&self, from: Window) -> Window {
         let start = self.takeoff.toward(from);
@@ -175,6 +187,7 @@ impl SearchGraph {
             first_exit: Vec::with_capacity(heights.len() + 1),
             heights,
             pace: Pace::default(),
+            shortcuts: Vec::new(),
         }
     }
 
@@ -217,11 +230,8 @@ impl SearchGraph {
                 let edge = self.edges[index];
                 let place = &mut next[edge.to.0 as usize];
                 edges[*place as usize] = Edge {
-                    takeoff: edge.landing,
-                    landing: edge.takeoff,
-                    to: from,
                     source: index as u32,
-                    ..edge
+                    ..edge.reversed(from)
                 };
                 *place += 1;
             }
@@ -236,6 +246,9 @@ impl SearchGraph {
             first_exit,
             heights: self.heights.clone(),
             pace,
+            shortcuts: (self.shortcuts.iter())
+                .map(|(from, edge)| (edge.to, edge.reversed(*from)))
+                .collect(),
         }
     }
 

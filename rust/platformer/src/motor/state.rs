@@ -11,4 +11,5 @@ pub enum State {
     Riding = 6,
     Suspended = 7,
     Crouching = 11,
+    OnLink = 12,
 }

@@ -255,15 +255,16 @@ mod tests {
     use crate::testing;
 
     proptest! {
-        #![proptest_config(testing::seeded(48))]
+        #![proptest_config(testing::seeded(72))]
 
         #[test]
         fn a_path_costs_what_dijkstra_finds_and_a_hasty_one_within_its_slack(
             level in testing::any_furnished_level(),
             spec in testing::any_walker(),
+            links in prop::option::of(testing::any_links()),
             ends in prop::collection::vec(any::<[(prop::sample::Index, u8); 2]>(), 8),
         ) {
-            let graph = testing::bake(&level, spec);
+            let graph = testing::bake(&level, spec).with_links(&links.unwrap_or_default());
             let surfaces: Vec<_> = graph.surfaces().collect();
             for pair in ends {
                 let [from, to] = pair.map(|(index, share)| {

@@ -25,3 +25,5 @@ pub const LIFT: f64 = FLOOR + 0.01;
 pub const LIP: f64 = 0.12;
 /// Within which a body counts as in a zone. A way round one keeps [`KEEP_OUT`] from it, which is more.
 pub const ZONE: f64 = KEEP_OUT / 2.0;
+/// Above a floor, at which a body that is put there is let go.
+pub const PUT_DOWN: f64 = 0.1;

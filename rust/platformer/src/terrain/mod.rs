@@ -17,6 +17,7 @@ pub use level::{Boundary, Level, TileLayer};
 pub use piece::{Kind, Piece};
 pub use platform::{Platform, PlatformError, Timetable};
 pub use platform_state::{Docking, PlatformState};
+pub(crate) use query::NoFloor;
 pub use sweep::{MAX_MARGIN, Probe};
 pub(crate) use zone::GrownZone;
 pub use zone::{NavigationLayers, RulesVersion, SharedRules, Zone, ZoneRules};

@@ -7,6 +7,16 @@ use super::{Kind, Terrain};
 /// How far a contact that the engine reports may lie from the shape that caused it.
 const CONTACT_SLACK: f64 = 0.25;
 
+/// Cells around a point inside the terrain in which a floor is looked for.
+const BURIED_REACH: i32 = 2;
+
+/// Why a point means no floor, whatever the body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum NoFloor {
+    Buried,
+    Void,
+}
+
 impl Terrain {
     /// Whether `point` is in or on a collider.
     pub fn is_occupied(&self, point: Vec2, mask: u32) -> bool {
@@ -39,6 +49,26 @@ impl Terrain {
             top = rows.hi;
         }
         None
+    }
+
+    /// The floor below `point`, or the nearest if it is inside the terrain.
+    pub(crate) fn floor_for(&self, point: Vec2, mask: u32) -> Result<Vec2, NoFloor> {
+        if !self.is_occupied(point, mask) {
+            return self.floor_below(point, mask).ok_or(NoFloor::Void);
+        }
+        let cell = self.cell_size;
+        let steps = || (-2 * BURIED_REACH..=2 * BURIED_REACH).map(|it| f64::from(it) * cell / 2.0);
+        let around = steps().flat_map(|y| steps().map(move |x| point + Vec2::new(x, y - 0.5)));
+        (around.filter(|it| !self.is_occupied(*it, mask)))
+            .filter_map(|it| self.floor_below(it, mask))
+            .filter(|it| it.distance(point) <= f64::from(BURIED_REACH) * cell)
+            .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
+            .ok_or(NoFloor::Buried)
+    }
+
+    pub(crate) fn is_hazard_at(&self, point: Vec2) -> bool {
+        self.pieces_in(Aabb::at(point), u32::MAX)
+            .any(|piece| piece.kind == Kind::Hazard && piece.shape.contains(point, 0.0))
     }
 
     /// The height of the highest top of a floor in `area`.

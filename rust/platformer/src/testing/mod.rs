@@ -11,7 +11,8 @@ use proptest::test_runner::RngSeed;
 
 use crate::geometry::{Aabb, Convex, Span, Transform, Vec2, shapes};
 use crate::terrain::{Kind, Level, Piece, Platform, Terrain, TileLayer, Timetable, Zone};
-use crate::{Graph, Profile, Walker, WalkerSpec, Workers};
+
+use crate::{CustomLink, Graph, LinkSettings, Profile, Transport, Walker, WalkerSpec, Workers};
 
 pub const CELL: f64 = 16.0;
 const TILES: [(char, &[[f64; 2]], bool); 7] = [
@@ -143,6 +144,40 @@ pub fn shuttle(stops: &[[f64; 2]], wait: f64) -> Platform {
             back,
         },
     }
+}
+
+/// A teleporter that goes both ways.
+pub fn link(start: Vec2, end: Vec2) -> CustomLink {
+    CustomLink {
+        id: 1,
+        start,
+        end,
+        settings: LinkSettings::default(),
+    }
+}
+
+/// Up to 40 links of any kind among the runs of a random level.
+pub fn any_links() -> impl Strategy<Value = Vec<CustomLink>> {
+    let one = (any_point(), any_point(), 0.0..2.0, any::<[bool; 2]>()).prop_map(
+        |(start, end, cost, [bidirectional, glides])| {
+            let transport = if glides {
+                Transport::Glide
+            } else {
+                Transport::Teleport
+            };
+            CustomLink {
+                settings: LinkSettings {
+                    transport,
+                    bidirectional,
+                    cost,
+                    speed: 400.0,
+                    ..LinkSettings::default()
+                },
+                ..link(start, end)
+            }
+        },
+    );
+    prop::collection::vec(one, 1..40)
 }
 
 pub fn spec(profile: Profile) -> WalkerSpec {

@@ -61,9 +61,13 @@ impl Simulation {
             target: self.target,
         };
         let before = self.motor.body;
-        let motion = self.agent.step(&before, &tick);
-        let after = self.motor.apply(&motion, &self.world, &tick);
-        self.agent.observe(before.feet, &motion, &after, &tick);
+        if !self.agent.is_on_link() {
+            let motion = self.agent.step(&before, &tick);
+            let after = self.motor.apply(&motion, &self.world, &tick);
+            self.agent.observe(before.feet, &motion, &after, &tick);
+        } else if let Some(feet) = self.agent.cross(before.feet, tick.dt) {
+            self.motor = KinematicMotor::at(feet);
+        }
         if let Some(feet) = self.agent.take_relocation() {
             self.motor = KinematicMotor::at(feet);
         }

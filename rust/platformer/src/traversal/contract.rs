@@ -3,6 +3,7 @@
 use crate::geometry::{Span, Vec2};
 use crate::walker::Walker;
 
+use super::link::Passage;
 use super::maneuver::Maneuver;
 
 /// What users are told that a link is. The numbers are the addon's `LINK_` constants.
@@ -15,6 +16,7 @@ pub enum LinkKind {
     Climb = 4,
     Ride = 5,
     Crouch = 6,
+    Custom = 8,
 }
 
 /// The ranges of x in which a link can start and end.
@@ -43,6 +45,11 @@ pub(crate) trait Traverse {
 
     /// `None` if it goes from one point to another.
     fn windows(&self, _walker: &Walker) -> Option<Windows> {
+        None
+    }
+
+    /// For one that the follower does not take itself, and hands to the agent.
+    fn passage(&self) -> Option<&Passage> {
         None
     }
 

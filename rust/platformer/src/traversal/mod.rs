@@ -4,6 +4,7 @@
 pub mod airborne;
 mod contract;
 pub mod ladder;
+pub mod link;
 mod maneuver;
 pub mod platform;
 pub mod walk;
@@ -23,6 +24,7 @@ pub(crate) enum Traversal {
     Mount(ladder::LadderMount),
     Boarding(platform::Boarding),
     Ride(platform::Ride),
+    Custom(Box<link::Passage>),
 }
 
 /// The one dispatch over the kinds. All else asks a link through [`Traverse`].
@@ -37,6 +39,7 @@ impl Deref for Traversal {
             Self::Mount(it) => it,
             Self::Boarding(it) => it,
             Self::Ride(it) => it,
+            Self::Custom(it) => &**it,
         }
     }
 }

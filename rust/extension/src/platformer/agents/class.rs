@@ -95,6 +95,10 @@ macro_rules! agent_class {
             /// It has appeared beside its target. See [member warp_after].
             #[signal]
             fn warped();
+            /// It has come to a link of [constant NavLink2D.KIND_SCRIPT], and let go of its body. Move the feet
+            /// from `from` to `to`, and call [method finish_link].
+            #[signal]
+            fn link_reached(link: Gd<NavLink2D>, from: Vector2, to: Vector2);
             $($members)*
 
             /// Goes to `position`, and emits [signal move_finished] on a later tick.
@@ -129,6 +133,14 @@ macro_rules! agent_class {
             #[func]
             pub fn flee(&mut self, threat: Option<Gd<Node2D>>, distance: f64) {
                 orders::flee(self, threat, distance);
+            }
+
+            /// Takes the body back after [signal link_reached], and goes on from wherever it is. A link that twice
+            /// leaves it nearer the start than the end is not tried again in this order. At any other time,
+            /// it does nothing.
+            #[func]
+            pub fn finish_link(&mut self) {
+                links::finish(self);
             }
 
             /// Where its order leads: the last queued goal, the feet of its target, or the place that it
@@ -328,10 +340,11 @@ pub(super) mod prelude {
     pub(crate) use super::agent_class;
 
     pub use crate::platformer::agents::node::{AgentNode, Shared};
-    pub(in crate::platformer::agents) use crate::platformer::agents::{orders, questions};
+    pub(in crate::platformer::agents) use crate::platformer::agents::{links, orders, questions};
     pub use crate::platformer::graph::NavGraph2D;
     pub use crate::platformer::resources::nav_path::NavPath2D;
     pub use crate::platformer::resources::nav_reach::NavReach2D;
+    pub use crate::platformer::scene::link::NavLink2D;
     pub use crate::support::lenient::Layers;
     pub use crate::support::node_ref::NodeRef;
 }

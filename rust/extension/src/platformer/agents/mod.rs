@@ -5,6 +5,7 @@
 
 mod class;
 mod flying;
+mod links;
 pub mod node;
 mod orders;
 pub mod ownership;

@@ -10,6 +10,7 @@ use surefoot_platformer::agent::{Agent, Event, Locomotion};
 use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::{Path, ReachMap};
 
+use super::links;
 use super::ownership::Ownership;
 use super::target::FollowTarget;
 use crate::platformer::body_shape::{BodyShape, FilledShapes, Stance};
@@ -134,6 +135,18 @@ pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
                     ("reachability_changed", Some(is_reachable.to_variant()))
                 }
                 Event::Warped => ("warped", None),
+                Event::LinkEntered(passage) => {
+                    links::emit_on_link(self, passage, "entered");
+                    continue;
+                }
+                Event::LinkExited(passage) => {
+                    links::emit_on_link(self, passage, "exited");
+                    continue;
+                }
+                Event::LinkReached(passage) => {
+                    links::hand_over(self, passage);
+                    continue;
+                }
                 Event::LinkStarted(kind) => ("link_started", Some((kind as i32).to_variant())),
                 Event::Jumped => ("jumped", None),
                 Event::Landed => ("landed", None),

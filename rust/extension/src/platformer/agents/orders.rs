@@ -107,6 +107,7 @@ pub fn teleport(agent: &mut impl AgentNode, position: Vector2) {
         agent.shared_mut().measure(&body);
     }
     place_body(agent, to_core(position));
+    agent.shared_mut().core.abandon_link();
     agent.shared_mut().core.let_go();
     agent.shared_mut().rebind_soon();
     stop(agent);

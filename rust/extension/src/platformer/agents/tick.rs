@@ -6,7 +6,7 @@ use godot::prelude::*;
 use surefoot_platformer::agent::Outcome;
 
 use super::node::{AgentNode, Motor};
-use super::orders;
+use super::{links, orders};
 use crate::platformer::graph::drawing;
 use crate::support::monitors;
 use crate::support::overlay::Overlay;
@@ -50,11 +50,14 @@ fn tick(agent: &mut impl AgentNode) {
         shared.core.finish(Outcome::Cancelled);
     }
     let map = agent.update_binding(delta);
-    if agent.shared().motor.is_none() && agent.shared().body_shape.is_some() {
+    let is_on_link = agent.shared().core.is_on_link();
+    if !is_on_link && agent.shared().motor.is_none() && agent.shared().body_shape.is_some() {
         take_body(agent);
     }
     let shared = agent.shared_mut();
-    if shared.motor.is_some() {
+    if is_on_link {
+        links::cross(agent, delta);
+    } else if shared.motor.is_some() {
         agent.drive(&map, delta);
     } else {
         shared.core.sit_out(delta);

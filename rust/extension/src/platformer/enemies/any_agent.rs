@@ -92,7 +92,7 @@ impl AnyAgent {
         let (footing, is_dashing) = match self {
             Self::Walker(agent) => match agent.bind().shared.core.state() {
                 State::Jumping | State::Falling => (Footing::Airborne, false),
-                State::Climbing | State::Riding => (Footing::Passing, false),
+                State::Climbing | State::Riding | State::OnLink => (Footing::Passing, false),
                 _ => (Footing::Firm, false),
             },
             Self::Flyer(agent) => (Footing::Firm, agent.bind().is_dashing()),

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::terrain::Kind;
-use surefoot_platformer::{Graph, LinkKind, Path, SurfaceId};
+use surefoot_platformer::{Graph, LinkKind, NavigationLayers, Path, SurfaceId};
 
 use super::NavGraph2D;
 use crate::support::overlay::{Lines, Overlay};
@@ -25,7 +25,10 @@ impl NavGraph2D {
         let is_shown = self.debug_draw && self.base().is_inside_tree();
         self.overlay = graph.filter(|_| is_shown).map(|graph| {
             let mut overlay = Overlay::new(self.base().get_canvas());
-            draw_graph(&graph, &mut overlay);
+            draw_graph(
+                &self.links.lay_over(graph, NavigationLayers(u32::MAX)),
+                &mut overlay,
+            );
             overlay
         });
     }
@@ -103,5 +106,6 @@ fn color(kind: LinkKind) -> Color {
         LinkKind::Climb => Color::from_rgb(1.0, 0.55, 0.15),
         LinkKind::Crouch => Color::from_rgb(0.75, 0.6, 0.35),
         LinkKind::Ride => Color::from_rgb(0.65, 0.5, 1.0),
+        LinkKind::Custom => Color::WHITE,
     }
 }

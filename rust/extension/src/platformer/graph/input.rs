@@ -147,6 +147,7 @@ impl NavGraph2D {
             .get()
             .or_else(|| node.get_parent())
             .unwrap_or_else(|| node.clone());
+        self.links.set_root(Some(&root));
         let mut source = ScanSettings {
             root: NodeRef::new(Some(&root)),
             overrides: self

@@ -23,6 +23,7 @@ impl NavGraph2D {
         registry::remove(self.base().instance_id());
         self.review = Default::default();
         editor_warnings::post(self.base().instance_id(), Vec::new());
+        self.links.set_root(None);
         self.forget_graphs();
     }
 
@@ -39,6 +40,7 @@ impl NavGraph2D {
         let delta = self.base().get_physics_process_delta_time();
         self.cache.age(delta);
         self.update_reduced_bakes(delta);
+        self.check_links();
         if self.events.is_due {
             // A question from another thread has caused a bake.
             self.await_frame();

@@ -9,6 +9,8 @@ mod events;
 mod exceptions;
 mod input;
 mod lifecycle;
+mod link_tracker;
+mod links;
 mod platform_tracker;
 mod platforms;
 mod properties;
@@ -20,6 +22,7 @@ mod stored;
 
 pub use cache::{GraphHandle, GraphStatus};
 pub use input::GraphUser;
+pub use link_tracker::LinkTracker;
 
 use std::sync::Arc;
 
@@ -42,6 +45,7 @@ use crate::support::warnings::{self, WarnOnce};
 use cache::GraphCache;
 use events::BakeEvents;
 use exceptions::ReducedLevel;
+use links::LinkCheck;
 use review::Review;
 
 /// Works out where agents can walk, jump, drop, climb and ride in a 2D level.
@@ -133,8 +137,8 @@ pub struct NavGraph2D {
 
     #[export_group(name = "Debug")]
     /// Draws the surfaces in green, and the jumps in yellow, falls in blue and drops in pink with
-    /// their real arcs, ladders in orange, rides in violet, tunnels in brown, zones in cyan and hazards in red. It shows
-    /// the first of [member profiles], or else the first agent's graph.
+    /// their real arcs, ladders in orange, rides in violet, tunnels in brown, links in white, zones in
+    /// cyan and hazards in red. It shows the first of [member profiles], or else the first agent's graph.
     #[export]
     #[var(get = is_debug_draw_enabled, set)]
     debug_draw: bool,
@@ -142,6 +146,8 @@ pub struct NavGraph2D {
     root: NodeRef<Node>,
     cache: GraphCache,
     reduced: Vec<ReducedLevel>,
+    links: Arc<LinkTracker>,
+    link_check: LinkCheck,
     /// Keeps the graphs that were asked for ahead from being dropped as unused.
     listed: Vec<Arc<GraphHandle>>,
     stored: Vec<Arc<GraphHandle>>,

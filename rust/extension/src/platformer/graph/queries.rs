@@ -124,7 +124,10 @@ impl NavGraph2D {
         {
             self.queried = Some(self.handle_for(spec, &self.node(), true));
         }
-        self.queried.as_ref()?.graph()
+        Some(
+            self.links
+                .lay_over(self.queried.as_ref()?.graph()?, NavigationLayers::default()),
+        )
     }
 
     fn are_finite(&mut self, method: &str, points: &[Vector2]) -> bool {

@@ -10,7 +10,7 @@ use surefoot_platformer::{Graph, WalkerSpec};
 
 use super::baking::BakeTiming;
 use super::input::BakeInput;
-use super::{NavGraph2D, checks};
+use super::{NavGraph2D, checks, links};
 use crate::platformer::resources::graph_data::NavGraphData;
 use crate::platformer::scene::{ChangeWatcher, LevelScan};
 use crate::support::{editor_warnings, warnings};
@@ -112,6 +112,9 @@ impl NavGraph2D {
             let mask = self.collision_mask.0 & !self.ladder_layers;
             checks::note_terrain(&node, terrain, mask, &scene);
             checks::note_platforms(terrain, &self.review.walkers);
+            for link in self.links.all().as_deref().unwrap_or_default() {
+                links::warn_of(link, terrain, mask);
+            }
         }
         self.review.level = scene.level;
         self.review.watcher =

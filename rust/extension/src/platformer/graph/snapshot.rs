@@ -22,11 +22,12 @@ impl NavGraph2D {
         if !self.is_baked {
             self.rebake(BakeTiming::AtOnce);
         }
+        let links = self.links.all().unwrap_or_default();
         let walkers = self.cache.handles().map(|handle| handle.spec.clone());
         let Some(Ok(text)) = self
             .cache
             .terrain()
-            .map(|terrain| Snapshot::new(terrain, walkers).to_ron())
+            .map(|terrain| Snapshot::new(terrain, walkers).with_links(&links).to_ron())
         else {
             return Error::ERR_INVALID_DATA;
         };

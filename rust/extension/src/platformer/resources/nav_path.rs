@@ -38,6 +38,10 @@ impl NavPath2D {
     #[constant]
     const LINK_CROUCH: i32 = LinkKind::Crouch as i32;
 
+    /// Through a [NavLink2D].
+    #[constant]
+    const LINK_CUSTOM: i32 = LinkKind::Custom as i32;
+
     /// Whether it reaches the goal. If not, it ends at the nearest spot that can be reached, or is
     /// empty where there was no floor to start from.
     #[func]

@@ -1,6 +1,7 @@
 //! Reads a scene's colliders, ladders, hazards and platforms into plain data for the core.
 
 pub mod exceptions;
+pub mod link;
 mod motion;
 pub mod moving_platform;
 pub mod one_way;

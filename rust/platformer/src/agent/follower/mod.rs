@@ -10,6 +10,7 @@ use crate::geometry::{Span, Vec2};
 use crate::graph::{Graph, LinkId, NavLocation};
 use crate::motor::{Body, StallDetector, State};
 use crate::plan::Route;
+use crate::traversal::link::Passage;
 use crate::traversal::platform::Rider;
 use crate::traversal::walk::segment::WalkSegment;
 use crate::traversal::{LinkKind, Maneuver};
@@ -51,6 +52,8 @@ pub struct PathFollower {
     link: Option<LinkId>,
     /// Whether the last link that it began is one that it takes crouched.
     is_link_low: bool,
+    /// A custom link that it has come to, until the agent takes over.
+    pub passage: Option<Passage>,
     /// Whether the segment being walked was made from the route as it is now.
     is_on_route: bool,
     velocity: Vec2,
@@ -140,6 +143,15 @@ impl PathFollower {
         self.phase = Phase::Free;
         self.velocity = velocity;
         self.last_body = None;
+    }
+
+    /// Takes the body back after a custom link, and gives that link. The route goes on if the body has
+    /// come out where it leads.
+    pub fn reappear(&mut self, is_at_exit: bool) -> Option<LinkId> {
+        let (link, plan) = (self.link, self.plan.take().filter(|_| is_at_exit));
+        self.release(Vec2::ZERO);
+        self.plan = plan;
+        link
     }
 
     /// Jumps as high as it can, blind, for `x`.

@@ -97,6 +97,11 @@ impl PathFollower {
             x: to,
             ..graph.link_ends(id).end
         };
+        if let Some(passage) = link.traversal.passage() {
+            (self.link, self.passage) = (Some(id), Some(*passage));
+            (self.phase, self.velocity) = (Phase::Free, Vec2::ZERO);
+            return Some(link.kind());
+        }
         let maneuver = (link.traversal).begin(link.ends(from, to, tick.walker), tick.walker)?;
         self.link = Some(id);
         self.phase = Phase::OnLink(link.kind(), maneuver);

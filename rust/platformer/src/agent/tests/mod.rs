@@ -2,6 +2,7 @@
 
 mod crouching;
 mod fleeing;
+mod links;
 mod orders;
 mod queue;
 mod random_trips;

@@ -20,6 +20,7 @@ use crate::plan::Route;
 use crate::traversal::LinkKind;
 
 use super::base::{Agent, Locomotion};
+use super::crossing::Exit;
 use super::follower::PathFollower;
 use super::order::{Event, LINGER, Order};
 use super::tick::{Map, Tick};
@@ -54,6 +55,7 @@ impl Locomotion for Walking {
     type Attempt = Attempt;
 
     const SUSPENDED: State = State::Suspended;
+    const ON_LINK: State = State::OnLink;
 
     fn resumed_state(&self) -> State {
         let falling = self.is_airborne.then_some(State::Falling);
@@ -81,6 +83,17 @@ impl Locomotion for Walking {
     fn start_afresh(&mut self, attempt: &mut Attempt) {
         attempt.recovery = Default::default();
         self.follower.drop_route();
+    }
+
+    fn leave_link(&mut self, exit: Exit, attempt: Option<&mut Attempt>) -> bool {
+        let link = self.follower.reappear(exit == Exit::AtEnd);
+        let Some(attempt) = attempt.filter(|_| matches!(exit, Exit::Failed(_))) else {
+            return true;
+        };
+        self.setbacks += 1;
+        link.into_iter().for_each(|it| attempt.recovery.miss(it));
+        attempt.recovery.count_setback();
+        !attempt.recovery.is_exhausted()
     }
 
     fn halt(&mut self) {
@@ -189,7 +202,9 @@ impl WalkingAgent {
         if let Some(outcome) = outcome {
             self.end_order(outcome, body);
         }
-        if self.warp_after > 0.0 {
+        if let Some(passage) = self.locomotion.follower.passage.take() {
+            self.enter_link(passage);
+        } else if self.warp_after > 0.0 {
             self.warp_if_due(body, tick);
         }
     }

@@ -25,9 +25,7 @@ impl WalkingAgent {
             .map_or_else(Path::default, |from| {
                 let path =
                     Route::among(graph, from, to, platforms, self.layers).path(from, every_tick);
-                self.locomotion
-                    .follower
-                    .with_lead_in(path, feet, every_tick)
+                self.with_lead_in(path, feet, every_tick)
             })
     }
 
@@ -44,10 +42,7 @@ impl WalkingAgent {
             return Path::default();
         };
         if let Some(path) = self.locomotion.follower.path(platforms, every_tick) {
-            return self
-                .locomotion
-                .follower
-                .with_lead_in(path, feet, every_tick);
+            return self.with_lead_in(path, feet, every_tick);
         }
         let to = (order.aim(graph).map(|aim| aim.point).or(target)).filter(|_| !self.is_fleeing());
         let path = to.map(|to| self.find_path(graph, platforms, feet, to, every_tick));
@@ -98,9 +93,18 @@ impl WalkingAgent {
         Some(GroundReach::new(graph, from, self.layers, max_seconds))
     }
 
+    fn with_lead_in(&self, path: Path, feet: Vec2, every_tick: bool) -> Path {
+        self.after_link(
+            self.locomotion
+                .follower
+                .with_lead_in(path, feet, every_tick),
+            feet,
+        )
+    }
+
     fn start(&self, graph: &Graph, platforms: &[PlatformState], feet: Vec2) -> Option<NavLocation> {
         let follower = &self.locomotion.follower;
         (follower.next_footing(graph, platforms, feet))
-            .or_else(|| footing(graph, follower.landing().unwrap_or(feet)))
+            .or_else(|| footing(graph, follower.landing().unwrap_or(self.beyond_link(feet))))
     }
 }

@@ -4,6 +4,7 @@ use crate::agent::tick::Tick;
 use crate::agent::warp;
 use crate::geometry::Vec2;
 use crate::graph::{Graph, NavLocation};
+use crate::margins;
 use crate::motor::Body;
 use crate::plan::{QueryFilter, Route};
 
@@ -11,8 +12,6 @@ use super::WalkingAgent;
 
 /// Cells from a target that has no floor under it within which one is looked for.
 const REACH: f64 = 3.0;
-/// Pixels above a floor at which a body is put down.
-pub(super) const CLEARANCE: f64 = 0.1;
 
 impl WalkingAgent {
     pub(super) fn warp_if_due(&mut self, body: &Body, tick: &Tick) -> Option<()> {
@@ -50,7 +49,7 @@ impl WalkingAgent {
         if is_there && !is_stuck {
             self.order.as_mut()?.separation = Default::default();
         } else {
-            self.warp_to(feet - Vec2::Y * CLEARANCE);
+            self.warp_to(feet - Vec2::Y * margins::PUT_DOWN);
         }
         Some(())
     }

@@ -8,12 +8,12 @@ mod zones;
 
 use std::sync::{Arc, Weak};
 
-use crate::Path;
 use crate::agent::order::{Goal, LINGER, Order};
-use crate::agent::{Agent, Locomotion, Outcome, TargetState};
+use crate::agent::{Agent, Exit, Locomotion, Outcome, TargetState};
 use crate::geometry::Vec2;
+use crate::{CustomLink, Path};
 
-use super::airways::as_path;
+use super::airways::{self, Leg, as_path};
 use super::attempt::Attempt;
 use super::waypoints::{self, Waypoints};
 use super::{Airspace, Airways, FlightProfile};
@@ -33,6 +33,7 @@ pub enum State {
     Flying = 1,
     Dashing = 2,
     Suspended = 7,
+    OnLink = 12,
 }
 
 /// The world as it is in one of a flyer's ticks.
@@ -41,6 +42,8 @@ pub struct Tick<'a> {
     /// Seconds, above zero.
     pub dt: f64,
     pub air: Option<&'a Arc<Airspace>>,
+    /// The custom links that are open to it, if there are any. Another list makes it plan again.
+    pub links: Option<&'a Arc<[CustomLink]>>,
     /// With no airspace, whether orders wait for one rather than fail.
     pub is_baking: bool,
     pub cell: f64,
@@ -61,6 +64,7 @@ pub struct Flying {
     is_at_dash_speed: bool,
     /// The airspace that the waypoints are for.
     air: Weak<Airspace>,
+    links: Option<Arc<[CustomLink]>>,
     /// The feet after the last move, to tell whether the game has moved them since.
     left_at: Option<Vec2>,
     linger_left: f64,
@@ -72,6 +76,7 @@ impl Locomotion for Flying {
     type Attempt = Attempt;
 
     const SUSPENDED: State = State::Suspended;
+    const ON_LINK: State = State::OnLink;
 
     fn resumed_state(&self) -> State {
         State::Idle
@@ -91,6 +96,14 @@ impl Locomotion for Flying {
 
     fn start_afresh(&mut self, attempt: &mut Attempt) {
         *attempt = Attempt::default();
+    }
+
+    fn leave_link(&mut self, exit: Exit, mut attempt: Option<&mut Attempt>) -> bool {
+        if let (Exit::Failed(link), Some(attempt)) = (exit, &mut attempt) {
+            attempt.recovery.failed_links.push(link);
+        }
+        self.release(None, attempt);
+        true
     }
 
     fn halt(&mut self) {
@@ -133,6 +146,10 @@ impl Flyer {
 
     /// What is left of the order's path. One that the next tick would plan is planned here too.
     pub fn path(&self, feet: Vec2, tick: &Tick) -> Path {
+        self.after_link(self.flight_path(self.beyond_link(feet), tick), feet)
+    }
+
+    fn flight_path(&self, feet: Vec2, tick: &Tick) -> Path {
         let Some(order) = &self.order else {
             return Path::default();
         };
@@ -140,7 +157,19 @@ impl Flyer {
             (Goal::Dash { point, speed }, _) => as_path(vec![feet, point], true, speed),
             (_, Some(plan)) => {
                 let points = [&[feet], self.locomotion.waypoints.ahead()].concat();
-                as_path(points, plan.is_complete, tick.top_speed())
+                let Some((passage, onward)) =
+                    order.attempt.onward.as_ref().filter(|_| !plan.is_sidestep)
+                else {
+                    return as_path(points, plan.is_complete, tick.top_speed());
+                };
+                let first = Leg {
+                    points,
+                    passage: Some(*passage),
+                };
+                airways::join(
+                    [first].into_iter().chain(onward.iter().cloned()),
+                    tick.top_speed(),
+                )
             }
             (
                 Goal::Point {
@@ -192,6 +221,10 @@ impl Flyer {
             self.locomotion.zones.start_afresh();
         }
         self.notice_zones(tick);
+        if self.locomotion.links.as_ref().map(Arc::as_ptr) != tick.links.map(Arc::as_ptr) {
+            self.locomotion.links = tick.links.cloned();
+            self.replan();
+        }
         if !is_same_air
             || self
                 .locomotion
@@ -295,6 +328,7 @@ impl Tick<'_> {
     pub fn airways(&self) -> Option<Airways> {
         Some(Airways {
             air: self.air?.clone(),
+            links: self.links.cloned().unwrap_or_default(),
             speed: self.top_speed(),
         })
     }

@@ -51,6 +51,7 @@ impl Flyer {
             let in_sight = air.eased(aim).filter(|aim| {
                 plan.is_complete
                     && !is_fleeing
+                    && order.attempt.onward.is_none()
                     && self.locomotion.waypoints.is_on_last_leg()
                     && air.has_clear_line(feet, *aim)
                     && air.body.zones.tolls().along(&[feet, *aim]) == 0.0
@@ -64,8 +65,16 @@ impl Flyer {
         }
         if is_due && self.ticket.is_served() {
             let points = &mut self.locomotion.waypoints.points;
+            order.attempt.onward = None;
             let is_complete = if let Goal::Flee { distance } = order.goal {
                 *points = air.escape(feet, aim, distance);
+                true
+            } else if let Some(mut legs) = (tick.links.and_then(|_| tick.airways()))
+                .and_then(|it| it.legs(feet, aim, |link| order.attempt.recovery.allows(link)))
+            {
+                let first = legs.remove(0);
+                *points = first.points;
+                order.attempt.onward = first.passage.map(|it| (it, legs));
                 true
             } else {
                 air.find_path(feet, aim, accept_partial, points)
@@ -88,11 +97,12 @@ impl Flyer {
         }
         let plan = order.attempt.plan.as_mut()?;
         plan.age += tick.dt;
-        let plan = *plan;
+        let (plan, has_link_ahead) = (*plan, order.attempt.onward.is_some());
         self.tell_reachable(plan.is_complete);
-        self.locomotion.waypoints.beyond = (self.next_goal())
-            .filter(|next| plan.is_complete && !plan.is_sidestep && next.is_finite());
-        if !plan.is_complete || plan.is_sidestep || is_fleeing {
+        self.locomotion.waypoints.beyond = (self.next_goal()).filter(|next| {
+            plan.is_complete && !plan.is_sidestep && !has_link_ahead && next.is_finite()
+        });
+        if !plan.is_complete || plan.is_sidestep || is_fleeing || has_link_ahead {
             stand_off = 0.0;
         } else if feet.distance(aim) <= stand_off && air.has_clear_line(feet, aim) {
             return None;
@@ -146,6 +156,11 @@ impl Flyer {
         let (order, air) = (self.order.as_mut()?, tick.air?);
         let plan = order.attempt.plan?;
         if self.locomotion.waypoints.is_over(at) {
+            if let Some((passage, _)) = order.attempt.onward.take().filter(|_| !plan.is_sidestep) {
+                self.release(None);
+                self.enter_link(passage);
+                return None;
+            }
             order.attempt.plan.take_if(|plan| plan.is_sidestep);
             let result = Outcome::at_end(plan.is_complete);
             return (!plan.is_sidestep && !has_target).then_some(result);

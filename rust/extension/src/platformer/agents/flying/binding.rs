@@ -2,16 +2,17 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use surefoot_platformer::WalkerError;
 use surefoot_platformer::agent::TargetState;
 use surefoot_platformer::flight::{AirSpec, Airspace, FlightProfile, Tick};
 use surefoot_platformer::geometry::{Aabb, Convex, Span, Vec2};
 use surefoot_platformer::terrain::{NavigationLayers, RulesVersion, Terrain};
 
+use surefoot_platformer::{CustomLink, WalkerError};
+
 use super::{FlyingAgent2D, FlyingProfile};
 use crate::platformer::agents::node::AgentNode;
 use crate::platformer::agents::setup::{NO_BODY, NO_GRAPH, NO_SHAPE};
-use crate::platformer::graph::NavGraph2D;
+use crate::platformer::graph::{LinkTracker, NavGraph2D};
 use crate::platformer::scene::DEFAULT_CELL_SIZE;
 use crate::support::node_ref::NodeRef;
 use crate::support::reentry::Reentrant;
@@ -25,6 +26,9 @@ static AIRSPACES: Mutex<Vec<Weak<Airspace>>> = Mutex::new(Vec::new());
 pub struct GraphBinding {
     air: Option<Arc<Airspace>>,
     graph: NodeRef<NavGraph2D>,
+    tracker: Arc<LinkTracker>,
+    /// Those that are open to it.
+    links: Option<Arc<[CustomLink]>>,
     is_baking: bool,
     profile: FlightProfile,
     /// What the airspace's closed zones were last checked for.
@@ -36,6 +40,7 @@ impl GraphBinding {
         Tick {
             dt,
             air: self.air.as_ref(),
+            links: self.links.as_ref(),
             is_baking: self.is_baking,
             cell: self
                 .air
@@ -74,6 +79,7 @@ impl FlyingAgent2D {
     /// The airspace to answer a question with, even if the level has yet to be read.
     pub(super) fn air_now(&mut self) -> Option<Arc<Airspace>> {
         self.rebind(true);
+        self.read_links();
         self.air()
     }
 
@@ -89,6 +95,11 @@ impl FlyingAgent2D {
         {
             self.rebind(false);
         }
+        self.read_links();
+    }
+
+    fn read_links(&mut self) {
+        self.binding.links = (self.binding.tracker).open_to(self.shared.core.navigation_layers());
     }
 
     fn rebind(&mut self, is_urgent: bool) {
@@ -126,6 +137,7 @@ impl FlyingAgent2D {
                 Ok(None)
             };
         };
+        self.binding.tracker = graph.bind().links().clone();
         let Some(terrain) = self.call_out(|| graph.bind_mut().terrain_for(&body, is_urgent)) else {
             self.binding.is_baking = !graph.bind().is_baked();
             return Ok(None);

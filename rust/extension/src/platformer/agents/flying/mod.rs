@@ -42,6 +42,9 @@ agent_class! {
         /// Not steering, after [method suspend] or [method apply_knockback].
         #[constant]
         const STATE_SUSPENDED: i32 = State::Suspended as i32;
+        /// On a [NavLink2D].
+        #[constant]
+        const STATE_ON_LINK: i32 = State::OnLink as i32;
 
         /// Flies the feet straight to `target` at `speed` pixels a second, with no planning and no
         /// regard for hazards. A wall or a body in the way ends it as [constant RESULT_STUCK].

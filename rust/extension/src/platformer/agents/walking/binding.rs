@@ -10,7 +10,7 @@ use super::NavAgent2D;
 use crate::platformer::agents::node::AgentNode;
 use crate::platformer::agents::setup::{NO_BODY, NO_GRAPH, NO_SHAPE};
 use crate::platformer::body_shape::BodyShape;
-use crate::platformer::graph::{GraphHandle, GraphStatus, GraphUser, NavGraph2D};
+use crate::platformer::graph::{GraphHandle, GraphStatus, GraphUser, LinkTracker, NavGraph2D};
 use crate::platformer::resources::movement_profile::MovementProfile;
 use crate::support::reentry::Reentrant;
 use crate::support::tick_rate;
@@ -23,6 +23,7 @@ const MAX_EDIT_WAIT: f64 = 1.0;
 #[derive(Default)]
 pub struct GraphBinding {
     pub handle: Option<Arc<GraphHandle>>,
+    links: Arc<LinkTracker>,
     profile_revision: u64,
     /// Seconds since the first edit that has not been baked for.
     edited_for: Option<f64>,
@@ -71,7 +72,17 @@ impl NavAgent2D {
     /// The graph to answer a query with, baked now if need be.
     pub fn graph_now(&mut self) -> Option<Arc<Graph>> {
         self.rebind(true);
-        self.binding.handle.as_ref()?.graph()
+        self.graph_in_use()
+    }
+
+    pub fn graph_in_use(&self) -> Option<Arc<Graph>> {
+        Some(self.with_links(self.binding.handle.as_ref()?.graph()?))
+    }
+
+    fn with_links(&self, baked: Arc<Graph>) -> Arc<Graph> {
+        self.binding
+            .links
+            .lay_over(baked, self.shared.core.navigation_layers())
     }
 
     /// The state of its graph for this tick.
@@ -99,7 +110,10 @@ impl NavAgent2D {
             before
         };
         self.binding.was_baking = matches!(now, GraphStatus::Baking);
-        now
+        match now {
+            GraphStatus::Ready(baked) => GraphStatus::Ready(self.with_links(baked)),
+            other => other,
+        }
     }
 
     fn rebind(&mut self, is_urgent: bool) {
@@ -134,6 +148,7 @@ impl NavAgent2D {
             }
             return None;
         };
+        self.binding.links = graph.bind().links().clone();
         Some(self.call_out(|| {
             graph
                 .bind_mut()

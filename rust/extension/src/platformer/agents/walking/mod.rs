@@ -67,6 +67,9 @@ agent_class! {
         /// Crouched on the ground, whether it is moving or not.
         #[constant]
         const STATE_CROUCHING: i32 = State::Crouching as i32;
+        /// On a [NavLink2D].
+        #[constant]
+        const STATE_ON_LINK: i32 = State::OnLink as i32;
 
         /// It has begun a part of its path, of this [NavPath2D] `LINK_` type.
         #[signal]
@@ -180,10 +183,6 @@ impl AgentNode for NavAgent2D {
 }
 
 impl NavAgent2D {
-    pub fn graph_in_use(&self) -> Option<Arc<Graph>> {
-        self.binding.handle.as_ref()?.graph()
-    }
-
     fn path(&mut self, graph: &Arc<Graph>, every_tick: bool) -> Path {
         let platforms = self.platforms(graph);
         self.shared.core.path(

@@ -1,0 +1,63 @@
+//! Either agent on a `NavLink2D`.
+
+use godot::prelude::*;
+use surefoot_platformer::Passage;
+
+use super::node::AgentNode;
+use super::orders;
+use crate::platformer::scene::link::NavLink2D;
+use crate::support::convert::to_engine;
+use crate::support::reentry::{KeepAlive, Reentrant};
+
+/// One tick on a link, in place of driving the body.
+pub fn cross(agent: &mut impl AgentNode, delta: f64) {
+    let feet = agent.feet();
+    let shared = agent.shared_mut();
+    if shared
+        .core
+        .script_link()
+        .is_some_and(|id| NavLink2D::of(id).is_none())
+    {
+        return shared.core.abandon_link();
+    }
+    let offset = shared.feet_offset();
+    if let Some((to, mut body)) = shared.core.cross(feet, delta).zip(agent.body()) {
+        body.set_velocity(to_engine((to - feet) / delta));
+        agent.call_out(|| body.set_global_position(to_engine(to - offset)));
+    }
+}
+
+pub fn finish(agent: &mut impl AgentNode) {
+    if agent.check_thread("finish_link") {
+        let feet = agent.feet();
+        agent.shared_mut().core.finish_link(feet);
+        agent.emit_events();
+    }
+}
+
+/// Has the link of `passage` emit `signal`, unless it has been freed.
+pub fn emit_on_link(agent: &mut impl AgentNode, passage: Passage, signal: &str) {
+    if let Some(mut link) = NavLink2D::of(passage.link) {
+        let (node, _alive) = (agent.node(), KeepAlive::new(link.instance_id()));
+        agent.call_out(|| link.emit_signal(signal, vslice![node]));
+    }
+}
+
+/// Gives the game the body, unless a handler has ended the link meanwhile.
+pub fn hand_over(agent: &mut impl AgentNode, passage: Passage) {
+    let is_current = agent.shared().core.script_link() == Some(passage.link);
+    let Some(link) = NavLink2D::of(passage.link).filter(|_| is_current) else {
+        return;
+    };
+    let mut node = agent.node();
+    orders::release_body(agent);
+    if let Some(mut body) = agent.body() {
+        body.set_velocity(Vector2::ZERO);
+    }
+    if !node.has_connections("link_reached") && !link.has_connections("entered") {
+        let message = "nothing takes it through a NavLink2D of KIND_SCRIPT. Connect link_reached, move the body, and call finish_link";
+        agent.warn_once("link_reached", message);
+    }
+    let [from, to] = [passage.from, passage.to].map(to_engine);
+    agent.call_out(|| node.emit_signal("link_reached", vslice![link, from, to]));
+}
