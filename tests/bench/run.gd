@@ -3,7 +3,17 @@ extends SceneTree
 
 ## Memory comes first, since what the others have freed would hide any growth.
 const NAMES := [
-	"memory", "bakes", "paths", "zones", "flying", "crowd", "units", "jams", "armies", "network"
+	"memory",
+	"bakes",
+	"paths",
+	"links",
+	"zones",
+	"flying",
+	"crowd",
+	"units",
+	"jams",
+	"armies",
+	"network"
 ]
 
 

@@ -11,6 +11,7 @@ mod asset;
 mod bake;
 pub mod ballistics;
 pub mod enemy;
+mod explain;
 pub mod flight;
 pub mod geometry;
 mod graph;
@@ -25,6 +26,7 @@ mod walker;
 
 pub use asset::{Asset, AssetError, Snapshot, SnapshotError};
 pub use bake::{BakeError, Job, JobError, Outcome as JobOutcome, Task, bake, chunks_baked};
+pub use explain::{Explanation, Question};
 pub use graph::{Graph, LinkId, NavLocation, Reach, SurfaceId};
 pub use plan::{GroundReach, NavigationLayers, Path, ReachMap, Route, budget};
 pub use support::workers::Workers;

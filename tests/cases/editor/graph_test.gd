@@ -18,6 +18,21 @@ func test_the_probes_show_a_path_and_follow_the_tiles() -> void:
 	check_eq(history().get_history_count(), 0, "probes are no part of the scene")
 
 
+func test_the_probes_say_why_and_count_traps_and_follow_a_link() -> void:
+	var link := NavLink2D.new()
+	link.position = Levels.feet(2, 2)
+	link.end = Vector2(20 * 16, 0)
+	link.enabled = false
+	link.bidirectional = false
+	await edit_level(CHASM, [named(link, "Link")])
+	await _place_probes(Levels.feet(1, 1), Levels.feet(24, 1))
+	var status: Label = panel("PreviewStatus")
+	await check_text(status, "gives a path is opening the NavLink2D at (40, 48)")
+	change(root.get_node("Link"), "enabled", true)
+	await check_text(status, "With no way back: 1 surface\nA to B: 0.6 s")
+	check("The way ends" not in status.text)
+
+
 func test_the_preview_is_for_the_chosen_walker() -> void:
 	var leaper := walker("Leaper")
 	leaper.get_node("Agent").profile = MovementProfile.new()

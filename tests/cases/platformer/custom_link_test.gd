@@ -119,6 +119,7 @@ func test_a_script_has_the_body_until_it_finishes() -> void:
 
 
 func test_a_link_that_times_out_or_refuses_or_is_freed_gives_the_body_back() -> void:
+	expect_message("has timed out", 2)
 	for case in ["timeout", "refusal", "freed", "teleport"]:
 		var link := _build(NavLink2D.KIND_SCRIPT)
 		link.timeout = 0.5 if case == "timeout" else 100.0
@@ -143,6 +144,21 @@ func test_a_link_that_times_out_or_refuses_or_is_freed_gives_the_body_back() -> 
 		empty_world()
 
 
+func test_a_closed_zone_counts_only_at_an_end() -> void:
+	_build()
+	var zone: NavZone2D = with(NavZone2D.new(), {blocked = true, position = at(20)})
+	var shape := with(RectangleShape2D.new(), {size = Vector2(32, 64)})
+	zone.add_child(with(CollisionShape2D.new(), {shape = shape}))
+	world.add_child(zone)
+	var bodies := spawn_both(at(14))
+	for column in [20, 23]:
+		zone.position = at(column)
+		graph.bake()
+		for body in bodies:
+			check_eq(body.agent.find_path(at(28)).is_complete(), column == 20, body.name)
+	check("opening the NavZone2D at (376, 160)" in graph.explain(at(14), at(28)))
+
+
 func test_chasers_go_through_a_teleporter() -> void:
 	_build()
 	spawn_player(at(28))
@@ -153,7 +169,7 @@ func test_chasers_go_through_a_teleporter() -> void:
 func test_its_signals_may_free_the_body_or_the_level() -> void:
 	var link := _build(NavLink2D.KIND_SCRIPT)
 	link.timeout = 0.1
-	link.entered.connect(func(_agent): pass)
+	expect_message("has timed out", 2)
 	for kind in AGENTS:
 		for event in ["entered", "link_reached", "exited"]:
 			var body := spawn_agent(kind, at(16))
@@ -177,7 +193,7 @@ func test_each_mistake_gets_one_warning() -> void:
 		"cost is NaN",
 		"speed is 0",
 		"kind cannot be 7",
-		"nothing takes it through"
+		"has timed out"
 	]:
 		expect_message(text)
 	_add_link(at(4), at(8, ROW + 5))

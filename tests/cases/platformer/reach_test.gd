@@ -35,6 +35,19 @@ func test_random_points_are_within_the_limit_and_follow_the_seed() -> void:
 		await check_ends([body], NavAgent2D.RESULT_ARRIVED, points[0])
 
 
+func test_explain_names_a_change_that_gives_a_path() -> void:
+	expect_message("explain was given")
+	build(LEVEL)
+	check_eq(graph.explain(at(0, 0), at(12, 5)), "")
+	var text := graph.explain(at(12, 5), at(0, 0))
+	check(
+		text.begins_with("The way ends at (") and "jump_height 5.25 instead of 3.25" in text, text
+	)
+	check_eq(graph.explain(at(12, 5), at(0, 0), profile({jump_height = 5.25})), "")
+	check("no floor below" in graph.explain(at(0, 0), at(40, 0)))
+	check("not a finite" in graph.explain(Vector2.INF, at(0, 0)))
+
+
 func test_with_no_floor_to_start_from_nothing_is_in_reach() -> void:
 	build(LEVEL)
 	for reach in [graph.get_reach(at(40, 0)), NavReach2D.new()]:

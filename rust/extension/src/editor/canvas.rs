@@ -108,6 +108,25 @@ impl Canvas {
         self.text(at, text, color, true);
     }
 
+    /// Lines of text under the handle at `at`, kept within the view as far as they fit.
+    pub fn notes(&mut self, at: Vec2, lines: &[String], color: Color) {
+        let (at, spacing) = (self.on_screen(at), 1.5 * FONT_SIZE * self.scale);
+        let view = Rect2::new(Vector2::ZERO, self.control.get_size());
+        for (line, row) in lines.iter().zip(1u8..).filter(|_| view.contains_point(at)) {
+            // Wide enough for the average letter.
+            let half = 0.3 * FONT_SIZE * self.scale * line.len() as f32;
+            let x =
+                at.x.max(half)
+                    .min((view.size.x - half).max(view.size.x / 2.0));
+            self.text(
+                Vector2::new(x, at.y + spacing * (f32::from(row) + 0.2)),
+                line,
+                color,
+                true,
+            );
+        }
+    }
+
     fn text(&mut self, center: Vector2, text: &str, color: Color, has_plate: bool) {
         let font = self
             .control

@@ -3,6 +3,7 @@
 mod baking;
 mod canvas;
 mod edited_scene;
+mod explainer;
 mod handles;
 mod inspector;
 mod menu;

@@ -3,23 +3,25 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use surefoot_platformer::Graph;
 use surefoot_platformer::geometry::Vec2;
 
 use super::canvas::{self, BAD, Canvas, GOOD, Gesture, Pointer};
 use super::edited_scene::{self, count};
+use super::explainer::Explainer;
 use super::preview_graph::PreviewGraph;
 use crate::platformer::graph::NavGraph2D;
 
 /// While only these are selected the preview stays, since editing them is what changes it.
-const RELATED: [&str; 6] = [
+const RELATED: [&str; 7] = [
     "TileMapLayer",
     "TileMap",
     "CollisionObject2D",
     "CollisionShape2D",
     "CollisionPolygon2D",
     "NavAgent2D",
+    "NavLink2D",
 ];
 /// Cells between a probe and the floor when it is first put down.
 const PROBE_HEIGHT: f64 = 0.75;
@@ -53,13 +55,15 @@ impl Preview {
         let terrain = node.bind().last_review().terrain.clone();
         let is_new = self.shown.take_if(|it| !it.node.is(&node)).is_some();
         let shown = self.shown.get_or_insert_with(|| PreviewGraph::new(&node));
-        let is_baked = shown.keep_baked(terrain.zip(spec));
+        let is_baked = shown.keep_baked(terrain.zip(spec)) | shown.notice_links();
         if is_baked {
             let probes = &mut self.choices.entry(node.instance_id()).or_default().probes;
             *probes = probes.or_else(|| first_probes(shown.graph.as_ref()?));
             shown.probe(*probes);
         }
-        is_new || is_baked
+        // It would be begun again at each move of a drag.
+        let explainer = shown.explainer.as_mut().filter(|_| self.drag.is_none());
+        explainer.is_some_and(Explainer::advance) || is_new || is_baked
     }
 
     /// The index of the walker that is shown, among those of the graph's review.
@@ -93,15 +97,17 @@ impl Preview {
                 None => "Nothing to show. See the node's warning.".into(),
             };
         };
+        let traps = (shown.traps > 0)
+            .then(|| format!("\nWith no way back: {}", count(shown.traps, "surface")));
+        let reason = shown.explanation().map(|it| format!("\n{it}"));
         format!(
-            "{}, {}\nReachable from A: {}\nA to B: {}",
+            "{}, {}\nReachable from A: {}{}\nA to B: {}{}",
             count(graph.surfaces().len(), "surface"),
             count(graph.link_count(), "link"),
-            count(
-                shown.reachable.as_ref().map_or(0, FxHashSet::len),
-                "surface"
-            ),
-            shown.verdict()
+            count(shown.reachable.unwrap_or(0), "surface"),
+            traps.unwrap_or_default(),
+            shown.verdict(),
+            reason.unwrap_or_default()
         )
     }
 
@@ -138,6 +144,10 @@ impl Preview {
         if let Some((first, last)) = points.first().zip(points.last()) {
             canvas.dashes(from, *first, Color::WHITE);
             canvas.dashes(*last, to, color);
+        }
+        if let Some(explanation) = shown.explanation() {
+            canvas.handle(explanation.place, "!", BAD, false);
+            canvas.notes(explanation.place, &explanation.lines, Color::WHITE);
         }
         canvas.handle(from, "A", Color::WHITE, self.is_selected());
         canvas.handle(to, "B", color, self.is_selected());

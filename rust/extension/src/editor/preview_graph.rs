@@ -3,11 +3,15 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use rustc_hash::FxHashSet;
+
 use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::terrain::Terrain;
-use surefoot_platformer::{Graph, Job, Path, Route, SurfaceId, Task, WalkerSpec};
+use surefoot_platformer::{
+    CustomLink, Explanation, Graph, GroundReach, Job, NavigationLayers, Path, Question, Route,
+    SurfaceId, Task, WalkerSpec,
+};
 
+use super::explainer::Explainer;
 use crate::platformer::graph::NavGraph2D;
 use crate::platformer::graph::drawing;
 use crate::support::node_ref::NodeRef;
@@ -23,8 +27,13 @@ pub struct PreviewGraph {
     task: Option<Task>,
     pub graph: Option<Arc<Graph>>,
     pub error: Option<String>,
-    /// The surfaces that can be reached from the first probe. `None` if it has no floor.
-    pub reachable: Option<FxHashSet<SurfaceId>>,
+    links: Option<Arc<[CustomLink]>>,
+    /// The one that the first probe is on.
+    start: Option<SurfaceId>,
+    /// How many surfaces can be reached from there, and how many of those have no way back.
+    pub reachable: Option<usize>,
+    pub traps: usize,
+    pub explainer: Option<Explainer>,
     pub path: Path,
     overlay: Option<Overlay>,
 }
@@ -70,25 +79,70 @@ impl PreviewGraph {
         false
     }
 
+    /// Says whether the level's links have changed since the last call.
+    pub fn notice_links(&mut self) -> bool {
+        let links = self.node.get().and_then(|node| node.bind().links().all());
+        let has_changed = links.as_ref().map(Arc::as_ptr) != self.links.as_ref().map(Arc::as_ptr);
+        if has_changed {
+            (self.links, self.overlay) = (links, None);
+        }
+        has_changed
+    }
+
     pub fn probe(&mut self, probes: Option<[Vec2; 2]>) {
-        let Some((graph, node)) = self.graph.as_ref().zip(self.node.get()) else {
+        self.explainer = None;
+        let Some((baked, node)) = self.graph.clone().zip(self.node.get()) else {
             return;
         };
+        let layers = NavigationLayers::default();
+        let graph = &node.bind().links().lay_over(baked.clone(), layers);
         let ends = probes.and_then(|[from, to]| Some((graph.locate(from)?, to)));
         let path = ends.map(|(from, to)| Route::toward(graph, from, to).path(from, true));
         self.path = path.unwrap_or_default();
-        let reachable = ends.map(|(from, _)| graph.reachable(from.surface).collect());
-        if self.overlay.is_none() || self.reachable != reachable {
-            self.reachable = reachable;
-            let is_lit = |surface| {
-                self.reachable
-                    .as_ref()
-                    .is_none_or(|it| it.contains(&surface))
-            };
-            let mut overlay = Overlay::new(node.get_canvas());
-            drawing::draw_graph_lit(graph, is_lit, &mut overlay);
-            self.overlay = Some(overlay);
+        self.explainer = probes.filter(|_| !self.path.is_complete).map(|[from, to]| {
+            let (links, platforms) = (self.links.clone().unwrap_or_default(), Arc::default());
+            Explainer::new(Question {
+                graph: baked,
+                links,
+                platforms,
+                layers,
+                from,
+                to,
+            })
+        });
+        // Which surfaces can be reached depends on little but the one that it starts on.
+        let start = ends.map(|(from, _)| from.surface);
+        let is_same = self.overlay.is_some() && std::mem::replace(&mut self.start, start) == start;
+        if is_same && graph.terrain().zones().is_empty() {
+            return;
         }
+        let reach = ends.map(|(from, _)| GroundReach::new(graph, from, layers, f64::INFINITY));
+        let reachable = reach.as_ref().map(GroundReach::surfaces);
+        let is_trap = |it: &SurfaceId| {
+            !graph.is_platform(*it)
+                && reach
+                    .as_ref()
+                    .is_some_and(|reach| !reach.has_way_back_from(*it))
+        };
+        let traps: Vec<SurfaceId> = reachable
+            .iter()
+            .flatten()
+            .copied()
+            .filter(is_trap)
+            .collect();
+        let mut overlay = Overlay::new(node.get_canvas());
+        drawing::shade(graph, &traps, &mut overlay);
+        drawing::draw_graph_lit(
+            graph,
+            |it| reach.as_ref().is_none_or(|reach| reach.includes(it)),
+            &mut overlay,
+        );
+        (self.start, self.overlay) = (start, Some(overlay));
+        (self.reachable, self.traps) = (reachable.map(|it| it.len()), traps.len());
+    }
+
+    pub fn explanation(&self) -> Option<&Explanation> {
+        self.explainer.as_ref()?.answer.as_ref()
     }
 
     pub fn verdict(&self) -> String {

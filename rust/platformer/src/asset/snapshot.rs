@@ -27,7 +27,7 @@ pub struct Snapshot {
     platforms: Vec<Platform>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     zones: Vec<Zone>,
-#[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     links: Vec<CustomLink>,
 }
 

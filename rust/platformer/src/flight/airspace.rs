@@ -180,7 +180,8 @@ impl Airspace {
     /// The place that an order to go to `point` means.
     pub(super) fn place_near(&self, point: Vec2) -> Option<Vec2> {
         let is_in_range = point.abs().max_element() <= limits::MAX_COORDINATE;
-        is_in_range.then(|| self.place_for(&mut self.search(), point))?
+        (is_in_range && !self.body.zones.is_closed_at(point))
+            .then(|| self.place_for(&mut self.search(), point))?
     }
 
     /// `at`, or a hair from it, where it is clear of what it rests against.

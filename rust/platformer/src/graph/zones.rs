@@ -119,7 +119,8 @@ impl ZoneMap {
                 let mut spans = self.spans.of(surface.0).iter();
                 spans.any(|span| span.zone == zone && span.window.gap(*window) == 0)
             });
-            let is_near = shape.bounds.overlaps(bounds);
+            // What lies between the ends of a custom link does not count.
+            let is_near = shape.bounds.overlaps(bounds) && link.traversal.passage().is_none();
             let share = if is_near {
                 share_inside(&tracks, shape)
             } else {

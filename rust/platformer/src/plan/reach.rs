@@ -94,10 +94,11 @@ impl GroundReach {
     }
 
     fn leads_back(&self, at: NavLocation) -> bool {
-        (self
-            .back()
-            .seconds_at(&self.graph, &self.filter, at.surface, Window::at(at.x)))
-        .is_some()
+        !self.filter.is_closed(&self.graph, self.from)
+            && (self
+                .back()
+                .seconds_at(&self.graph, &self.filter, at.surface, Window::at(at.x)))
+            .is_some()
     }
 
     fn back(&self) -> &Flood {

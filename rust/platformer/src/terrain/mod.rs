@@ -219,6 +219,20 @@ impl Terrain {
         }
     }
 
+    pub(crate) fn without_hazards(&self) -> Self {
+        let mut terrain = self.clone();
+        for bucket in terrain.buckets.values_mut().chain([&mut terrain.large]) {
+            let mut pieces = bucket.pieces.clone();
+            pieces.retain(|(_, piece)| piece.kind != Kind::Hazard);
+            *bucket = Bucket {
+                pieces,
+                ..Bucket::default()
+            }
+            .sealed();
+        }
+        terrain
+    }
+
     pub fn ladders(&self) -> &[Aabb] {
         &self.ladders
     }

@@ -8,22 +8,30 @@ use super::orders;
 use crate::platformer::scene::link::NavLink2D;
 use crate::support::convert::to_engine;
 use crate::support::reentry::{KeepAlive, Reentrant};
+use crate::support::warnings;
 
 /// One tick on a link, in place of driving the body.
 pub fn cross(agent: &mut impl AgentNode, delta: f64) {
     let feet = agent.feet();
     let shared = agent.shared_mut();
-    if shared
-        .core
-        .script_link()
-        .is_some_and(|id| NavLink2D::of(id).is_none())
-    {
+    let script_link = shared.core.script_link().map(NavLink2D::of);
+    if let Some(None) = script_link {
         return shared.core.abandon_link();
     }
     let offset = shared.feet_offset();
     if let Some((to, mut body)) = shared.core.cross(feet, delta).zip(agent.body()) {
         body.set_velocity(to_engine((to - feet) / delta));
         agent.call_out(|| body.set_global_position(to_engine(to - offset)));
+    }
+    if let Some(link) = script_link
+        .flatten()
+        .filter(|_| !agent.shared().core.is_on_link())
+    {
+        let message = format!(
+            "\"{}\" has timed out. On link_reached, move the body and call finish_link, or raise the link's timeout",
+            warnings::label(&link.upcast())
+        );
+        agent.warn_once("timeout", message);
     }
 }
 
@@ -53,10 +61,6 @@ pub fn hand_over(agent: &mut impl AgentNode, passage: Passage) {
     orders::release_body(agent);
     if let Some(mut body) = agent.body() {
         body.set_velocity(Vector2::ZERO);
-    }
-    if !node.has_connections("link_reached") && !link.has_connections("entered") {
-        let message = "nothing takes it through a NavLink2D of KIND_SCRIPT. Connect link_reached, move the body, and call finish_link";
-        agent.warn_once("link_reached", message);
     }
     let [from, to] = [passage.from, passage.to].map(to_engine);
     agent.call_out(|| node.emit_signal("link_reached", vslice![link, from, to]));

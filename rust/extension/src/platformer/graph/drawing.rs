@@ -13,6 +13,7 @@ const SURFACE_WIDTH: f64 = 0.1;
 const PATH_WIDTH: f64 = 0.12;
 const HAZARD_COLOR: Color = Color::from_rgb(1.0, 0.2, 0.2);
 const ZONE_COLOR: Color = Color::from_rgb(0.2, 0.9, 0.9);
+const SHADE_COLOR: Color = Color::from_rgba(0.85, 0.2, 0.55, 0.35);
 const DIM_COLOR: Color = Color::from_rgb(0.62, 0.62, 0.68);
 
 impl NavGraph2D {
@@ -87,6 +88,19 @@ pub fn draw_graph_lit(graph: &Graph, is_lit: impl Fn(SurfaceId) -> bool, overlay
         &surfaces,
         (SURFACE_WIDTH * graph.terrain().cell_size()) as f32,
     );
+}
+
+/// Tints the space that a body takes up on each of `surfaces`.
+pub fn shade(graph: &Graph, surfaces: &[SurfaceId], overlay: &mut Overlay) {
+    let (mut lines, height) = (Lines::default(), graph.walker().size().y);
+    for surface in surfaces {
+        let middles = graph
+            .line(*surface)
+            .iter()
+            .map(|it| *it - Vec2::Y * height / 2.0);
+        lines.add(&middles.collect::<Vec<_>>(), SHADE_COLOR);
+    }
+    overlay.draw(&lines, height as f32);
 }
 
 pub fn draw_path(path: &Path, cell_size: f64, overlay: &mut Overlay) {

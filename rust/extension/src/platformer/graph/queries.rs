@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use surefoot_platformer::{Graph, GroundReach, NavigationLayers, Path, ReachMap, Route};
+use surefoot_platformer::{
+    Graph, GroundReach, NavigationLayers, Path, PlatformState, Question, ReachMap, Route,
+};
 
 use super::NavGraph2D;
 use crate::platformer::resources::movement_profile::MovementProfile;
@@ -13,6 +15,7 @@ use crate::platformer::scene::DEFAULT_CELL_SIZE;
 use crate::support::convert::{to_core, to_engine};
 use crate::support::optional::OrNull;
 use crate::support::reentry::Reentrant;
+use crate::support::workers;
 
 #[godot_api(secondary)]
 impl NavGraph2D {
@@ -45,9 +48,7 @@ impl NavGraph2D {
             .then(|| self.graph_for_profile("find_path", profile.0));
         let path = graph.flatten().and_then(|graph| {
             let from = graph.locate(to_core(from))?;
-            let platforms = self.cache.platforms.clone();
-            let delta = self.base().get_physics_process_delta_time();
-            let platforms = self.call_out(|| platforms.now(graph.terrain(), delta));
+            let platforms = self.platforms_now(&graph);
             let layers = NavigationLayers::default();
             Some(Route::among(&graph, from, to_core(to), &platforms, layers).path(from, false))
         });
@@ -87,6 +88,38 @@ impl NavGraph2D {
         )
     }
 
+    /// Why [method find_path] finds no way: where it ends, and the smallest change that would give one,
+    /// such as a higher jump, a move, a smaller body or a longer fall. It is empty if there is a path.
+    ///
+    /// It is for debugging and for tests of a level. It bakes the level once for each change that it
+    /// tries, which is some tens of times.
+    #[func]
+    fn explain(
+        &mut self,
+        from: Vector2,
+        to: Vector2,
+        #[opt(default = OrNull(None))] profile: OrNull<MovementProfile>,
+    ) -> GString {
+        let method = "explain";
+        if !self.are_finite(method, &[from, to]) {
+            return "The start or the goal is not a finite position.".into();
+        }
+        let Some(graph) = self.baked_for_profile(method, profile.0) else {
+            return "There is no graph for this profile. See the warning in the Output panel."
+                .into();
+        };
+        let question = Question {
+            links: self.links.all().unwrap_or_default(),
+            platforms: self.platforms_now(&graph),
+            layers: NavigationLayers::default(),
+            graph,
+            from: to_core(from),
+            to: to_core(to),
+        };
+        let explanation = question.explain(&workers::get(), &|| false);
+        explanation.map_or_else(GString::new, |it| GString::from(&it.to_string()))
+    }
+
     /// The nearest place where a box with `profile`, or with the default profile, can stand. If
     /// there is none at all, `point` itself.
     #[func]
@@ -107,7 +140,23 @@ impl NavGraph2D {
 }
 
 impl NavGraph2D {
+    fn platforms_now(&mut self, graph: &Graph) -> Arc<[PlatformState]> {
+        let platforms = self.cache.platforms.clone();
+        let delta = self.base().get_physics_process_delta_time();
+        self.call_out(|| platforms.now(graph.terrain(), delta))
+    }
+
+    /// With the links on the default navigation layer.
     fn graph_for_profile(
+        &mut self,
+        method: &str,
+        profile: Option<Gd<MovementProfile>>,
+    ) -> Option<Arc<Graph>> {
+        let baked = self.baked_for_profile(method, profile)?;
+        Some(self.links.lay_over(baked, NavigationLayers::default()))
+    }
+
+    fn baked_for_profile(
         &mut self,
         method: &str,
         profile: Option<Gd<MovementProfile>>,
@@ -124,10 +173,7 @@ impl NavGraph2D {
         {
             self.queried = Some(self.handle_for(spec, &self.node(), true));
         }
-        Some(
-            self.links
-                .lay_over(self.queried.as_ref()?.graph()?, NavigationLayers::default()),
-        )
+        self.queried.as_ref()?.graph()
     }
 
     fn are_finite(&mut self, method: &str, points: &[Vector2]) -> bool {
