@@ -80,6 +80,16 @@ func time_frames(count: int) -> Array:
 	return times
 
 
+## The process's resident memory, or zero on any system but Linux.
+func megabytes() -> float:
+	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
+	while status and not status.eof_reached():
+		var line := status.get_line()
+		if line.begins_with("VmRSS:"):
+			return line.to_int() * 1024 / 1e6
+	return 0.0
+
+
 func percentile(values: Array, share: float) -> float:
 	var sorted := values.duplicate()
 	sorted.sort()

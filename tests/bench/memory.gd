@@ -7,7 +7,7 @@ const AGENTS := 20
 
 
 func run() -> void:
-	if _megabytes() == 0.0:
+	if megabytes() == 0.0:
 		note("Memory is measured on Linux only.")
 		return
 	await _soak()
@@ -17,12 +17,12 @@ func run() -> void:
 	# Several, so that memory which earlier work has freed does not hide their size.
 	for index in GRAPHS:
 		add_graph().bake()
-	var before := _megabytes()
+	var before := megabytes()
 	for index in GRAPHS:
 		var graph := add_graph()
 		graph.bake()
 		graph.find_path(Levels.feet(0, LARGE.y - 2), Levels.feet(LARGE.x - 1, LARGE.y - 2))
-	report("Memory of the large tower's graph", (_megabytes() - before) / GRAPHS, 20, 1, "MB")
+	report("Memory of the large tower's graph", (megabytes() - before) / GRAPHS, 20, 1, "MB")
 
 
 ## Each second, an agent is freed, one is spawned, and a tile is toggled.
@@ -46,7 +46,7 @@ func _soak() -> void:
 		layer.erase_cell(erased)
 		await time_frames(59)
 		if (second + 1) % 300 == 0:
-			readings.append(snappedf(_megabytes(), 0.1))
+			readings.append(snappedf(megabytes(), 0.1))
 	report(
 		"Memory after %d minutes, against after 5" % MINUTES,
 		readings.back(),
@@ -57,12 +57,3 @@ func _soak() -> void:
 	note("every 5 minutes: %s" % [readings])
 	for child in get_children():
 		child.free()
-
-
-func _megabytes() -> float:
-	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
-	while status and not status.eof_reached():
-		var line := status.get_line()
-		if line.begins_with("VmRSS:"):
-			return line.to_int() * 1024 / 1e6
-	return 0.0

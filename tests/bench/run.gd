@@ -6,6 +6,7 @@ const NAMES := [
 	"memory",
 	"bakes",
 	"paths",
+	"moves",
 	"links",
 	"zones",
 	"flying",

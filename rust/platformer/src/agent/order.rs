@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use crate::geometry::Vec2;
 use crate::traversal::LinkKind;
 use crate::traversal::link::Passage;
+use crate::traversal::moves::Move;
 
 use super::warp::Separation;
 
@@ -76,6 +77,7 @@ pub enum Event<State> {
     LinkStarted(LinkKind),
     Jumped,
     Landed,
+    MoveMade(Move),
 }
 
 /// What the engine says of the node that is being followed.

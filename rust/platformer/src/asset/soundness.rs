@@ -6,6 +6,7 @@ use crate::graph::{Chunk, Floors, Link};
 use crate::limits;
 use crate::support::workers::Workers;
 use crate::traversal::Traversal;
+use crate::traversal::airborne::Gate;
 
 pub fn is_sound(chunk: &Chunk) -> bool {
     let (links, area) = (&chunk.links.links, chunk.links.depends_on);
@@ -47,6 +48,14 @@ fn are_floors_sound(floors: &Floors) -> bool {
         .surfaces
         .iter()
         .all(|surface| is_line(&surface.points))
+        && floors
+            .walls
+            .iter()
+            .all(|wall| is_line(&wall.line) && wall.facing.unsigned_abs() == 1)
+        && floors
+            .springs
+            .iter()
+            .all(|spring| is_line(&[spring.keep_out.min, spring.keep_out.max, spring.velocity]))
         && (floors.crouched.iter()).all(|it| it.first_low as usize <= floors.surfaces.len())
         && floors.pads.iter().chain(floors.felt(true).1).all(|pad| {
             (pad.surface as usize) < floors.surfaces.len()
@@ -68,6 +77,18 @@ fn is_link_sound(link: &Link) -> bool {
                     .gates
                     .iter()
                     .all(|gate| gate.first <= gate.last && gate.last <= envelope.ticks)
+        }
+        Traversal::Moves(sequence) => {
+            let is_inside =
+                |gate: &Gate| gate.first <= gate.last && usize::from(gate.last) <= sequence.ticks();
+            sequence
+                .heights
+                .iter()
+                .all(|it| is_span(Span::at((*it).into())))
+                && sequence.gates.iter().all(is_inside)
+                && sequence
+                    .windows
+                    .is_some_and(|it| is_span(it.takeoff) && is_span(it.landing) && it.range >= 0.0)
         }
         Traversal::Mount(_)
         | Traversal::Boarding(_)

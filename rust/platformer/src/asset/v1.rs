@@ -172,10 +172,12 @@ impl Chunk {
             pads: convert(self.pads),
             obstacles: load_all(self.obstacles, Obstacle::load)?,
             ladders: convert(self.ladders),
+            ..graph::Floors::default()
         };
         let links = graph::Links {
             links: load_all(self.links, Link::load)?,
             depends_on: self.depends_on.into(),
+            moves_depend_on: None,
         };
         Some(graph::Chunk {
             key: self.key.into(),

@@ -1,4 +1,7 @@
-//! Format version 2, which is the one that is written. It adds the revision of the bake, and valves.
+//! Format version 2, which is the one that is written. It adds the revision of the bake, valves,
+//! and all that moves need.
+
+mod moves;
 
 use std::sync::Arc;
 
@@ -62,6 +65,9 @@ pub struct Chunk {
     crouched: Option<CrouchedFloors>,
     links: Vec<Link>,
     depends_on: Aabb,
+    walls: Vec<moves::Wall>,
+    springs: Vec<moves::Spring>,
+    moves_depend_on: Option<Aabb>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -100,6 +106,7 @@ enum Traversal {
     Fall(JumpEnvelope),
     Drop(JumpEnvelope),
     Slide(Vec<Point>),
+    Moves(moves::Sequence),
 }
 
 impl WalkerSpec {
@@ -157,6 +164,9 @@ impl Chunk {
             crouched: floors.crouched.as_deref().map(CrouchedFloors::store),
             links: links.links.iter().filter_map(Link::store).collect(),
             depends_on: links.depends_on.into(),
+            walls: convert(&floors.walls),
+            springs: convert(&floors.springs),
+            moves_depend_on: links.moves_depend_on.map(Into::into),
         }
     }
 
@@ -170,10 +180,13 @@ impl Chunk {
                 Some(crouched) => Some(Box::new(crouched.load()?)),
                 None => None,
             },
+            walls: convert(self.walls),
+            springs: load_all(self.springs, moves::Spring::load)?,
         };
         let links = graph::Links {
             links: load_all(self.links, Link::load)?,
             depends_on: self.depends_on.into(),
+            moves_depend_on: self.moves_depend_on.map(Into::into),
         };
         Some(graph::Chunk {
             key: self.key.into(),
@@ -226,6 +239,7 @@ impl Link {
             Live::Arc(arc) if arc.kind == LinkKind::Drop => Traversal::Drop(arc.into()),
             Live::Arc(arc) => Traversal::Fall(arc.into()),
             Live::Slide(slide) => Traversal::Slide(convert(slide.0.iter().copied())),
+            Live::Moves(sequence) => Traversal::Moves(moves::Sequence::store(sequence)?),
             Live::Mount(_) | Live::Boarding(_) | Live::Ride(_) | Live::Custom(_) => return None,
         };
         Some(Self {
@@ -245,6 +259,7 @@ impl Link {
             Traversal::Fall(arc) => arc.load(LinkKind::Fall),
             Traversal::Drop(arc) => arc.load(LinkKind::Drop),
             Traversal::Slide(points) => v1::load_slide(points),
+            Traversal::Moves(sequence) => traversal::Traversal::Moves(sequence.load()?.into()),
         };
         Some(graph::Link {
             from: self.from,

@@ -3,10 +3,11 @@
 use std::f64::consts::TAU;
 
 use crate::geometry::{Aabb, Convex, Span, Vec2, shapes};
-use crate::graph::{Obstacle, Valve};
+use crate::graph::{Floors, Obstacle, Valve};
 use crate::terrain::{Kind, Piece, Terrain};
 use crate::walker::Walker;
 
+use super::contacts;
 use crate::margins;
 
 /// Pixels added to the skin of a one-way slope, which lifts a round body from deeper than its margin.
@@ -25,10 +26,11 @@ pub struct Edge {
     pub one_way: bool,
 }
 
-struct Grown<'a> {
-    piece: &'a Piece,
-    shape: Convex,
-    bounds: Aabb,
+/// A piece, and where the feet are while the body overlaps it.
+pub struct Grown<'a> {
+    pub piece: &'a Piece,
+    pub shape: Convex,
+    pub bounds: Aabb,
 }
 
 /// Where the feet cannot be, and the index of the piece that is the reason.
@@ -45,8 +47,8 @@ pub fn reach(area: Aabb, walker: &Walker) -> Aabb {
     surrounding(area, walker).plus(walker.room()).grown(cap)
 }
 
-/// The edges within `area` that the walker can stand on, and the obstacles that touch it.
-pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<Obstacle>) {
+/// The edges within `area` that the walker can stand on, and floors that have all that is in its way.
+pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Floors) {
     let mut pieces: Vec<&Piece> = terrain
         .pieces_in(reach(area, walker), walker.spec().mask)
         .collect();
@@ -60,7 +62,7 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<O
         .map(|piece| {
             Grown::new(
                 piece,
-                if piece.kind == Kind::Hazard {
+                if piece.kind.is_keep_out() {
                     &keep_out
                 } else {
                     &reflected
@@ -134,7 +136,13 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Vec<O
         }
     }
     obstacles.retain(|obstacle| obstacle.bounds.overlaps(area));
-    (standable, obstacles)
+    let floors = Floors {
+        obstacles,
+        walls: contacts::walls(&grown, area, walker),
+        springs: contacts::springs(&grown, area, walker),
+        ..Floors::default()
+    };
+    (standable, floors)
 }
 
 /// `area`, and as far around it as the skin of a one-way face can reach in from.
@@ -243,7 +251,7 @@ impl<'a> Grown<'a> {
     fn stops_at(&self, a: Vec2, b: Vec2) -> bool {
         match self.piece.kind {
             Kind::Solid => true,
-            Kind::Blocker | Kind::Hazard => false,
+            Kind::Blocker | Kind::Hazard | Kind::Spring { .. } => false,
             Kind::OneWay { up, .. } => {
                 outward(a, b).dot(Vec2::new(up[0].into(), up[1].into())) > ONE_WAY_FACING
             }
@@ -309,6 +317,6 @@ fn layer_behind(a: Vec2, b: Vec2, depth: f64) -> Option<Convex> {
     Convex::hull([a, b, a + inward, b + inward])
 }
 
-fn outward(a: Vec2, b: Vec2) -> Vec2 {
+pub fn outward(a: Vec2, b: Vec2) -> Vec2 {
     -(b - a).normalize().perp()
 }

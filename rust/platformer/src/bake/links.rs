@@ -29,6 +29,7 @@ pub fn links(chunk: ChunkKey, floors: &FloorMap, grid: ChunkGrid, walker: &Walke
     Links {
         links,
         depends_on: arcs.around.looked_at().union(crouched),
+        moves_depend_on: None,
     }
 }
 

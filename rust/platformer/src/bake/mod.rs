@@ -1,15 +1,18 @@
 //! Terrain to graph, for one walker.
 //!
-//! Each chunk's floors depend on the terrain alone, and each chunk's links on the floors alone. So
-//! chunks bake in any order or all at once, and a rebake keeps those whose inputs are the same.
+//! Each chunk's floors depend on the terrain alone, its plain links on the floors alone, and its links
+//! with moves on those two. So in each stage chunks bake in any order or all at once, and a rebake
+//! keeps those whose inputs are the same.
 //! Ladders and decks are few, and are joined to the floors afresh each time.
 
 mod change;
+mod contacts;
 mod detours;
 mod extent;
 mod grow;
 mod job;
 mod links;
+mod moves;
 mod pads;
 mod surfaces;
 mod task;
@@ -33,6 +36,7 @@ use crate::walker::Walker;
 
 use change::Change;
 use detours::ClosedBakes;
+use moves::MoveStage;
 
 /// Raise it whenever the same level and walker bake to other chunks than in the last release. An
 /// asset of another revision still loads as it is, but a rebake keeps none of its chunks.
@@ -49,7 +53,7 @@ pub enum BakeError {
     TooLarge,
 }
 
-/// A bake in progress: first all the floors, then all the links.
+/// A bake in progress: first all the floors, then all the plain links, then those with moves.
 pub(crate) struct Bake {
     terrain: Arc<Terrain>,
     walker: Walker,
@@ -60,6 +64,8 @@ pub(crate) struct Bake {
     /// By key, as far as the bake has come.
     fingerprints: Vec<u64>,
     links: Vec<Arc<Links>>,
+    /// Once all the plain links are there.
+    moves: Option<MoveStage>,
     floors: FloorMap,
     /// The chunks whose floors are new, different or gone.
     changed: FxHashMap<ChunkKey, Change>,
@@ -116,6 +122,7 @@ impl Bake {
             keys,
             fingerprints: Vec::new(),
             links: Vec::new(),
+            moves: None,
             floors: FloorMap::default(),
         })
     }
@@ -161,11 +168,24 @@ impl Bake {
                 self.fingerprints.push(fingerprint);
                 self.floors.insert(*key, floors);
             }
-        } else {
+        } else if self.links.len() < self.keys.len() {
             let links = workers.map(batch(self.links.len()), |key| self.links_of(*key));
             self.links.extend(links);
+        } else if let Some(stage) = &self.moves {
+            let done = stage.done;
+            let links = workers.map(batch(done), |key| stage.links_of(*key, self));
+            self.moves.iter_mut().for_each(|it| it.done += links.len());
+            self.links.splice(done..done + links.len(), links);
         }
-        self.links.len() < self.keys.len()
+        if self.links.len() < self.keys.len() {
+            return true;
+        }
+        if self.moves.is_none() {
+            self.moves = Some(MoveStage::new(self));
+        }
+        self.moves
+            .as_ref()
+            .is_some_and(|it| it.done < self.keys.len())
     }
 
     pub fn finish(mut self, workers: &Workers) -> Graph {
@@ -260,6 +280,11 @@ impl Bake {
             .filter(|_| walker.spec().profile.can_climb_ladders)
         {
             ladder::find::add(*ladder, &mut around, walker, &mut overlay);
+        }
+        if let Some(stage) = &self.moves
+            && walker.spec().profile.moves.can_grab_ladders
+        {
+            crate::traversal::moves::ladder::add(&around, &stage.plain, walker, &mut overlay);
         }
         for platform in 0..terrain.platforms().len() {
             platform::find::add(platform, terrain, &mut around, walker, &mut overlay);

@@ -14,20 +14,19 @@ use super::pads;
 use crate::margins;
 
 pub fn floors(terrain: &Terrain, walker: &Walker, area: Aabb) -> Floors {
-    let (mut edges, obstacles) = grow::grow(terrain, walker, area);
+    let (mut edges, grown) = grow::grow(terrain, walker, area);
     edges.sort_by(|a, b| a.line[0].x.total_cmp(&b.line[0].x));
-    let next = pair_up(&edges, &obstacles, walker);
+    let next = pair_up(&edges, &grown.obstacles, walker);
     let mut is_first = vec![true; edges.len()];
     for index in next.iter().flatten() {
         is_first[*index] = false;
     }
     let mut floors = Floors {
-        obstacles,
         ladders: (terrain.ladders_in(grow::reach(area, walker)))
             .filter(|_| walker.spec().profile.can_climb_ladders)
             .map(|ladder| ladders::with_cap(ladder, walker))
             .collect(),
-        ..Floors::default()
+        ..grown
     };
     for first in (0..edges.len()).filter(|index| is_first[*index]) {
         let chain = std::iter::successors(Some(first), |index| next[*index]);

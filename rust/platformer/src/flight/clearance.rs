@@ -126,7 +126,7 @@ impl Clearance {
 
     fn margin(&self, piece: &Piece, margin: f64) -> Option<f64> {
         match piece.kind {
-            Kind::Hazard => Some(margin + HAZARD_MARGIN),
+            Kind::Hazard | Kind::Spring { .. } => Some(margin + HAZARD_MARGIN),
             kind => kind.stops(self.spec.passes_one_way).then_some(margin),
         }
     }

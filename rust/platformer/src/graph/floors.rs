@@ -13,6 +13,10 @@ pub(crate) struct Floors {
     pub obstacles: Vec<Obstacle>,
     /// Where a climber goes down by a ladder, and so does not drop.
     pub ladders: Vec<Aabb>,
+    /// Empty unless the walker has a move that uses them.
+    pub walls: Vec<Wall>,
+    /// All that touch the chunk.
+    pub springs: Vec<Spring>,
     /// For a walker that can crouch.
     pub crouched: Option<Box<CrouchedFloors>>,
 }
@@ -25,6 +29,24 @@ pub(crate) struct CrouchedFloors {
     /// On low surfaces and others, in the order of their surfaces.
     pub pads: Vec<LandingPad>,
     pub obstacles: Vec<Obstacle>,
+}
+
+/// Where the feet are while the body's side touches something solid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Wall {
+    /// From top to bottom.
+    pub line: [Vec2; 2],
+    /// The side that is open: -1 for left, or 1.
+    pub facing: i8,
+}
+
+/// Where the feet are while the body touches a spring.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Spring {
+    pub trigger: Convex,
+    /// The bounds of the obstacle that keeps other paths off it, by which that is known.
+    pub keep_out: Aabb,
+    pub velocity: Vec2,
 }
 
 /// Where the feet go on a stretch of floor that can be walked both ways. A segment too steep to
@@ -88,6 +110,36 @@ impl Floors {
             Some(crouched) => (&self.surfaces, &crouched.pads, &crouched.obstacles),
             None => (self.standing_surfaces(), &self.pads, &self.obstacles),
         }
+    }
+}
+
+impl LandingPad {
+    pub fn bounds(&self) -> Aabb {
+        Aabb::new(self.span, Span::at(self.y))
+    }
+}
+
+impl Wall {
+    pub fn heights(&self) -> Span {
+        Span::new(self.line[0].y, self.line[1].y)
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.line)
+    }
+
+    pub fn x_at(&self, y: f64) -> f64 {
+        let [top, bottom] = self.line;
+        top.x + (bottom.x - top.x) * (y - top.y) / (bottom.y - top.y)
+    }
+
+    /// The part between two heights, if that has any length.
+    pub fn between(&self, heights: Span) -> Option<Self> {
+        let part = self.heights().intersection(heights)?;
+        (part.length() > 0.01).then(|| Self {
+            line: [part.lo, part.hi].map(|y| Vec2::new(self.x_at(y), y)),
+            ..*self
+        })
     }
 }
 

@@ -1,12 +1,16 @@
 //! Ways from one surface to another.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use crate::geometry::ChunkKey;
 use crate::geometry::{Aabb, Span, Vec2};
 use crate::traversal::{LinkKind, Traversal, Windows};
 use crate::walker::Walker;
 
 /// Names a surface for as long as its chunk is not rebaked, whatever happens to the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SurfaceRef {
     pub chunk: ChunkKey,
     pub index: u32,
@@ -17,8 +21,26 @@ pub(crate) struct SurfaceRef {
 pub(crate) struct Links {
     /// In the order of the surfaces that they leave.
     pub links: Vec<Link>,
-    /// Changes outside this area cannot alter them.
+    /// Changes outside this area cannot alter the plain ones.
     pub depends_on: Aabb,
+    /// The same for those with moves or springs, or `None` if the bake had none to look for.
+    pub moves_depend_on: Option<Aabb>,
+}
+
+pub(crate) type LinkMap = FxHashMap<ChunkKey, Arc<Links>>;
+
+impl Links {
+    /// Those that use no move and no spring.
+    pub fn plain(&self) -> impl Iterator<Item = &Link> {
+        self.links.iter().filter(|link| link.is_plain())
+    }
+
+    /// The plain ones that leave one surface.
+    pub fn plain_from(&self, surface: u32) -> impl Iterator<Item = &Link> {
+        let first = self.links.partition_point(|link| link.from < surface);
+        let exits = self.links[first..].iter();
+        (exits.take_while(move |link| link.from == surface)).filter(|link| link.is_plain())
+    }
 }
 
 /// A way from one surface to another.
@@ -41,6 +63,10 @@ impl Link {
 
     pub fn is_step(&self) -> bool {
         matches!(self.traversal, Traversal::Step(_))
+    }
+
+    pub fn is_plain(&self) -> bool {
+        !matches!(self.traversal, Traversal::Moves(_))
     }
 
     pub fn is_ride(&self) -> bool {

@@ -14,8 +14,10 @@ mod zones;
 use closures::ClosureCache;
 use components::Components;
 pub use components::Reach;
-pub(crate) use floors::{CrouchedFloors, Floors, LandingPad, Obstacle, Surface, Valve};
-pub(crate) use link::{Link, Links, SurfaceRef};
+pub(crate) use floors::{
+    CrouchedFloors, Floors, LandingPad, Obstacle, Spring, Surface, Valve, Wall,
+};
+pub(crate) use link::{Link, LinkMap, Links, SurfaceRef};
 pub(crate) use neighborhood::{FloorMap, LandingTarget, Neighborhood};
 pub(crate) use overlay::{Overlay, OverlayKind};
 pub(crate) use search_graph::{Edge, SearchGraph, Window, units};

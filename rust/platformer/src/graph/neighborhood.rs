@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::geometry::{Aabb, Vec2};
 use crate::geometry::{ChunkGrid, ChunkKey};
 
-use super::floors::{Floors, LandingPad, Obstacle};
+use super::floors::{Floors, LandingPad, Obstacle, Wall};
 use super::link::SurfaceRef;
 
 pub type FloorMap = FxHashMap<ChunkKey, Arc<Floors>>;
@@ -39,6 +39,28 @@ pub struct Gathered<'a> {
     area: Aabb,
     pub obstacles: Vec<&'a Obstacle>,
     pub targets: Vec<LandingTarget<'a>>,
+    pub walls: Vec<&'a Wall>,
+}
+
+impl Floors {
+    /// The pads that touch `area`, for a standing walker. `chunk` is the one that these floors are of.
+    pub fn targets_in(
+        &self,
+        area: Aabb,
+        chunk: ChunkKey,
+    ) -> impl Iterator<Item = LandingTarget<'_>> {
+        let inside = self
+            .pads
+            .iter()
+            .filter(move |pad| pad.bounds().overlaps(area));
+        inside.map(move |pad| LandingTarget {
+            pad,
+            surface: SurfaceRef {
+                chunk,
+                index: pad.surface,
+            },
+        })
+    }
 }
 
 impl<'a> Neighborhood<'a> {
@@ -47,6 +69,7 @@ impl<'a> Neighborhood<'a> {
             area: Aabb::EMPTY,
             obstacles: Vec::new(),
             targets: Vec::new(),
+            walls: Vec::new(),
         };
         Self {
             floors,
@@ -73,6 +96,11 @@ impl<'a> Neighborhood<'a> {
         }
     }
 
+    /// Another view of the same floors, which has looked nowhere yet.
+    pub fn fresh(&self) -> Self {
+        Self::new(self.floors, self.grid)
+    }
+
     pub fn looked_at(&self) -> Aabb {
         self.looked_at.grown(FRINGE)
     }
@@ -96,12 +124,17 @@ impl<'a> Neighborhood<'a> {
         &mut self,
         area: Aabb,
     ) -> impl Iterator<Item = (SurfaceRef, &'a [Vec2])> + use<'a> {
-        self.looked_at = self.looked_at.union(area);
         let is_crouched = self.is_crouched;
-        self.chunks(area).flat_map(move |(chunk, floors)| {
+        self.survey(area).flat_map(move |(chunk, floors)| {
             (floors.felt(is_crouched).0.iter().zip(0..))
                 .map(move |(surface, index)| (SurfaceRef { chunk, index }, &surface.points[..]))
         })
+    }
+
+    /// The chunks that `area` touches, for a caller whose result depends on what is in it.
+    pub fn survey(&mut self, area: Aabb) -> impl Iterator<Item = (ChunkKey, &'a Floors)> + use<'a> {
+        self.looked_at = self.looked_at.union(area);
+        self.chunks(area)
     }
 
     pub fn chunks(&self, area: Aabb) -> impl Iterator<Item = (ChunkKey, &'a Floors)> + use<'a> {
@@ -133,10 +166,13 @@ impl<'a> Neighborhood<'a> {
                         },
                     })
             });
-            self.wide.fill(wide, obstacles, targets.chain(deck));
+            let walls = self.chunks(wide).flat_map(|(_, floors)| &floors.walls);
+            self.wide.fill(wide, obstacles, targets.chain(deck), walls);
         }
         let (obstacles, targets) = (self.wide.obstacles.iter(), self.wide.targets.iter());
-        self.close.fill(area, obstacles.copied(), targets.copied());
+        let walls = self.wide.walls.iter().copied();
+        self.close
+            .fill(area, obstacles.copied(), targets.copied(), walls);
     }
 }
 
@@ -146,8 +182,12 @@ impl<'a> Gathered<'a> {
         area: Aabb,
         obstacles: impl Iterator<Item = &'a Obstacle>,
         targets: impl Iterator<Item = LandingTarget<'a>>,
+        walls: impl Iterator<Item = &'a Wall>,
     ) {
         self.area = area;
+        self.walls.clear();
+        self.walls
+            .extend(walls.filter(|it| it.bounds().overlaps(area)));
         self.obstacles.clear();
         obstacles
             .filter(|it| it.bounds.overlaps(area))

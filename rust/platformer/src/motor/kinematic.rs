@@ -122,7 +122,7 @@ fn colliders(area: Aabb, terrain: &Terrain, context: &StepContext) -> Vec<Collid
     let Walker { outline, .. } = context.walker;
     let (mask, reflected) = (context.walker.spec().mask, outline.reflected());
     let pieces = (terrain.pieces_in(area.plus(outline.bounds()), mask))
-        .filter(|piece| piece.kind != Kind::Hazard)
+        .filter(|piece| !piece.kind.is_keep_out())
         .map(|piece| Collider {
             shape: piece.shape.plus(&reflected),
             kind: piece.kind,
@@ -169,7 +169,7 @@ impl Collider {
                 let up = Vec2::new(up[0].into(), up[1].into());
                 (normal.dot(up) > ONE_WAY_FACING).then_some(margin.into())
             }
-            Kind::Solid | Kind::Blocker | Kind::Hazard => Some(f64::INFINITY),
+            Kind::Solid | Kind::Blocker | Kind::Hazard | Kind::Spring { .. } => Some(f64::INFINITY),
         }
     }
 

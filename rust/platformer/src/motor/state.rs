@@ -10,6 +10,9 @@ pub enum State {
     Waiting = 5,
     Riding = 6,
     Suspended = 7,
+    WallSliding = 8,
+    Dashing = 9,
+    Hanging = 10,
     Crouching = 11,
     OnLink = 12,
 }

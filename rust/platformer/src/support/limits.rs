@@ -22,6 +22,10 @@ pub const MAX_AIR_TIME: f64 = 20.0;
 pub const MAX_AIR_MOVES: u8 = 8;
 /// Seconds that a dash, a ledge climb or the lock after a wall jump may take.
 pub const MAX_MOVE_TIME: f64 = 5.0;
+/// Seconds from leaving the ground to landing, over all the moves and springs between.
+pub const MAX_SEQUENCE_TIME: f64 = 60.0;
+/// Cells a second that a spring may give.
+pub const MAX_LAUNCH_SPEED: f64 = 1000.0;
 /// Stops of one moving platform.
 pub const MAX_STOPS: usize = 256;
 /// Seconds that a moving platform's cycle may take.

@@ -350,7 +350,7 @@ impl Bucket {
         let mut hasher = Xxh3Default::new();
         for (_, piece) in &self.pieces {
             piece.feed(&mut hasher);
-            self.layers |= if piece.kind == Kind::Hazard {
+            self.layers |= if piece.kind.is_keep_out() {
                 0
             } else {
                 piece.layers

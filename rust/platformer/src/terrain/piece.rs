@@ -31,6 +31,10 @@ pub enum Kind {
     },
     /// Stops nothing, and must not be touched. It is on every layer.
     Hazard,
+    /// Stops nothing, and gives a body that touches it this velocity. It is on every layer.
+    Spring {
+        velocity: [f32; 2],
+    },
 }
 
 impl Kind {
@@ -62,6 +66,11 @@ impl Kind {
         matches!(self, Self::OneWay { up, .. } if f64::from(-up[1]) < MIN_UPRIGHT)
     }
 
+    /// Whether it is no collider, but an area that paths stay out of.
+    pub fn is_keep_out(self) -> bool {
+        matches!(self, Self::Hazard | Self::Spring { .. })
+    }
+
     pub fn is_one_way(self) -> bool {
         matches!(self, Self::OneWay { .. })
     }
@@ -76,12 +85,21 @@ impl Piece {
         }
     }
 
+    pub fn spring(shape: Convex, velocity: Vec2) -> Self {
+        let velocity = (velocity + Vec2::ZERO).as_vec2().to_array();
+        Self {
+            kind: Kind::Spring { velocity },
+            ..Self::hazard(shape)
+        }
+    }
+
     /// Equal for pieces that differ only in shape. Solids sort first.
     pub(crate) fn material(&self) -> [u32; 5] {
         match self.kind {
             Kind::Solid => [0, self.layers, 0, 0, 0],
             Kind::Blocker => [1, self.layers, 0, 0, 0],
             Kind::Hazard => [3, self.layers, 0, 0, 0],
+            Kind::Spring { velocity: [x, y] } => [4, self.layers, x.to_bits(), y.to_bits(), 0],
             Kind::OneWay { up, margin } => [
                 2,
                 self.layers,

@@ -21,7 +21,7 @@ impl Terrain {
     /// Whether `point` is in or on a collider.
     pub fn is_occupied(&self, point: Vec2, mask: u32) -> bool {
         self.pieces_in(Aabb::at(point), mask)
-            .any(|piece| piece.kind != Kind::Hazard && piece.shape.contains(point, 0.0))
+            .any(|piece| !piece.kind.is_keep_out() && piece.shape.contains(point, 0.0))
     }
 
     /// Whether a contact at `point` can be put down to a one-way piece.
@@ -33,7 +33,14 @@ impl Terrain {
     /// Whether a contact at `point` can be put down to the terrain.
     pub fn is_touched_at(&self, point: Vec2, mask: u32) -> bool {
         self.pieces_in(Aabb::at(point).grown(Vec2::splat(CONTACT_SLACK)), mask)
-            .any(|piece| piece.kind != Kind::Hazard && piece.shape.contains(point, CONTACT_SLACK))
+            .any(|piece| !piece.kind.is_keep_out() && piece.shape.contains(point, CONTACT_SLACK))
+    }
+
+    /// The trigger of a spring whose bounds touch `area`.
+    pub(crate) fn spring_in(&self, area: Aabb) -> Option<Aabb> {
+        self.pieces_in(area, u32::MAX)
+            .find(|piece| matches!(piece.kind, Kind::Spring { .. }))
+            .map(|piece| piece.shape.bounds())
     }
 
     /// The first top of a piece straight under `point`.

@@ -11,8 +11,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::geometry::{Aabb, Convex, Span, Transform, Vec2, shapes};
 use crate::terrain::{Kind, Level, Piece, Platform, Terrain, TileLayer, Timetable, Zone};
-
-use crate::{CustomLink, Graph, LinkSettings, Profile, Transport, Walker, WalkerSpec, Workers};
+use crate::{Asset, Moves, CustomLink, Graph, LinkSettings, Profile, Transport, Walker, WalkerSpec, Workers};
 
 pub const CELL: f64 = 16.0;
 const TILES: [(char, &[[f64; 2]], bool); 7] = [
@@ -283,4 +282,55 @@ pub fn any_furnished_level() -> impl Strategy<Value = Level> {
         level.platforms.push(platform);
         level
     })
+}
+
+/// One that lies on the floor at `feet`.
+pub fn spring(feet: Vec2, velocity: Vec2) -> Piece {
+    let area = Aabb::at(feet - Vec2::Y * 3.0).grown(Vec2::new(7.0, 3.0));
+    Piece::spring(Convex::hull(area.corners()).unwrap(), velocity)
+}
+
+/// With ladders, hazards and springs.
+pub fn any_sprung_level() -> impl Strategy<Value = Level> {
+    let springs = prop::collection::vec((any_point(), -200.0..200.0, -600.0..0.0), 0..6);
+    (any_furnished_level(), springs).prop_map(|(mut level, springs)| {
+        let springs = springs
+            .into_iter()
+            .map(|(at, x, y)| spring(at, Vec2::new(x, y)));
+        level.pieces.extend(springs);
+        level.platforms.clear();
+        level
+    })
+}
+
+/// With any of the moves that are made in the air.
+pub fn any_agile_walker() -> impl Strategy<Value = WalkerSpec> {
+    let or_none = |range: std::ops::Range<f64>| prop_oneof![Just(0.0), range];
+    let sizes = (or_none(1.0..4.0), or_none(0.5..5.0), or_none(1.0..6.0));
+    let details = (or_none(2.0..12.0), 0.0..0.4, 0.0..0.6);
+    (any_walker(), 0..3i64, sizes, details, any::<[bool; 2]>()).prop_map(
+        |(mut spec, air_jumps, (wall, slide, dash), (push, lock, cooldown), [ledges, ladders])| {
+            spec.profile.moves = Moves {
+                air_jumps,
+                wall_jump_height: wall,
+                wall_jump_speed: push,
+                wall_jump_lock: lock,
+                wall_slide_speed: slide,
+                dash_distance: dash,
+                dash_cooldown: cooldown,
+                ledge_grab: ledges,
+                can_grab_ladders: ladders,
+                ..Moves::NONE
+            };
+            spec
+        },
+    )
+}
+
+/// The graph as it is after being saved in an asset and loaded again.
+pub fn through_an_asset(graph: &Arc<Graph>) -> Graph {
+    let workers = Workers::default();
+    let asset = Asset::new(graph.terrain(), std::slice::from_ref(graph), &workers).unwrap();
+    let asset = Asset::decode(Asset::VERSION, &asset.encode(), &workers).unwrap();
+    asset.graphs(graph.terrain(), &workers).unwrap().remove(0)
 }

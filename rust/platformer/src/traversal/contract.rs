@@ -16,6 +16,7 @@ pub enum LinkKind {
     Climb = 4,
     Ride = 5,
     Crouch = 6,
+    Spring = 7,
     Custom = 8,
 }
 
@@ -50,6 +51,11 @@ pub(crate) trait Traverse {
 
     /// For one that the follower does not take itself, and hands to the agent.
     fn passage(&self) -> Option<&Passage> {
+        None
+    }
+
+    /// Seconds into it at which it first dashes, by when the last dash must have cooled down.
+    fn first_dash(&self, _walker: &Walker) -> Option<f64> {
         None
     }
 

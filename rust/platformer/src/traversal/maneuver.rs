@@ -5,6 +5,8 @@ use std::fmt::Debug;
 use crate::geometry::Vec2;
 use crate::motor::{Body, Motion, State, StepContext};
 
+use super::moves::Move;
+
 /// How a maneuver stands after a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Progress {
@@ -52,6 +54,16 @@ pub(crate) trait Maneuver: Debug + Send + Sync {
     /// If its way is known tick by tick, the points from the present one to the last, and the seconds left.
     fn remaining(&self) -> Option<(&[Vec2], f64)> {
         None
+    }
+
+    /// The next move that has begun since it was last asked.
+    fn take_move(&mut self) -> Option<Move> {
+        None
+    }
+
+    /// Whether the game's own spring may be setting the body's velocity, which is then no push.
+    fn is_at_spring(&self) -> bool {
+        false
     }
 
     /// The place on a ladder that it holds on to.

@@ -6,6 +6,7 @@ mod contract;
 pub mod ladder;
 pub mod link;
 mod maneuver;
+pub mod moves;
 pub mod platform;
 pub mod walk;
 
@@ -21,6 +22,7 @@ pub(crate) enum Traversal {
     Step(walk::Step),
     Arc(airborne::JumpEnvelope),
     Slide(airborne::Slide),
+    Moves(Box<moves::MoveSequence>),
     Mount(ladder::LadderMount),
     Boarding(platform::Boarding),
     Ride(platform::Ride),
@@ -36,6 +38,7 @@ impl Deref for Traversal {
             Self::Step(it) => it,
             Self::Arc(it) => it,
             Self::Slide(it) => it,
+            Self::Moves(it) => &**it,
             Self::Mount(it) => it,
             Self::Boarding(it) => it,
             Self::Ride(it) => it,

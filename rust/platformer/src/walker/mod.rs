@@ -1,5 +1,6 @@
 //! A body and how it moves, checked and in pixels. One graph serves all equal walkers.
 
+pub mod abilities;
 mod crouch;
 pub mod gravity;
 pub mod moves;
@@ -10,6 +11,7 @@ use std::f64::consts::PI;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Aabb, Convex, Span, Vec2, polyline, shapes};
+use crate::walker::abilities::Abilities;
 use crate::walker::crouch::Crouch;
 use crate::walker::gravity::Gravity;
 use crate::walker::profile::{Profile, ProfileError};
@@ -78,6 +80,7 @@ pub struct Walker {
     /// The highest break in a surface that is walked over. A round body rolls up the rest of a lip.
     pub(crate) max_lip: f64,
     pub(crate) crouch: Option<Box<Crouch>>,
+    pub(crate) abilities: Abilities,
 }
 
 impl Walker {
@@ -218,6 +221,7 @@ impl Walker {
             max_slope: profile.max_slope_degrees.to_radians().tan(),
             max_lip: 0.0,
             crouch: None,
+            abilities: Abilities::of(&profile, cell, 1.0 / f64::from(spec.tick_rate)),
             spec,
         };
         walker.max_lip = (profile.step_height * cell - walker.roll_height()).max(0.0);

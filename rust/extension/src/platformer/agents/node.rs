@@ -8,7 +8,7 @@ use godot::obj::WithBaseField;
 use godot::prelude::*;
 use surefoot_platformer::agent::{Agent, Event, Locomotion};
 use surefoot_platformer::geometry::Vec2;
-use surefoot_platformer::{Path, ReachMap};
+use surefoot_platformer::{Move, Path, ReachMap};
 
 use super::links;
 use super::ownership::Ownership;
@@ -150,6 +150,12 @@ pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
                 Event::LinkStarted(kind) => ("link_started", Some((kind as i32).to_variant())),
                 Event::Jumped => ("jumped", None),
                 Event::Landed => ("landed", None),
+                Event::MoveMade(Move::Jump) => ("jumped", None),
+                Event::MoveMade(Move::AirJump) => ("air_jumped", None),
+                Event::MoveMade(Move::WallJump(way)) => ("wall_jumped", Some(way.to_variant())),
+                Event::MoveMade(Move::Dash(way)) => ("dashed", Some(way.to_variant())),
+                Event::MoveMade(Move::LedgeGrab(_)) => ("ledge_grabbed", None),
+                Event::MoveMade(Move::WallSlide(_) | Move::Spring) => continue,
             };
             let mut node = self.node();
             self.call_out(|| node.emit_signal(signal, argument.as_slice()));

@@ -11,6 +11,8 @@ use crate::support::overlay::{Lines, Overlay};
 /// Cells.
 const SURFACE_WIDTH: f64 = 0.1;
 const PATH_WIDTH: f64 = 0.12;
+/// Seconds of its launch that a spring's line shows.
+const SPRING_ARROW: f64 = 0.05;
 const HAZARD_COLOR: Color = Color::from_rgb(1.0, 0.2, 0.2);
 const ZONE_COLOR: Color = Color::from_rgb(0.2, 0.9, 0.9);
 const SHADE_COLOR: Color = Color::from_rgba(0.85, 0.2, 0.55, 0.35);
@@ -80,6 +82,14 @@ pub fn draw_graph_lit(graph: &Graph, is_lit: impl Fn(SurfaceId) -> bool, overlay
     if let Some(room) = graph.terrain().room() {
         surfaces.add(&outline(&room.corners()), DIM_COLOR);
     }
+    for piece in graph.terrain().pieces() {
+        if let Kind::Spring { velocity: [x, y] } = piece.kind {
+            let center = piece.shape.bounds().center();
+            let tip = center + Vec2::new(x.into(), y.into()) * SPRING_ARROW;
+            surfaces.add(&outline(piece.shape.points()), color(LinkKind::Spring));
+            surfaces.add(&[center, tip], color(LinkKind::Spring));
+        }
+    }
     for ladder in graph.terrain().ladders() {
         links.add(&outline(&ladder.corners()), color(LinkKind::Climb));
     }
@@ -119,6 +129,7 @@ fn color(kind: LinkKind) -> Color {
         LinkKind::Drop => Color::from_rgb(1.0, 0.4, 0.85),
         LinkKind::Climb => Color::from_rgb(1.0, 0.55, 0.15),
         LinkKind::Crouch => Color::from_rgb(0.75, 0.6, 0.35),
+        LinkKind::Spring => Color::from_rgb(0.2, 1.0, 0.9),
         LinkKind::Ride => Color::from_rgb(0.65, 0.5, 1.0),
         LinkKind::Custom => Color::WHITE,
     }

@@ -19,10 +19,10 @@ impl NavPath2D {
     /// Along the ground, slopes and lips included.
     #[constant]
     const LINK_WALK: i32 = LinkKind::Walk as i32;
-    /// A jump, whether it lands higher or lower.
+    /// A jump, whether it lands higher or lower, with any moves that are made in the air.
     #[constant]
     const LINK_JUMP: i32 = LinkKind::Jump as i32;
-    /// Off the end of a floor.
+    /// Off the end of a floor, at a walk or a dash, with any moves that are made in the air.
     #[constant]
     const LINK_FALL: i32 = LinkKind::Fall as i32;
     /// Down through a one-way floor.
@@ -37,6 +37,9 @@ impl NavPath2D {
     /// Along the ground, crouched.
     #[constant]
     const LINK_CROUCH: i32 = LinkKind::Crouch as i32;
+    /// Onto a [NavSpring2D], and on to the landing after it.
+    #[constant]
+    const LINK_SPRING: i32 = LinkKind::Spring as i32;
 
     /// Through a [NavLink2D].
     #[constant]

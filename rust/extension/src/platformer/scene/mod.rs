@@ -9,6 +9,7 @@ mod part;
 pub mod platforms;
 pub mod runtime_tiles;
 mod settings;
+pub mod spring;
 mod tile;
 mod tiles;
 mod watcher;

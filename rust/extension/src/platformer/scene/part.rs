@@ -8,6 +8,7 @@ use surefoot_platformer::geometry::{Convex, Transform, Vec2, shapes::sides_for};
 use surefoot_platformer::limits;
 use surefoot_platformer::terrain::{Boundary, Kind, Level, Piece, Zone};
 
+use super::spring::NavSpring2D;
 use super::zone::NavZone2D;
 use super::{Role, ScanSettings, exceptions, platforms, tiles};
 use crate::platformer::body_shape::shapes::{self, Geometry, Segments};
@@ -68,7 +69,7 @@ impl LevelPart {
         };
         for (id, Self { level: part, .. }) in parts {
             let collides = !excepted.contains(id);
-            let counts = |kind: Kind| collides || kind == Kind::Hazard;
+            let counts = |kind: Kind| collides || kind.is_keep_out();
             level.tile_layers.extend_from_slice(&part.tile_layers);
             level
                 .pieces
@@ -89,7 +90,7 @@ impl LevelPart {
     /// Notes the layers of a collider.
     pub(super) fn count(&mut self, kind: Kind, layers: u32, is_ladder: bool) {
         match kind {
-            Kind::Hazard => {}
+            Kind::Hazard | Kind::Spring { .. } => {}
             Kind::Solid if is_ladder => self.ladder_layers |= layers,
             _ => self.other_layers |= layers,
         }
@@ -115,6 +116,13 @@ impl LevelPart {
                 self.add_zone(&zone, transform) && (is_plain || self.add_shapes(&zone.upcast(), transform, role, false))
             },
             area @ Area2D => role == Role::Terrain || self.add_shapes(&area.upcast(), transform, role, false),
+            spring @ NavSpring2D => {
+                match spring.bind().piece() {
+                    Ok(piece) => self.level.pieces.push(piece),
+                    Err(fix) => self.problem = Some(fix),
+                }
+                true
+            },
             _ => true,
         };
         if !is_sound {

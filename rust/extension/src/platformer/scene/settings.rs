@@ -7,6 +7,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use surefoot_platformer::geometry::Aabb;
 
+use super::spring::NavSpring2D;
 use super::tiles;
 use super::zone::NavZone2D;
 use crate::platformer::resources::tile_types::Override;
@@ -94,6 +95,7 @@ impl ScanSettings {
             _ @ StaticBody2D => true,
             _ @ RigidBody2D => true,
             _ @ Area2D => true,
+            _ @ NavSpring2D => true,
             _ => self.roles.get(&node.instance_id()) == Some(&Role::Platform),
         }
     }

@@ -4,6 +4,7 @@ use crate::agent::tick::Tick;
 use crate::geometry::{Span, Vec2};
 use crate::graph::Graph;
 use crate::motor::{Body, Motion};
+use crate::traversal::LinkKind;
 use crate::traversal::ladder::climb;
 
 use super::{PathFollower, Phase, Report};
@@ -27,9 +28,14 @@ impl PathFollower {
         hanging.or_else(|| self.maneuver()?.rung())
     }
 
-    pub(super) fn steer_on_ladder(&mut self, body: &Body, stand_off: f64, tick: &Tick) -> Motion {
+    pub(super) fn steer_on_ladder(
+        &mut self,
+        body: &Body,
+        stand_off: f64,
+        tick: &Tick,
+    ) -> (Motion, Option<LinkKind>) {
         let Some((route, at)) = &mut self.plan else {
-            return self.coast(body, None, tick);
+            return (self.coast(body, None, tick), None);
         };
         let graph = &route.graph;
         *at = graph.location_at(at.surface, body.feet);
@@ -39,12 +45,14 @@ impl PathFollower {
         };
         let target = rung.with_y(Span::at(rung.y).grown(slack).clamp(body.feet.y));
         if !climb::has_reached(body.feet, target.with_x(body.feet.x)) {
-            return climb::toward(target, body, tick);
+            return (climb::toward(target, body, tick), None);
         }
         self.is_at_goal = route.links.is_empty();
         let x = at.x;
-        self.begin_link(x, tick);
-        self.coast(body, None, tick)
+        let begun = (!self.is_cooling_down(tick)).then(|| self.begin_link(x, tick));
+        // Getting off is part of the climb, which the game has been told of.
+        let begun = begun.flatten().filter(|kind| *kind != LinkKind::Climb);
+        (self.coast(body, None, tick), begun)
     }
 
     pub(super) fn observe_climb(

@@ -1,6 +1,7 @@
 //! Moves the body along a route, or lets it fall, and reports how that goes. It makes no plans.
 
 mod climbing;
+mod moves;
 mod observing;
 mod outlook;
 mod riding;
@@ -67,6 +68,8 @@ pub struct PathFollower {
     /// Seconds for which it has waited for a platform, and whether it is waiting in this tick.
     waited: f64,
     is_waiting: bool,
+    /// Seconds until it may dash again.
+    dash_cooldown: f64,
 }
 
 #[derive(Debug, Default)]

@@ -22,6 +22,7 @@ impl PathFollower {
         tick: &Tick,
     ) -> Option<Report> {
         self.last_body = Some(*body);
+        self.cool_down(motion.duration, tick);
         let moved = body.feet - before;
         match &mut self.phase {
             Phase::Walking(_) if self.is_waiting => return self.observe_wait(body, tick),

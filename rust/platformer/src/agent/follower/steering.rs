@@ -4,10 +4,10 @@ use crate::agent::tick::Tick;
 use crate::geometry::{Span, Vec2};
 use crate::graph::NavLocation;
 use crate::motor::{Body, Motion, StepContext};
-use crate::traversal::LinkKind;
 use crate::traversal::ladder::climb;
 use crate::traversal::platform::timing;
 use crate::traversal::walk::segment::{Ending, WalkSegment};
+use crate::traversal::{LinkKind, Maneuver};
 
 use super::{PathFollower, Phase};
 
@@ -23,7 +23,8 @@ impl PathFollower {
             return;
         };
         let is_moved = left.feet.distance(body.feet) > tick.walker.footing();
-        let is_pushed = left.velocity != body.velocity;
+        let is_pushed =
+            left.velocity != body.velocity && !self.maneuver().is_some_and(Maneuver::is_at_spring);
         let only_sideways = body.velocity.y >= left.velocity.y.min(0.0);
         if is_moved {
             self.release(if is_pushed { body.velocity } else { Vec2::ZERO });
@@ -43,7 +44,7 @@ impl PathFollower {
         tick: &Tick,
     ) -> (Motion, Option<LinkKind>) {
         match self.phase {
-            Phase::Climbing => return (self.steer_on_ladder(body, stand_off, tick), None),
+            Phase::Climbing => return self.steer_on_ladder(body, stand_off, tick),
             Phase::Aboard(_) => return (self.steer_aboard(body, stand_off, tick), None),
             _ => {}
         }
@@ -75,9 +76,17 @@ impl PathFollower {
                 self.phase = Phase::Walking(segment);
                 return (Motion::along_floor(0.0, tick), None);
             }
+            if self.is_cooling_down(tick) {
+                self.velocity = Vec2::ZERO;
+                self.phase = Phase::Walking(segment);
+                return (Motion::along_floor(0.0, tick), None);
+            }
             if let Some(kind) = self.begin_link(x, tick) {
                 return (self.coast(body, None, tick), Some(kind));
             }
+        }
+        if self.begin_dash(&segment, body, tick) {
+            return (self.coast(body, None, tick), None);
         }
         let motion = segment.step(body, &mut self.velocity, tick);
         self.phase = Phase::Walking(segment);

@@ -3,6 +3,7 @@
 mod crouching;
 mod fleeing;
 mod links;
+mod moves;
 mod orders;
 mod queue;
 mod random_trips;

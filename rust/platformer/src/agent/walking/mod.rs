@@ -155,6 +155,9 @@ impl WalkingAgent {
         motion.crouches = motion.crouches
             || self.locomotion.follower.is_on_low_link()
             || tick.map.graph().is_some_and(|it| it.is_too_low_for(body));
+        while let Some(what) = self.locomotion.follower.take_move() {
+            self.events.push_back(Event::MoveMade(what));
+        }
         self.suspension.pass(motion.duration);
         let heading = self.locomotion.follower.heading(body, tick) as i8;
         if heading != 0 {

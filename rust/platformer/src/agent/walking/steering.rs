@@ -30,6 +30,7 @@ impl WalkingAgent {
             Map::Missing => return self.give_up(Outcome::Unreachable, body),
         };
         if !self.locomotion.follower.is_grounded(body) {
+            self.locomotion.follower.steer_off_spring(body, graph);
             let is_under_the_level =
                 body.feet.y - tick.walker.size().y > graph.terrain().bounds().max.y;
             let failure = Outcome::failure(

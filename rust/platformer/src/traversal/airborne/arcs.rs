@@ -10,12 +10,12 @@ use super::envelope::{Gate, JumpEnvelope, Launch};
 use super::flood::{Departure, Flood, Hit};
 
 /// Cells by which a jump clears what it lands on, where there is room.
-const CLEARANCE: f64 = 0.25;
+pub const CLEARANCE: f64 = 0.25;
 /// The most jump heights that are searched from one pad.
 const MAX_HEIGHTS: usize = 12;
 /// Seconds added to a link's cost, so that walking and roomy landings win close calls.
 const JUMP_SURCHARGE: f64 = 0.012;
-const TIGHT_SURCHARGE: f64 = 0.2;
+pub const TIGHT_SURCHARGE: f64 = 0.2;
 
 /// A link that works, but has yet to show that it is needed.
 pub struct Candidate<'a> {
@@ -311,6 +311,11 @@ pub fn ledge_start(line: &[Vec2], direction: f64) -> Vec2 {
         Span::between(behind, polyline::end(line, direction).x),
     );
     Vec2::new(x, highest - margins::LIFT)
+}
+
+/// Pixels from [`ledge_start`] to being clear of the ledge.
+pub fn run_up(line: &[Vec2], direction: f64) -> f64 {
+    (polyline::end(line, direction).x - ledge_start(line, direction).x).abs() + margins::SIDE + 0.01
 }
 
 fn departure<'a>(pad: &LandingPad, launch: Launch) -> Departure<'a> {

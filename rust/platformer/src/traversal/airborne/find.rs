@@ -65,10 +65,9 @@ fn leave_ledge<'a>(
     candidates: &mut Vec<Candidate<'a>>,
     links: &mut Vec<Link>,
 ) {
-    let edge = polyline::end(line, direction);
     let start = arcs::ledge_start(line, direction);
     let x = start.x;
-    let run_up = (edge.x - x).abs() + margins::SIDE + 0.01;
+    let run_up = arcs::run_up(line, direction);
 
     let beyond = Aabb::at(Vec2::new(x + direction * run_up, start.y));
     let near = arcs

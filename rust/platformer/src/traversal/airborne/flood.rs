@@ -9,16 +9,17 @@
 //! that bumps it, and so can steer everywhere that the other can.
 
 use crate::geometry::{Aabb, Span, Vec2};
-use crate::graph::{LandingPad, LandingTarget, Neighborhood, Obstacle, Valve};
+use crate::graph::{LandingPad, LandingTarget, Neighborhood, Obstacle};
 use crate::walker::Walker;
 use crate::{limits, margins};
 
+use super::cutter::{Cutter, Sweep};
 use super::envelope::{Gate, Launch};
 
 /// Past this, the narrowest intervals are dropped.
 const MAX_INTERVALS: usize = 32;
 /// Ticks that one gathering of obstacles should last.
-const LOOKAHEAD: f64 = 10.0;
+pub const LOOKAHEAD: f64 = 10.0;
 const NO_GATE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -47,6 +48,7 @@ pub struct Flood<'a> {
     intervals: Vec<Interval>,
     next: Vec<Interval>,
     cutter: Cutter,
+    gates: Gates,
 }
 
 #[derive(Clone, Copy)]
@@ -55,25 +57,9 @@ struct Interval {
     last_gate: u32,
 }
 
-/// One tick's move, or as much of it as a landing leaves.
-#[derive(Clone, Copy)]
-struct Move<'a> {
-    tick: u16,
-    from_y: f64,
-    to_y: f64,
-    stride: f64,
-    through: Option<&'a LandingPad>,
-}
-
+/// Each gate with the index of the one before it.
 #[derive(Default)]
-struct Cutter {
-    /// Each with the index of the gate before it.
-    gates: Vec<(Gate, u32)>,
-    blocked: Vec<Span>,
-    /// Heights at which a jump would stay under something that this one rose past or into.
-    ceilings: Vec<f64>,
-    ceiling_spacing: f64,
-}
+struct Gates(Vec<(Gate, u32)>);
 
 impl<'a> Flood<'a> {
     pub fn run(
@@ -83,9 +69,8 @@ impl<'a> Flood<'a> {
         walker: &Walker,
     ) {
         self.hits.clear();
-        self.cutter.gates.clear();
-        self.cutter.ceilings.clear();
-        self.cutter.ceiling_spacing = walker.cell / 2.0;
+        self.gates.0.clear();
+        self.cutter.begin_arc(walker);
         self.intervals.clear();
         self.intervals.push(Interval {
             span: departure.from,
@@ -95,8 +80,7 @@ impl<'a> Flood<'a> {
             .only
             .map_or(departure.y + walker.max_fall + margins::EDGE, |pad| pad.y);
         let seconds = limits::MAX_AIR_TIME.min(limits::MAX_DRIFT * walker.cell / walker.speed);
-        let mut step = Move {
-            tick: 0,
+        let mut step = Sweep {
             from_y: departure.y,
             to_y: departure.y,
             stride: walker.stride(),
@@ -104,8 +88,7 @@ impl<'a> Flood<'a> {
         };
         let ticks = 0..(seconds / walker.dt) as u16;
         for (tick, y) in ticks.zip(departure.launch.heights(departure.y, walker)) {
-            step = Move {
-                tick,
+            step = Sweep {
                 from_y: step.to_y,
                 to_y: y,
                 ..step
@@ -127,29 +110,29 @@ impl<'a> Flood<'a> {
                     .filter(|it| heights.contains(it.pad.y))
                     .filter(wanted)
                 {
-                    self.land(*target, step, &near.obstacles);
+                    self.land(*target, tick, step, &near.obstacles);
                 }
                 if y >= lowest {
                     break;
                 }
             }
-            self.advance(step, &near.obstacles);
+            self.advance(tick, step, &near.obstacles);
         }
     }
 
     /// See [`Cutter::ceilings`].
     pub fn ceilings(&self) -> &[f64] {
-        &self.cutter.ceilings
+        self.cutter.ceilings()
     }
 
     /// The gates on the way to a hit of the last run, from last to first.
     pub fn gates(&self, hit: &Hit) -> impl Iterator<Item = Gate> {
-        let gate = |index: u32| self.cutter.gates.get(index as usize);
+        let gate = |index: u32| self.gates.0.get(index as usize);
         std::iter::successors(gate(hit.last_gate), move |(_, before)| gate(*before)).map(|it| it.0)
     }
 
-    fn land(&mut self, target: LandingTarget<'a>, step: Move, obstacles: &[&Obstacle]) {
-        let step = Move {
+    fn land(&mut self, target: LandingTarget<'a>, tick: u16, step: Sweep, obstacles: &[&Obstacle]) {
+        let step = Sweep {
             to_y: target.pad.y,
             ..step
         };
@@ -158,148 +141,80 @@ impl<'a> Flood<'a> {
             .iter()
             .filter(|it| it.span.gap(target.pad.span) <= step.stride)
         {
-            self.cutter.cut(*interval, step, obstacles, |part| {
-                self.hits
-                    .extend(part.span.intersection(target.pad.span).map(|landing| Hit {
-                        target,
-                        ticks: step.tick + 1,
-                        landing,
-                        last_gate: part.last_gate,
-                    }));
-            });
+            self.cutter
+                .cut(interval.span, step, obstacles, |free, start| {
+                    let part = self.gates.pass(*interval, start, free, tick, step.stride);
+                    self.hits
+                        .extend(part.span.intersection(target.pad.span).map(|landing| Hit {
+                            target,
+                            ticks: tick + 1,
+                            landing,
+                            last_gate: part.last_gate,
+                        }));
+                });
         }
     }
 
-    fn advance(&mut self, step: Move, obstacles: &[&Obstacle]) {
+    fn advance(&mut self, tick: u16, step: Sweep, obstacles: &[&Obstacle]) {
         self.next.clear();
         for interval in &self.intervals {
             self.cutter
-                .cut(*interval, step, obstacles, |part| self.next.push(part));
+                .cut(interval.span, step, obstacles, |free, start| {
+                    self.next
+                        .push(self.gates.pass(*interval, start, free, tick, step.stride));
+                });
         }
         std::mem::swap(&mut self.intervals, &mut self.next);
-        if self.intervals.len() > 1 {
-            // Intervals that overlap stay apart, since they came by different ways. One that lies
-            // within another can reach nothing new.
-            self.intervals.sort_by(|a, b| {
-                a.span
-                    .lo
-                    .total_cmp(&b.span.lo)
-                    .then(b.span.hi.total_cmp(&a.span.hi))
-            });
-            self.intervals
-                .dedup_by(|next, kept| next.span.hi <= kept.span.hi);
-        }
-        if self.intervals.len() > MAX_INTERVALS {
-            self.intervals
-                .sort_by(|a, b| b.span.length().total_cmp(&a.span.length()));
-            self.intervals.truncate(MAX_INTERVALS);
-        }
+        thin_out(&mut self.intervals, |it| it.span);
     }
 }
 
-impl Move<'_> {
-    fn band(self) -> Span {
-        let Span { lo, hi } = Span::between(self.from_y, self.to_y);
-        Span::new(lo - margins::CEILING, hi + margins::FLOOR)
-    }
-
-    fn is_rising(self) -> bool {
-        self.to_y < self.from_y
-    }
-
-    /// Whether `obstacle`, which fills `extent`, is a valve that lets `interval` through.
-    fn passes(self, obstacle: &Obstacle, extent: Span, interval: Span) -> bool {
-        // Feet that come into a door's height from above or below must first pick a side of it.
-        let is_level = || obstacle.bounds.y().contains(self.from_y);
-        obstacle.valve.is_some_and(|valve| match valve {
-            Valve::Left => is_level() && interval.hi > extent.lo,
-            Valve::Right => is_level() && interval.lo < extent.hi,
-            Valve::Down => !self.is_rising(),
-        })
-    }
-
-    /// Whether the skin of a one-way face that leans by `lean` and fills `extent` stops `interval`.
-    fn is_stopped_by(self, skin: &Obstacle, lean: f32, extent: Span, interval: Span) -> bool {
-        if self.is_rising() {
-            // Only by coming at its upper side, which takes a slope.
-            return (lean < 0.0 && interval.hi <= extent.lo)
-                || (lean > 0.0 && interval.lo >= extent.hi);
-        }
-        self.through.is_none_or(|pad| {
-            let at_the_pad = skin.y_extent(pad.span.grown(margins::SIDE));
-            at_the_pad.is_none_or(|heights| heights.gap(Span::at(pad.y)) > 0.5)
-        })
-    }
-}
-
-impl Cutter {
-    /// Gives `emit` what is left of `interval` after `step`.
-    fn cut(
+impl Gates {
+    /// What becomes of `start`, a part of `interval`, in a tick that has to stay within `free`.
+    #[inline]
+    fn pass(
         &mut self,
         interval: Interval,
-        step: Move,
-        obstacles: &[&Obstacle],
-        mut emit: impl FnMut(Interval),
-    ) {
-        let reach = interval.span.grown(step.stride);
-        let swept = Aabb::new(reach.grown(margins::SIDE), step.band());
-        self.blocked.clear();
-        for obstacle in obstacles.iter().filter(|it| it.bounds.overlaps(swept)) {
-            let Some(extent) = obstacle
-                .x_extent(swept.y())
-                .filter(|it| it.overlaps(swept.x()))
-            else {
-                continue;
-            };
-            if step.is_rising() {
-                self.note_ceiling(obstacle, step, extent.overlaps(interval.span));
-            }
-            if step.passes(obstacle, extent, interval.span) {
-                continue;
-            }
-            let lean = obstacle.one_way_lean;
-            if lean.is_none_or(|lean| step.is_stopped_by(obstacle, lean, extent, interval.span)) {
-                self.blocked.push(extent.grown(margins::SIDE));
-            }
+        start: Span,
+        free: Span,
+        tick: u16,
+        stride: f64,
+    ) -> Interval {
+        let span = free.toward(start.grown(stride));
+        if free == Span::ALL {
+            return Interval { span, ..interval };
         }
-        if self.blocked.is_empty() {
-            return emit(Interval {
-                span: reach,
-                ..interval
-            });
+        let mut gate = Gate {
+            first: tick,
+            last: tick + 1,
+            span: free,
+        };
+        let mut before = interval.last_gate;
+        if let Some((last, earlier)) = self.0.get(before as usize)
+            && (last.last, last.span) == (tick, free)
+        {
+            (gate.first, before) = (last.first, *earlier);
         }
-        for free in Span::ALL.without(&mut self.blocked) {
-            let Some(start) = free.intersection(interval.span) else {
-                continue;
-            };
-            let mut gate = Gate {
-                first: step.tick,
-                last: step.tick + 1,
-                span: free,
-            };
-            let mut before = interval.last_gate;
-            if let Some((last, earlier)) = self.gates.get(before as usize)
-                && (last.last, last.span) == (step.tick, free)
-            {
-                (gate.first, before) = (last.first, *earlier);
-            }
-            self.gates.push((gate, before));
-            emit(Interval {
-                span: free.toward(start.grown(step.stride)),
-                last_gate: self.gates.len() as u32 - 1,
-            });
+        self.0.push((gate, before));
+        Interval {
+            span,
+            last_gate: self.0.len() as u32 - 1,
         }
     }
+}
 
-    fn note_ceiling(&mut self, obstacle: &Obstacle, step: Move, is_overhead: bool) {
-        let under = obstacle.bounds.max.y + margins::CEILING + 0.005;
-        if !self.ceilings.contains(&under) {
-            self.ceilings.push(under);
-        }
-        // A sloped ceiling has no one height, so it gets several.
-        let is_new = |y: &f64| (y - step.from_y).abs() > self.ceiling_spacing;
-        if is_overhead && obstacle.shape.is_some() && self.ceilings.iter().all(is_new) {
-            self.ceilings.push(step.from_y);
-        }
+/// Drops the intervals that can reach nothing new, and the narrowest if there are too many. Those
+/// that only overlap stay apart, since they came by different ways.
+pub fn thin_out<T>(intervals: &mut Vec<T>, span: impl Fn(&T) -> Span) {
+    if intervals.len() > 1 {
+        intervals.sort_by(|a, b| {
+            let (a, b) = (span(a), span(b));
+            a.lo.total_cmp(&b.lo).then(b.hi.total_cmp(&a.hi))
+        });
+        intervals.dedup_by(|next, kept| span(next).hi <= span(kept).hi);
+    }
+    if intervals.len() > MAX_INTERVALS {
+        intervals.sort_by(|a, b| span(b).length().total_cmp(&span(a).length()));
+        intervals.truncate(MAX_INTERVALS);
     }
 }

@@ -1,6 +1,7 @@
 //! Jumps, falls and drops.
 
 pub mod arcs;
+pub mod cutter;
 mod envelope;
 pub mod find;
 pub mod flood;
@@ -8,5 +9,6 @@ mod playback;
 mod slide;
 mod steep_face;
 
-pub(crate) use envelope::{Gate, JumpEnvelope, Launch};
+pub(crate) use envelope::{Gate, JumpEnvelope, Launch, steer};
+pub(crate) use playback::ArcPlayback;
 pub(crate) use slide::Slide;

@@ -37,7 +37,12 @@ impl ArcPlayback {
         }
     }
 
-    fn is_over(&self) -> bool {
+    /// The planned ticks that it has performed or begun.
+    pub fn ticks_begun(&self) -> usize {
+        self.progress.ceil() as usize
+    }
+
+    pub fn is_over(&self) -> bool {
         self.progress as usize >= self.track.len() - 1
     }
 

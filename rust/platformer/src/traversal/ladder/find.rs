@@ -130,7 +130,10 @@ impl Site<'_> {
         });
         columns.dedup();
         let worth = |runs: &[Run]| {
-            let joins: usize = runs.iter().map(|run| run.entrances.len() - 1).sum();
+            let joins: usize = runs
+                .iter()
+                .map(|run| run.entrances.len().saturating_sub(1))
+                .sum();
             let length: f64 = runs.iter().map(|run| run.heights.length()).sum();
             (joins, (length / self.walker.cell).round() as u64)
         };
@@ -168,7 +171,8 @@ impl Site<'_> {
             let heights = entrances
                 .iter()
                 .fold(rungs, |all, it| all.union(Span::at(it.way[2].y)));
-            (!entrances.is_empty() && heights.length() > 1.0).then_some(Run { heights, entrances })
+            let has_way_on = !entrances.is_empty() || walker.spec().profile.moves.can_grab_ladders;
+            (has_way_on && heights.length() > 1.0).then_some(Run { heights, entrances })
         });
         runs.collect()
     }

@@ -1,5 +1,6 @@
 //! Along the ground, and over lips from one surface to the next.
 
+pub mod dash;
 pub mod find;
 pub mod joint;
 pub mod segment;

@@ -109,6 +109,18 @@ impl WalkSegment {
         way_left(x, self.stop.clamp(x))
     }
 
+    /// Whether the ground is at one height all the way between two columns.
+    pub fn is_level(&self, from: f64, to: f64) -> bool {
+        let columns = Span::between(from, to);
+        let corners = self
+            .line
+            .iter()
+            .copied()
+            .filter(|it| columns.contains(it.x));
+        let ends = [from, to].map(|x| polyline::point_at(&self.line, x));
+        (corners.chain(ends)).all(|it| (it.y - ends[0].y).abs() <= 2.0 * margins::LEVEL)
+    }
+
     /// Whether the body is still on this ground, give or take a lip.
     pub fn holds(&self, feet: Vec2, walker: &Walker) -> bool {
         let off = (polyline::point_at(&self.line, feet.x) - feet).abs();

@@ -67,6 +67,15 @@ agent_class! {
         /// Crouched on the ground, whether it is moving or not.
         #[constant]
         const STATE_CROUCHING: i32 = State::Crouching as i32;
+        /// Sliding down a wall that it faces, before it jumps or drops from it.
+        #[constant]
+        const STATE_WALL_SLIDING: i32 = State::WallSliding as i32;
+        /// In a dash, on the ground or in the air.
+        #[constant]
+        const STATE_DASHING: i32 = State::Dashing as i32;
+        /// Hanging from a ledge, or pulling itself up.
+        #[constant]
+        const STATE_HANGING: i32 = State::Hanging as i32;
         /// On a [NavLink2D].
         #[constant]
         const STATE_ON_LINK: i32 = State::OnLink as i32;
@@ -80,6 +89,18 @@ agent_class! {
         /// It is back on the ground after a jump, fall, drop or knockback.
         #[signal]
         fn landed();
+        /// It has jumped again in the air.
+        #[signal]
+        fn air_jumped();
+        /// It has jumped off a wall, to the left (-1) or to the right (1).
+        #[signal]
+        fn wall_jumped(direction: i32);
+        /// It has begun a dash, to the left (-1) or to the right (1).
+        #[signal]
+        fn dashed(direction: i32);
+        /// It has caught hold of a ledge, and will pull itself up.
+        #[signal]
+        fn ledge_grabbed();
     }
 }
 
