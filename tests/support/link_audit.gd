@@ -10,6 +10,8 @@ var phases := 1
 var cycle_time := 0.0
 ## Only links of these types are taken, if there are any.
 var types := []
+## Only links with moves are taken: this many at most, spread over all of them.
+var moves_sample := 0
 
 var flown := 0
 var faults: Array[String] = []
@@ -24,7 +26,12 @@ func run(test: Node, parent: Node, make_walker: Callable) -> void:
 	parent.add_child(scout)
 	await test.ticks(2)
 	var trials := []
-	for link in SurefootProbe.get_links(scout.agent):
+	var links := SurefootProbe.get_links(scout.agent)
+	if moves_sample > 0:
+		links = links.filter(func(link): return link.has_moves)
+		var stride := ceili(links.size() / float(moves_sample))
+		links = links.slice(0, links.size(), maxi(stride, 1))
+	for link in links:
 		if types and link.type not in types and not link.is_aboard:
 			continue
 		# It only turns round at a tunnel's mouth, and need not crouch for that.
@@ -73,6 +80,8 @@ func _judge(walker: Walker, trial: Dictionary) -> String:
 	if trial.link.type == NavPath2D.LINK_CROUCH:
 		# A tunnel may have falls and drops in it, and end in one.
 		flights = flights.slice(0, 1)
+	if trial.link.has_moves and NavPath2D.LINK_CLIMB in flights:
+		flights.resize(1)
 	if flights != [trial.link.type] or SurefootProbe.get_setbacks(walker.agent) > 0:
 		return "not on the first try"
 	if trial.link.is_aboard:

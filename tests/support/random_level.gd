@@ -65,6 +65,24 @@ static func add_roofs(level: Node2D, level_seed: int) -> void:
 			Levels.paint(layer, cell + Vector2i.UP * 2, _pick(random, ["#", "#", "i", "r", "v"]))
 
 
+## Adds springs that stand on the ground or hang in the air, and throw up or aslant.
+static func add_springs(level: Node2D, level_seed: int, size := Vector2i(40, 20)) -> void:
+	var random := RandomNumberGenerator.new()
+	random.seed = level_seed
+	var cells: Array[Vector2i] = level.get_child(0).get_used_cells()
+	cells = cells.filter(func(it): return it + Vector2i.UP not in cells)
+	for index in size.x / 6:
+		var cell: Vector2i = _pick(random, cells)
+		var spring := NavSpring2D.new()
+		spring.size = Vector2(random.randf_range(8, 20), random.randf_range(4, 12))
+		spring.position = Levels.feet(cell.x, cell.y - 1 - _pick(random, [0, 0, 0, 2]))
+		spring.position.y -= spring.size.y / 2
+		spring.rotation_degrees = _pick(random, [0, 0, 30])
+		spring.launch_velocity.x = _pick(random, [0, 0, -180, 220])
+		spring.launch_velocity.y = random.randf_range(-520, -300)
+		level.add_child(spring)
+
+
 static func _paint_ground(
 	layer: TileMapLayer, random: RandomNumberGenerator, size: Vector2i
 ) -> void:

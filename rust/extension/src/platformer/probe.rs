@@ -47,6 +47,7 @@ impl SurefootProbe {
                 "type" => kind_of(&graph, links[0]) as i32,
                 "from" => &ends(from, takeoff),
                 "to" => &ends(to, landing),
+                "has_moves" => links.iter().any(|link| graph.has_moves(*link)),
                 "is_aboard" => graph.is_platform(to),
             }
         };
@@ -115,6 +116,9 @@ fn runs(graph: &Graph, begun: Vec<LinkId>) -> Vec<Vec<LinkId>> {
     }
     let onward = graph.exits(end(last));
     let onward = onward.filter(|next| begun.iter().all(|link| end(*link) != end(*next)));
+    // Ladders that can be jumped between would make more ways than any audit could take.
+    let ladders = begun.iter().filter(|it| graph.is_ladder(end(**it))).count();
+    let onward = onward.filter(|next| ladders < 2 || !graph.is_ladder(end(*next)));
     onward
         .flat_map(|next| runs(graph, [&begun[..], &[next]].concat()))
         .collect()

@@ -183,6 +183,11 @@ impl Graph {
         self.link(link).kind()
     }
 
+    /// Whether a link takes more than a plain jump or fall: a move, a spring, or a ladder in the air.
+    pub fn has_moves(&self, link: LinkId) -> bool {
+        !self.link(link).is_plain()
+    }
+
     /// The feet at each tick of a link, taken the way that the search reckons with.
     pub fn link_track(&self, link: LinkId) -> Vec<Vec2> {
         let link = self.link(link);

@@ -11,7 +11,9 @@ use proptest::test_runner::RngSeed;
 
 use crate::geometry::{Aabb, Convex, Span, Transform, Vec2, shapes};
 use crate::terrain::{Kind, Level, Piece, Platform, Terrain, TileLayer, Timetable, Zone};
-use crate::{Asset, Moves, CustomLink, Graph, LinkSettings, Profile, Transport, Walker, WalkerSpec, Workers};
+use crate::{
+    Asset, CustomLink, Graph, LinkSettings, Moves, Profile, Transport, Walker, WalkerSpec, Workers,
+};
 
 pub const CELL: f64 = 16.0;
 const TILES: [(char, &[[f64; 2]], bool); 7] = [

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::terrain::Kind;
-use surefoot_platformer::{Graph, LinkKind, NavigationLayers, Path, SurfaceId};
+use surefoot_platformer::{Graph, LinkId, LinkKind, NavigationLayers, Path, SurfaceId};
 
 use super::NavGraph2D;
 use crate::support::overlay::{Lines, Overlay};
@@ -13,6 +13,7 @@ const SURFACE_WIDTH: f64 = 0.1;
 const PATH_WIDTH: f64 = 0.12;
 /// Seconds of its launch that a spring's line shows.
 const SPRING_ARROW: f64 = 0.05;
+const MOVES_COLOR: Color = Color::from_rgb(1.0, 1.0, 1.0);
 const HAZARD_COLOR: Color = Color::from_rgb(1.0, 0.2, 0.2);
 const ZONE_COLOR: Color = Color::from_rgb(0.2, 0.9, 0.9);
 const SHADE_COLOR: Color = Color::from_rgba(0.85, 0.2, 0.55, 0.35);
@@ -60,7 +61,7 @@ pub fn draw_graph_lit(graph: &Graph, is_lit: impl Fn(SurfaceId) -> bool, overlay
             links.add(
                 &graph.link_track(link),
                 if is_lit {
-                    color(graph.link_kind(link)).with_alpha(0.55)
+                    link_color(graph, link).with_alpha(0.55)
                 } else {
                     DIM_COLOR.with_alpha(0.25)
                 },
@@ -121,6 +122,15 @@ pub fn draw_path(path: &Path, cell_size: f64, overlay: &mut Overlay) {
     overlay.draw(&lines, (PATH_WIDTH * cell_size) as f32);
 }
 
+fn link_color(graph: &Graph, link: LinkId) -> Color {
+    let kind = graph.link_kind(link);
+    if graph.has_moves(link) && kind != LinkKind::Spring {
+        MOVES_COLOR
+    } else {
+        color(kind)
+    }
+}
+
 fn color(kind: LinkKind) -> Color {
     match kind {
         LinkKind::Walk => Color::from_rgb(0.3, 0.95, 0.45),
@@ -129,7 +139,7 @@ fn color(kind: LinkKind) -> Color {
         LinkKind::Drop => Color::from_rgb(1.0, 0.4, 0.85),
         LinkKind::Climb => Color::from_rgb(1.0, 0.55, 0.15),
         LinkKind::Crouch => Color::from_rgb(0.75, 0.6, 0.35),
-        LinkKind::Spring => Color::from_rgb(0.2, 1.0, 0.9),
+        LinkKind::Spring => Color::from_rgb(0.75, 1.0, 0.1),
         LinkKind::Ride => Color::from_rgb(0.65, 0.5, 1.0),
         LinkKind::Custom => Color::WHITE,
     }
