@@ -58,6 +58,37 @@ impl Path {
         }
     }
 
+    /// Drops each corner that a body of this radius can cut, over ground that `is_open`. On a grid of
+    /// tiles, the engine's search leaves such kinks in the middle of a field.
+    pub fn pull_taut(&mut self, radius: f64, is_open: impl Fn(Vec3) -> bool) {
+        const STRIDE: f64 = 0.2;
+        const LONGEST: f64 = 64.0;
+        let is_clear = |from: Vec3, to: Vec3| {
+            let (direction, length) = flat(to - from).normalize_and_length();
+            let side = with_height(direction.perp() * 0.7 * radius, 0.0);
+            let count = (length / STRIDE).ceil();
+            let mut points = (1..count as usize).map(|it| from.lerp(to, it as f64 / count));
+            length < LONGEST
+                && points.all(|it| [it, it - side, it + side].into_iter().all(&is_open))
+        };
+        let mut index = 1;
+        while index + 1 < self.points.len() {
+            if !self.is_link_end(index) && is_clear(self.points[index - 1], self.points[index + 1])
+            {
+                self.remove(index);
+            } else {
+                index += 1;
+            }
+        }
+    }
+
+    fn remove(&mut self, index: usize) {
+        self.points.remove(index);
+        for link in self.links.iter_mut().filter(|it| it.start > index) {
+            link.start -= 1;
+        }
+    }
+
     /// The engine puts a point wherever a straight line enters another polygon.
     fn drop_straight_points(&mut self) {
         const STRAIGHT: f64 = 2e-3;
@@ -67,10 +98,7 @@ impl Path {
                 < STRAIGHT
                 || flat_distance(before, point) < STRAIGHT;
             if is_straight && !self.is_link_end(index) {
-                self.points.remove(index);
-                for link in self.links.iter_mut().filter(|it| it.start > index) {
-                    link.start -= 1;
-                }
+                self.remove(index);
             }
         }
     }

@@ -171,8 +171,8 @@ func test_a_node_with_no_body_follows_the_navmesh_up_a_ramp() -> void:
 func test_nodes_with_no_body_keep_apart() -> void:
 	await _field()
 	var movers := []
-	for index in 60:
-		var at := Vector3(10, 0, 0).rotated(Vector3.UP, TAU * index / 60.0)
+	for index in 70:
+		var at := Vector3(10, 0, 0).rotated(Vector3.UP, TAU * index / 70.0)
 		movers.append(add_ghost(at))
 		movers[-1].avoidance = ClickToMove.AVOID_ALL
 		movers[-1].move_to(-at)

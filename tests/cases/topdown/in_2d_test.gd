@@ -21,6 +21,7 @@ func test_they_have_the_members_of_the_3d_classes() -> void:
 			for each in [title, title + "2D"]:
 				var members := Array(ClassDB.call("class_get_%s_list" % list, each, true))
 				members = members.map(func(it): return it if it is String else it.name)
+				members.sort()
 				names.append(members.filter(func(it): return not only_3d.any(it.contains)))
 			check_eq(names[1], names[0])
 
@@ -36,6 +37,24 @@ func test_every_corner_of_a_square_or_isometric_maze_is_walked_without_sticking(
 		check_eq(unit.rotation, 0.0)
 		unit.free()
 		tiles.free()
+
+
+func test_a_goal_at_or_in_a_wall_is_reached_as_near_as_the_body_fits() -> void:
+	add_tiles(MAZE)
+	var unit := add_unit_2d(Vector2(112, 48))
+	for goal in [Vector2(34, 33), Vector2(20, 20)]:
+		unit.mover.move_to(goal)
+		await arrives_2d(unit, Vector2(42, 42), 1.0)
+		unit.mover.teleport(Vector2(112, 48))
+
+
+func test_a_field_of_tiles_is_crossed_in_straight_lines() -> void:
+	var tiles := add_tiles(range(12).map(func(_row): return ".".repeat(20)))
+	var unit := add_unit_2d(tiles.map_to_local(Vector2i.ONE))
+	for cell in [Vector2i(18, 7), Vector2i(12, 10), Vector2i(3, 0), Vector2i(19, 4)]:
+		unit.mover.move_to(tiles.map_to_local(cell))
+		await has_path(unit)
+		check_eq(unit.mover.get_current_path().size(), 1, str(cell))
 
 
 func test_a_tile_that_becomes_a_wall_is_gone_round() -> void:

@@ -74,6 +74,18 @@ func test_a_rebake_with_a_new_wall_is_gone_round_without_touching_it() -> void:
 	check(not unit.trail.any(func(at): return absf(at.x) < 0.7 and absf(at.z) < 3.5))
 
 
+func test_a_change_of_the_providers_layers_is_heeded_on_the_way() -> void:
+	await _two_bridges()
+	near_bridge.navigation_layers = 2
+	await ticks(5)
+	var unit := add_unit(START)
+	unit.mover.move_to(GOAL)
+	await seconds(0.4)
+	unit.mover.path_provider.navigation_layers = 1
+	await ticks(2)
+	check(unit.mover.get_remaining_distance() > 18.0)
+
+
 func test_replan_asks_a_scripts_provider_again() -> void:
 	add_floor()
 	var provider := Detour.new()
@@ -128,6 +140,26 @@ func test_an_order_on_a_deck_that_moves_and_turns_arrives_at_that_spot_of_the_de
 		check_near(deck.to_local(unit.position), Vector3(x, 0, -1), 0.2)
 		check_near(deck.to_local(ghost.get_parent().position), Vector3(x, 0, 1), 0.2)
 		check_eq(ghost.get_last_result(), ARRIVED)
+	get_tree().physics_frame.disconnect(sail)
+
+
+func test_a_baked_deck_is_crossed_while_godots_map_lags_behind_it() -> void:
+	var hull := make_box(Vector3(14, 1, 5), Vector3.DOWN * 0.5, AnimatableBody3D.new())
+	world.add_child(hull)
+	add_box(Vector3(14, 1, 5), Vector3.DOWN * 0.5)
+	add_box(Vector3(1, 2, 1), Vector3.UP)
+	await bake()
+	region.get_child(0).free()
+	region.reparent(hull)
+	var unit := add_unit(Vector3(-5, 0, 0))
+	var sail := func():
+		hull.position += Vector3(1, 0, 3) / 60.0
+		OS.delay_msec(1)
+	get_tree().physics_frame.connect(sail)
+	await seconds(1.0)
+	unit.mover.move_to(region.to_global(Vector3(5, 0, 1)))
+	await finishes(unit, ARRIVED, null, 5.0)
+	check_near(region.to_local(unit.position), Vector3(5, 0, 1), 0.2)
 	get_tree().physics_frame.disconnect(sail)
 
 
@@ -210,12 +242,15 @@ func test_a_crowd_takes_a_link_and_nobody_falls() -> void:
 	add_link(Vector3(-2, 0, 0), Vector3(2, 0, 0))
 	await sync_at_once()
 	var units := []
-	for index in 12:
-		units.append(add_unit(Vector3(-8 + index % 3, 0, -2 + floori(index / 3.0))))
+	for index in 24:
+		units.append(add_unit(Vector3(-8 + index % 4, 0, -3 + floori(index / 4.0))))
 	MoveGroup.move(units, Vector3(7, 0, 0))
 	await all_finish(units)
 	for unit in units:
 		check(unit.results == [ARRIVED] and unit.position.x > 2 and unit.is_on_floor())
+		check(
+			not unit.trail.any(func(at): return absf(at.x) < 1.95 and at.y < 0.02), "off the mesh"
+		)
 
 
 func _banks_and(bridges: Array) -> NavigationMesh:

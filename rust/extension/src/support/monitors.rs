@@ -46,6 +46,11 @@ pub fn begin_agent_tick() -> Stopwatch {
     Stopwatch::start()
 }
 
+/// For agents that tick together, under one [`Stopwatch`].
+pub fn count_agent_ticks(count: u64) {
+    AGENT_TICKS.fetch_add(count, Relaxed);
+}
+
 pub fn count_queries(count: u64) {
     QUERIES.fetch_add(count, Relaxed);
 }

@@ -155,7 +155,11 @@ fn order(
             .unwrap_or(destination),
         facing: given.unwrap_or(flat(destination - middle).normalize_or(Vec2::NEG_Y)),
     };
-    let places = group.places(&map.lock().ground(*layers));
+    let places = group.places(
+        &map.lock()
+            .ground(*layers)
+            .inset(group.destination, group.radius),
+    );
     let is_ranked = matches!(formation, Formation::Line | Formation::Grid);
     let finish = Finish {
         stop_distance: 0.0,

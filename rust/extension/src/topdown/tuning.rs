@@ -29,6 +29,12 @@ settings_resource! {
 }
 
 impl MovementTuning {
+    /// The numbers of `tuning`, unless one of them is bad.
+    pub fn if_sound(tuning: &Gd<Self>) -> Option<Tuning> {
+        let values = tuning.bind().values;
+        Some(values).filter(|it| it.repaired(|_| {}) == values)
+    }
+
     /// The numbers of `tuning`, or the defaults without one. A bad number reads as its default, with
     /// one warning in the name of the first `user` to meet it.
     pub fn checked(tuning: Option<&Gd<Self>>, user: impl Fn() -> Gd<Node>) -> Tuning {

@@ -56,11 +56,15 @@ impl Grid {
         let high = self.cell(centre + range).min(low + SIDE - 1);
         let (centre, limit) = (centre.as_vec2(), (range * range) as f32);
         for y in low.y..=high.y {
-            for x in low.x..=high.x {
-                let bucket = bucket(I64Vec2::new(x, y));
-                for entry in
-                    &self.entries[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
-                {
+            let [first, last, row] = [low.x, high.x, 0].map(|x| bucket(I64Vec2::new(x, y)));
+            // A row of buckets is one run of entries, or two where the hash wraps.
+            let runs = if first <= last {
+                [(first, last + 1), (0, 0)]
+            } else {
+                [(first, row + SIDE as usize), (row, last + 1)]
+            };
+            for (start, end) in runs {
+                for entry in &self.entries[self.starts[start] as usize..self.starts[end] as usize] {
                     if entry.position.distance_squared(centre) <= limit {
                         visit(entry.index as usize);
                     }

@@ -166,6 +166,10 @@ impl Crowd {
         self.vacant.push(id.0);
     }
 
+    pub fn population(&self) -> usize {
+        self.agents.len() - self.vacant.len()
+    }
+
     pub fn configure(&mut self, id: AgentId, settings: AgentSettings) {
         self.agents[id.0].settings = settings;
     }

@@ -278,6 +278,12 @@ impl Mover {
         self.progress = Progress::default();
     }
 
+    /// It is in a throng, which may press it against a wall. Whether that is being stuck is for the
+    /// caller to say.
+    pub fn note_throng(&mut self) {
+        self.progress.forgive();
+    }
+
     /// Asks for the path again, and keeps to the old one until the answer.
     pub fn repath(&mut self) {
         let order = self.order.as_mut();

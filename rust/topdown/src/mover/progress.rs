@@ -45,7 +45,7 @@ impl Progress {
         let is_failing = self.gained <= self.wanted * STUCK_SHARE;
         let is_over = self.elapsed >= stuck_time;
         if is_over || !is_failing {
-            (self.elapsed, self.wanted, self.gained) = (0.0, 0.0, 0.0);
+            self.forgive();
         }
         is_over && is_failing
     }
@@ -62,6 +62,11 @@ impl Progress {
         const LEAST: f64 = 1e-3;
         let last = self.last.filter(|_| motion.length() > LEAST);
         self.last = last.map(|(start, _, dt)| (start, motion, dt));
+    }
+
+    /// The stuck time begins anew.
+    pub fn forgive(&mut self) {
+        (self.elapsed, self.wanted, self.gained) = (0.0, 0.0, 0.0);
     }
 
     pub fn blocked_for(&self) -> f64 {

@@ -1,11 +1,13 @@
 //! Where a unit may stand. The engine finds paths, but its test of one point looks at every polygon,
 //! which a crowd cannot afford on each tick. So the polygons are copied into a grid.
 
+mod inset;
 mod region;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use region::Region;
+pub use inset::Inset;
+pub use region::{Facet, Region};
 
 use crate::space::{STOREY, Vec2, Vec3, flat, flat_distance, with_height};
 
@@ -103,6 +105,12 @@ impl NavMesh<'_> {
         self.regions
             .iter()
             .filter(|it| it.layers & self.layers != 0)
+    }
+
+    pub fn facet_under(&self, point: Vec3) -> Option<Facet> {
+        self.regions()
+            .filter_map(|it| it.facet_under(point))
+            .find(|it| it.project(point).is_some())
     }
 
     /// The region that `point` was on before this tick's moves, if that region has moved.

@@ -1,8 +1,17 @@
 //! The triangles of one region, in a grid.
 
 use glam::I64Vec2;
+use smallvec::SmallVec;
 
+use super::MeshPoint;
 use crate::space::{STOREY, Transform, Vec2, Vec3, flat, is_in_world, share_of_segment};
+
+/// A copy of one triangle. A unit stays on one for many ticks, and so need not search the grid.
+#[derive(Clone, Copy, Debug)]
+pub struct Facet {
+    region: u64,
+    corners: [Vec3; 3],
+}
 
 /// Polygons that move as one.
 pub struct Region {
@@ -14,7 +23,7 @@ pub struct Region {
     bounds: (Vec2, Vec2),
     cell_size: f64,
     cell_count: I64Vec2,
-    cells: Vec<Vec<u32>>,
+    cells: Vec<SmallVec<[u32; 4]>>,
     /// From where it was read to where it is, and back.
     placement: Option<(Transform, Transform)>,
     /// How it has moved in this tick.
@@ -33,7 +42,7 @@ impl Region {
         let bounds = bounds_of(triangles.iter().flatten());
         let size = (bounds.1 - bounds.0).max(Vec2::ZERO);
         let count = triangles.len().max(1) as f64;
-        let cell_size = (size.element_product() / count / 2.0)
+        let cell_size = (size.element_product() / count / 4.0)
             .sqrt()
             .max(size.max_element() / count / 2.0)
             .max(0.1);
@@ -49,10 +58,13 @@ impl Region {
             placement: None,
             motion: None,
         };
-        let mut cells = vec![Vec::new(); cell_count.element_product() as usize];
+        let mut cells = vec![SmallVec::new(); cell_count.element_product() as usize];
         for (index, triangle) in triangles.iter().enumerate() {
             let (low, high) = bounds_of(triangle.iter());
-            for cell in region.cells_between(low, high) {
+            for cell in region
+                .cells_between(low, high)
+                .filter(|&it| region.overlaps(it, triangle))
+            {
                 cells[cell].push(index as u32);
             }
         }
@@ -86,13 +98,21 @@ impl Region {
 
     /// Its point straight above or below.
     pub(super) fn project(&self, point: Vec3) -> Option<Vec3> {
-        self.best(point, 0.0, |it, point| {
-            let weights =
-                [(1, 2), (2, 0), (0, 1)].map(|(a, b)| double_area(&[point, it[a], it[b]]));
-            let weights = Vec3::from(weights) / double_area(it);
-            (weights.min_element() >= -1e-9)
-                .then(|| point.with_y(weights.dot(it.map(|it| it.y).into())))
+        Some(self.best(point, 0.0, project)?.0)
+    }
+
+    /// The triangle that holds that point.
+    pub(super) fn facet_under(&self, point: Vec3) -> Option<Facet> {
+        let corners = self.best(point, 0.0, project)?.1.map(|it| self.place(it));
+        Some(Facet {
+            region: self.id,
+            corners,
         })
+    }
+
+    fn place(&self, point: Vec3) -> Vec3 {
+        self.placement
+            .map_or(point, |it| it.0.transform_point3(point))
     }
 
     pub(super) fn nearest_edge(&self, point: Vec3, reach: f64) -> Option<Vec3> {
@@ -109,6 +129,7 @@ impl Region {
                 .min_by(|a, b| distance(a).total_cmp(&distance(b)));
             nearest.filter(|it| distance(it) <= reach * reach)
         })
+        .map(|it| it.0)
     }
 
     fn best(
@@ -116,7 +137,7 @@ impl Region {
         point: Vec3,
         reach: f64,
         find: impl Fn(&[Vec3; 3], Vec3) -> Option<Vec3>,
-    ) -> Option<Vec3> {
+    ) -> Option<(Vec3, &[Vec3; 3])> {
         let point = self
             .placement
             .map_or(point, |it| it.1.transform_point3(point));
@@ -126,19 +147,31 @@ impl Region {
         }
         let mut best = (f64::INFINITY, None);
         for &index in self.cells_between(low, high).flat_map(|it| &self.cells[it]) {
-            let Some(found) = find(&self.triangles[index as usize], point) else {
+            let triangle = &self.triangles[index as usize];
+            let Some(found) = find(triangle, point) else {
                 continue;
             };
             // Height only tells floors apart. On a slope, the true nearest point lies to one side.
             let rise = (found.y - point.y).abs();
             let distance = flat(found - point).length() + rise * 1e-3;
             if rise < STOREY && distance < best.0 {
-                best = (distance, Some(found));
+                best = (distance, Some((found, triangle)));
             }
         }
-        best.1.map(|found| {
-            self.placement
-                .map_or(found, |it| it.0.transform_point3(found))
+        best.1
+            .map(|(found, triangle)| (self.place(found), triangle))
+    }
+
+    /// For a cell within the triangle's bounds.
+    fn overlaps(&self, cell: usize, triangle: &[Vec3; 3]) -> bool {
+        let (cell, width) = (cell as i64, self.cell_count.x);
+        let centre = self.bounds.0
+            + (I64Vec2::new(cell % width, cell / width).as_dvec2() + 0.5) * self.cell_size;
+        let winding = double_area(triangle).signum();
+        [(0, 1), (1, 2), (2, 0)].into_iter().all(|(a, b)| {
+            let edge = flat(triangle[b] - triangle[a]);
+            let reach = edge.abs().element_sum() * self.cell_size * 0.501;
+            edge.perp_dot(centre - flat(triangle[a])) * winding >= -reach
         })
     }
 
@@ -150,6 +183,26 @@ impl Region {
         let (low, high, width) = (cell(low), cell(high), self.cell_count.x);
         (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| (y * width + x) as usize))
     }
+}
+
+impl Facet {
+    /// Its point straight above or below, unless another floor could be nearer.
+    pub fn project(&self, point: Vec3) -> Option<MeshPoint> {
+        let position =
+            project(&self.corners, point).filter(|it| (it.y - point.y).abs() < STOREY / 2.0)?;
+        Some(MeshPoint {
+            position,
+            region: self.region,
+        })
+    }
+}
+
+fn project(triangle: &[Vec3; 3], point: Vec3) -> Option<Vec3> {
+    let weights =
+        [(1, 2), (2, 0), (0, 1)].map(|(a, b)| double_area(&[point, triangle[a], triangle[b]]));
+    let weights = Vec3::from(weights) / double_area(triangle);
+    (weights.min_element() >= -1e-9)
+        .then(|| point.with_y(weights.dot(triangle.map(|it| it.y).into())))
 }
 
 fn double_area(triangle: &[Vec3; 3]) -> f64 {

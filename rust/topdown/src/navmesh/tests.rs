@@ -100,3 +100,20 @@ fn polygons_of_no_use_are_left_out() {
     )];
     assert_eq!(mesh(&regions).nearest(Vec3::ZERO, 9.0), None);
 }
+
+#[test]
+fn an_inset_keeps_a_body_off_walls_and_out_of_corners() {
+    let regions = [region_of(1, &[[0.0, 0.0, 9.0, 9.0]])];
+    let inset = Inset {
+        ground: &mesh(&regions),
+        radius: 0.5,
+    };
+    assert!(
+        inset
+            .clear_of_edges(Vec3::ZERO)
+            .distance(Vec3::new(0.5, 0.0, 0.5))
+            < 1e-9
+    );
+    let slid = inset.confine(Vec3::new(4.0, 0.0, 0.5), Vec2::new(0.1, -0.1));
+    assert!(slid.distance(Vec2::X * 0.1) < 1e-9, "{slid}");
+}

@@ -340,3 +340,14 @@ fn an_order_with_a_number_or_a_path_out_of_range_is_refused() {
         through_the_wire(&Message::Input(input(9, 1, follow("Level/@Node3D@7", 1.0)))).is_some()
     );
 }
+
+#[test]
+fn a_body_that_trembles_where_it_stands_causes_no_traffic() {
+    let mut server = Server::default();
+    let mut is_sent =
+        |now: usize| packet_down(&mut server, Vec3::Y * 0.001 * (now % 3) as f64, now).is_some();
+    assert_eq!(
+        (0..100).filter(|&now| is_sent(now)).collect::<Vec<_>>(),
+        [0, 2]
+    );
+}

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::{Command, Input, Pose, Report, Status};
 use crate::mover::Outcome;
 use crate::order::Order;
+use crate::space::{Vec3, flat_distance};
 
 const ORDERS_A_SECOND: f64 = 20.0;
 const ORDER_BURST: f64 = 10.0;
@@ -19,6 +20,8 @@ const CATCH_UP_AFTER: f64 = 0.2;
 const MAX_LAG: f64 = 1.0;
 /// A unit with an order may only be waiting for a packet, so it is at rest after this many like poses.
 const STILL_POSES: u32 = 4;
+/// Physics can shake a standing body by this much, along the ground and in height, for ever.
+const TREMOR: (f64, f64) = (1e-4, 0.005);
 
 /// What belongs to one run of one owner.
 #[derive(Default)]
@@ -233,7 +236,16 @@ impl Server {
     /// Completes the body's pose, if it is to be sent. True if it is the last for now, or has been asked
     /// for, and so must arrive.
     pub fn take_pose(&mut self, body: Pose) -> Option<(Pose, bool)> {
+        let is_tremor = |it: &Vec3| {
+            flat_distance(*it, body.position) < TREMOR.0
+                && (it.y - body.position.y).abs() < TREMOR.1
+        };
         let pose = Pose {
+            position: self
+                .sent
+                .map(|it| it.position)
+                .filter(is_tremor)
+                .unwrap_or(body.position),
             teleports: self.teleports,
             hops: self.hops,
             run: self.feed.run,

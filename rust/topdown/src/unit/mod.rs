@@ -208,6 +208,10 @@ impl Unit {
         }
     }
 
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
+    }
+
     pub fn take_event(&mut self) -> Option<Event> {
         self.events.pop_front()
     }

@@ -9,6 +9,8 @@ use crate::space::{Vec2, Vec3, flat, with_height};
 
 /// How often a unit that is off its line checks its way to the next corner.
 const LOOK_EVERY: f64 = 0.15;
+/// How far it walks between those checks, if it is left alone and its way was clear.
+const CLEAR_STRETCH: f64 = 5.0;
 /// How often it may ask for a new path because of that.
 const REPATH_EVERY: f64 = 0.6;
 /// How long it tries for a place nearer to the middle of a pack.
@@ -34,6 +36,8 @@ pub(super) struct Walking {
     at_edge_for: f64,
     least: Option<f64>,
     since_look: f64,
+    /// How much further it can walk before it has to look again.
+    clear_for: f64,
     since_repath: f64,
     /// The distance left when it last got on, and the time since. Giving way moves this back.
     mark: Option<(f64, f64)>,
@@ -43,7 +47,7 @@ pub(super) struct Walking {
 
 impl Walking {
     pub(super) fn leave_line(&mut self) {
-        self.is_off_line = true;
+        (self.is_off_line, self.clear_for) = (true, 0.0);
     }
 
     fn least_remaining(&mut self, remaining: Option<f64>) -> f64 {
@@ -169,13 +173,16 @@ impl Unit {
             let is_hindered = avoided.motion != wish.motion || link.is_some();
             if is_hindered {
                 self.mover.deviate(avoided.motion);
+                self.walking.leave_line();
             }
-            self.walking.is_off_line |= is_hindered;
             self.walking.is_touching = avoided.is_touching;
+            if avoided.is_touching {
+                self.mover.note_throng();
+            }
             if !is_hindered && self.mover.passes_waypoint(body.position, avoided.motion) {
                 outcome = Some(self.mover.arrival());
             } else if remaining.is_some() && settings.top_speed > 0.0 {
-                outcome = self.review(around, &wish, &avoided, is_hindered);
+                outcome = self.review(around, &wish, &avoided, is_hindered || avoided.is_touching);
             } else {
                 self.walking.excuse(around);
             }
@@ -210,11 +217,13 @@ impl Unit {
         let walking = &mut self.walking;
         walking.since_look += around.dt;
         walking.since_repath += around.dt;
-        if !walking.is_off_line || walking.since_look < LOOK_EVERY {
+        walking.clear_for -= around.settings.top_speed * around.dt;
+        if !walking.is_off_line || walking.since_look < LOOK_EVERY || walking.clear_for > 0.0 {
             return;
         }
         walking.since_look = 0.0;
         let is_clear = self.mover.take_shortcuts(around.body.feet(), around.ground);
+        walking.clear_for = if is_clear { CLEAR_STRETCH } else { 0.0 };
         if !is_clear
             && walking.since_repath > REPATH_EVERY
             && !self.mover.is_busy()

@@ -116,6 +116,17 @@ impl Body {
         )
     }
 
+    /// Its position and the way that it faces, for the price of one call to the engine.
+    pub fn pose(&self) -> (Vec3, Vec2) {
+        by_dimension!(self, it => {
+            let Transform3D { basis, origin } = it.get_global_transform();
+            (to_core(origin), flat(to_core(-basis.col_c())))
+        }, {
+            let Transform2D { a, origin, .. } = it.get_global_transform();
+            (origin.to_core(), flat(a.to_core()))
+        })
+    }
+
     pub fn rotation(&self) -> Quat {
         by_dimension!(self, _it => rotation_of(_it.get_global_basis()), Quat::from_rotation_y(yaw_of(self.forward())))
     }
@@ -209,6 +220,17 @@ impl Body {
                 }
             }
             _ => self.set_position(self.position() + motion),
+        }
+    }
+
+    /// Whether its last slide has met another character body.
+    pub fn has_hit_character(&mut self) -> bool {
+        match self {
+            Self::Character3D(it) => slide::has_hit_character(it),
+            Self::Character2D(it) => (0..it.get_slide_collision_count())
+                .filter_map(|index| it.get_slide_collision(index)?.get_collider())
+                .any(|it| it.is_class("CharacterBody2D")),
+            Self::Bare3D(_) | Self::Bare2D(_) => false,
         }
     }
 

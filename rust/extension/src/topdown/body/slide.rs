@@ -56,16 +56,10 @@ pub fn is_over_floor(body: &mut Gd<CharacterBody3D>) -> bool {
 
 /// Navmeshes lead over kerbs and stairs, and `move_and_slide` alone climbs neither.
 fn step_up(body: &mut Gd<CharacterBody3D>, walk: Vector3) {
-    let Some(hit) = body.get_last_slide_collision() else {
-        return;
-    };
-    let is_unit = |index| {
-        hit.get_collider_ex()
-            .collision_index(index)
-            .done()
-            .is_some_and(|it| it.try_cast::<CharacterBody3D>().is_ok())
-    };
-    if (0..hit.get_collision_count()).any(is_unit) {
+    if body
+        .get_last_slide_collision()
+        .is_none_or(|it| is_with_character(&it))
+    {
         return;
     }
     let start = body.get_global_transform();
@@ -95,4 +89,16 @@ fn step_up(body: &mut Gd<CharacterBody3D>, walk: Vector3) {
             return body.apply_floor_snap();
         }
     }
+}
+
+pub fn has_hit_character(body: &mut Gd<CharacterBody3D>) -> bool {
+    (0..body.get_slide_collision_count())
+        .filter_map(|index| body.get_slide_collision(index))
+        .any(|it| is_with_character(&it))
+}
+
+fn is_with_character(hit: &KinematicCollision3D) -> bool {
+    (0..hit.get_collision_count())
+        .filter_map(|index| hit.get_collider_ex().collision_index(index).done())
+        .any(|it| it.try_cast::<CharacterBody3D>().is_ok())
 }

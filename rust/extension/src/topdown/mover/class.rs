@@ -10,6 +10,7 @@ use surefoot_topdown::space::{WORLD_LIMIT, flat, with_height};
 use surefoot_topdown::tuning::{Tuning, is_amount};
 use surefoot_topdown::unit::LinkMode;
 
+use super::lent::Lent;
 use super::{Driver, MoverState, Properties, parts};
 use crate::support::optional::OptionalCallable;
 use crate::support::reentry::Reentrant;
@@ -61,12 +62,12 @@ macro_rules! mover_class {
             /// Turns the body to face the way that it goes. Off leaves the body's rotation to your game,
             /// which can read [method get_facing].
             #[export]
-            #[var(get = is_rotate_body_enabled)]
+            #[var(get = is_rotate_body_enabled, set)]
             #[init(val = $rotates)]
             rotate_body: bool,
             /// Lets a knockback or a dash take the unit off the navmesh, over a ledge for example.
             #[export]
-            #[var(get = is_can_leave_navmesh_enabled)]
+            #[var(get = is_can_leave_navmesh_enabled, set)]
             can_leave_navmesh: bool,
             /// How it crosses a navigation link: one of the `LINK_` constants.
             #[export(enum = (Jump = 0, Teleport = 1, Script = 2))]
@@ -74,7 +75,7 @@ macro_rules! mover_class {
             link_mode: i32,
             /// Draws the current path, the queued moves, and the circle that other units keep out of.
             #[export]
-            #[var(get = is_debug_draw_enabled)]
+            #[var(get = is_debug_draw_enabled, set)]
             debug_draw: bool,
 
             #[export_group(name = "Crowds")]
@@ -94,10 +95,10 @@ macro_rules! mover_class {
             avoidance_radius: f64,
             /// Keeps an idle unit where it is. Otherwise it steps aside for others, and comes back.
             #[export]
-            #[var(get = is_hold_position_enabled)]
+            #[var(get = is_hold_position_enabled, set)]
             hold_position: bool,
 
-            state: MoverState,
+            state: Lent,
             #[init(val = "measured_speed_changed".into())]
             speed_signal: StringName,
             warnings: WarnOnce,
@@ -118,14 +119,21 @@ macro_rules! mover_class {
                             let (signal, speed) = (self.speed_signal.clone(), self.get_measured_speed());
                             self.base_mut().emit_signal(&signal, vslice![speed]);
                         }
+                        let is_batched = Component(self).belongs_in_batch();
+                        self.set_batched(is_batched);
                     }
                     NodeNotification::READY if unit::is_game() => {
                         self.base_mut().set_physics_process_internal(true);
                         unit::once_parent_is_ready(self, |this| Component(this).find_parts());
                     }
-                    NodeNotification::EXIT_TREE | NodeNotification::UNPARENTED => self.state.leave_body(),
+                    NodeNotification::EXIT_TREE | NodeNotification::UNPARENTED => {
+                        self.set_batched(false);
+                        self.state.leave_body();
+                    }
                     NodeNotification::UNPAUSED | NodeNotification::ENABLED => self.state.speedometer = Default::default(),
-                    _ => {}
+                    NodeNotification::POSTINITIALIZE | NodeNotification::PREDELETE => {}
+                    // The batch does not ask whether a unit that has lent its state is paused.
+                    _ => self.state.recall(),
                 }
             }
 
@@ -408,11 +416,13 @@ macro_rules! mover_class {
             #[func]
             fn set_move_speed(&mut self, speed: f64) {
                 self.move_speed = self.amount("move_speed", speed).unwrap_or(self.move_speed);
+                self.state.recall();
             }
 
             #[func]
             fn set_speed_multiplier(&mut self, multiplier: f64) {
                 self.speed_multiplier = self.amount("speed_multiplier", multiplier).unwrap_or(self.speed_multiplier);
+                self.state.recall();
             }
 
             #[func]
@@ -444,6 +454,7 @@ macro_rules! mover_class {
             #[func]
             fn set_link_mode(&mut self, mode: i32) {
                 self.link_mode = self.choice("link_mode", mode, LINK_MODES.len(), "LINK_").unwrap_or(self.link_mode);
+                self.state.recall();
             }
 
             #[func]
@@ -465,8 +476,20 @@ macro_rules! mover_class {
             }
 
             #[func]
+            fn set_rotate_body(&mut self, rotate_body: bool) {
+                self.rotate_body = rotate_body;
+                self.state.recall();
+            }
+
+            #[func]
             fn is_rotate_body_enabled(&self) -> bool {
                 self.rotate_body
+            }
+
+            #[func]
+            fn set_can_leave_navmesh(&mut self, can_leave_navmesh: bool) {
+                self.can_leave_navmesh = can_leave_navmesh;
+                self.state.recall();
             }
 
             #[func]
@@ -475,8 +498,20 @@ macro_rules! mover_class {
             }
 
             #[func]
+            fn set_hold_position(&mut self, hold_position: bool) {
+                self.hold_position = hold_position;
+                self.state.recall();
+            }
+
+            #[func]
             fn is_hold_position_enabled(&self) -> bool {
                 self.hold_position
+            }
+
+            #[func]
+            fn set_debug_draw(&mut self, debug_draw: bool) {
+                self.debug_draw = debug_draw;
+                self.state.recall();
             }
 
             #[func]
@@ -498,6 +533,19 @@ macro_rules! mover_class {
         }
 
         impl $class {
+            /// Leaves its ticks to the batch, or takes them back.
+            fn set_batched(&mut self, is_batched: bool) {
+                if is_batched != self.state.is_seated() {
+                    self.base_mut().set_physics_process_internal(!is_batched);
+                    let node = is_batched.then(|| self.node());
+                    self.state.change_seat(node);
+                }
+                if is_batched {
+                    let properties = self.read_properties();
+                    self.state.lend(properties);
+                }
+            }
+
             fn metres(length: f64) -> f64 {
                 (length / $vector::DIMENSION.scale()).min(WORLD_LIMIT)
             }

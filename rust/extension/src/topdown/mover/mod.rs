@@ -1,7 +1,10 @@
 //! What `ClickToMove` and `ClickToMove2D` do. `class.rs` declares them.
 
+mod batch;
 mod class;
+mod decision;
 mod events;
+mod lent;
 mod network;
 mod orders;
 mod overlay;
@@ -14,8 +17,9 @@ pub use class::{ClickToMove, ClickToMove2D};
 use godot::prelude::*;
 use surefoot_topdown::crowd::Avoidance;
 use surefoot_topdown::order::Order;
+use surefoot_topdown::space::Vec3;
 use surefoot_topdown::speed::{Modifiers, Speedometer};
-use surefoot_topdown::unit::{LinkMode, Unit};
+use surefoot_topdown::unit::{LinkMode, Step, Unit};
 
 use super::body::Body;
 use super::component::{Component, State};
@@ -73,6 +77,10 @@ pub struct MoverState {
     /// The server says that the unit is suspended.
     is_suspended_remotely: bool,
     overlay: Option<PathOverlay>,
+    /// A step that the batch has decided on and could not carry out, and where that begins.
+    unfinished: Option<(Step, Vec3)>,
+    /// The frame in which it last went from the batch's ticks back to its own.
+    left_batch_at: Option<u64>,
 }
 
 impl State for MoverState {

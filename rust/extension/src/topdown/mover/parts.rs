@@ -123,7 +123,7 @@ impl MoverState {
     }
 
     pub(super) fn leave_body(&mut self) {
-        (self.parts, self.overlay) = (None, None);
+        (self.parts, self.overlay, self.unfinished) = (None, None, None);
         (self.speedometer, self.landing) = (Default::default(), Landing::default());
         self.unit.halt();
         self.replan();

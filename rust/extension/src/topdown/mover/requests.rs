@@ -96,6 +96,25 @@ impl MoverState {
         self.unit.mover.repath();
     }
 
+    pub(super) fn notice_map_change(&mut self, delta: f64) {
+        self.plan.cooldown -= delta;
+        let Some(planned) = self
+            .plan
+            .iteration
+            .filter(|_| self.plan.cooldown <= 0.0 && self.unit.mover.is_moving())
+        else {
+            return;
+        };
+        let is_due = self.parts().is_some_and(|parts| {
+            let mut map = parts.habitat.map.lock();
+            map.iteration != planned && map.take_replan()
+        });
+        if is_due {
+            (self.plan.iteration, self.plan.cooldown) = (None, REPLAN_EVERY);
+            self.replan_on_mesh();
+        }
+    }
+
     /// If the navmesh under the unit has gone, the order ends rather than go on in a straight line.
     pub(super) fn replan_on_mesh(&mut self) {
         self.plan.needs_mesh = self.plan.is_on_mesh;
@@ -141,25 +160,6 @@ impl Driver<'_> {
         let (path, _) =
             OwnProvider::of(self.provider(&self.node())?)?.with(|it| it.find(request))??;
         path.points.last().copied()
-    }
-
-    pub(super) fn notice_map_change(&mut self, delta: f64) {
-        self.plan.cooldown -= delta;
-        let Some(planned) = self
-            .plan
-            .iteration
-            .filter(|_| self.plan.cooldown <= 0.0 && self.unit.mover.is_moving())
-        else {
-            return;
-        };
-        let is_due = self.parts().is_some_and(|parts| {
-            let mut map = parts.habitat.map.lock();
-            map.iteration != planned && map.take_replan()
-        });
-        if is_due {
-            (self.plan.iteration, self.plan.cooldown) = (None, REPLAN_EVERY);
-            self.replan_on_mesh();
-        }
     }
 
     /// Sends the request that is due, and takes any answer that has come.

@@ -3,18 +3,19 @@
 use godot::classes::Engine;
 use godot::prelude::*;
 use surefoot_topdown::crowd::AgentSettings;
-use surefoot_topdown::navmesh::{NEAR_MESH, Walkable};
+use surefoot_topdown::navmesh::{Facet, NEAR_MESH, Walkable};
 use surefoot_topdown::space::Vec3;
 
 use super::Driver;
 use super::parts::Parts;
 use crate::topdown::body::{Body, Filter, Outline};
 use crate::topdown::checks::Checks;
-use crate::topdown::paths::OwnProvider;
-use crate::topdown::world::{MapCopy, Membership, Shared};
+use crate::topdown::paths::{self, OwnProvider};
+use crate::topdown::world::{Ground, MapCopy, Membership, Shared};
 
 /// Ticks between looks at the body's shapes and layers and at the provider, which signal no change.
 const SURVEY_EVERY: u64 = 20;
+const BATCH_SURVEY_EVERY: u64 = 240;
 /// The radius of a unit that has no shape.
 const DEFAULT_RADIUS: f64 = 0.4;
 /// Larger units would slow down the search for everyone's neighbours.
@@ -31,11 +32,16 @@ pub struct Habitat {
     /// How far its origin is above its feet, or with no physics above the navmesh.
     pub origin_height: f64,
     pub is_height_known: bool,
+    pub is_batched: bool,
     /// How far its region has carried it in this tick, which the body has yet to follow.
     pub shift: Vec3,
     /// The frame in which it last caught up.
     frame: Option<u64>,
     next_survey: u64,
+    /// That of the providers, at the last survey.
+    provider_revision: u64,
+    /// What a node with no physics stands on, and the revision of the map that this is from.
+    facet: Option<(u64, Facet)>,
 }
 
 impl Habitat {
@@ -50,14 +56,49 @@ impl Habitat {
             mask: 0,
             origin_height: 0.0,
             is_height_known: false,
+            is_batched: false,
             shift: Vec3::ZERO,
             frame: None,
             next_survey: 0,
+            provider_revision: 0,
+            facet: None,
         })
     }
 
     pub fn invalidate(&mut self) {
         self.next_survey = 0;
+    }
+
+    /// `map` is its own, locked.
+    pub fn ground<'a>(&self, map: &'a MapCopy) -> Ground<'a> {
+        let mut ground = map.ground(self.layers);
+        ground.facet = self.facet.filter(|it| it.0 == map.revision).map(|it| it.1);
+        ground
+    }
+
+    /// Makes [`Self::ground`] quick near `feet`.
+    pub fn stand_at(&mut self, feet: Vec3) {
+        let map = self.map.lock();
+        let ground = self.ground(&map);
+        if ground.facet.and_then(|it| it.project(feet)).is_none() {
+            self.facet = ground.mesh.facet_under(feet).map(|it| (map.revision, it));
+        }
+    }
+
+    fn needs_survey(&self, frame: u64) -> bool {
+        frame >= self.next_survey || self.provider_revision != paths::revision()
+    }
+
+    /// Catches up with a tick in which it need not look at anything anew, and says whether this is one.
+    pub fn enter_plain_tick(&mut self, frame: u64, delta: f64) -> bool {
+        self.membership.world.lock().enter_tick(frame, || delta);
+        let mut map = self.map.lock();
+        map.enter_tick(frame);
+        let is_plain = !self.needs_survey(frame) && !map.has_motion && self.is_height_known;
+        if is_plain {
+            (self.frame, self.shift) = (Some(frame), Vec3::ZERO);
+        }
+        is_plain
     }
 }
 
@@ -78,9 +119,7 @@ impl Parts {
     pub fn height_at(&self, position: Vec3) -> Option<f64> {
         let habitat = &self.habitat;
         let found = habitat
-            .map
-            .lock()
-            .ground(habitat.layers)
+            .ground(&habitat.map.lock())
             .nearest(position - Vec3::Y * habitat.origin_height, NEAR_MESH)?;
         Some(found.position.y + habitat.origin_height)
     }
@@ -91,7 +130,7 @@ impl Driver<'_> {
     pub(super) fn catch_up(&mut self, frame: u64) {
         if self
             .parts()
-            .is_some_and(|it| frame >= it.habitat.next_survey)
+            .is_some_and(|it| it.habitat.needs_survey(frame))
         {
             self.survey(frame);
         }
@@ -171,8 +210,13 @@ impl Driver<'_> {
         };
         let (body, habitat) = (parts.body.node(), &mut parts.habitat);
         // Units that are made together look on different ticks.
-        let phase = habitat.membership.agent.index() as u64 % SURVEY_EVERY;
-        habitat.next_survey = frame + SURVEY_EVERY - (frame + phase) % SURVEY_EVERY;
+        let interval = if habitat.is_batched {
+            BATCH_SURVEY_EVERY
+        } else {
+            SURVEY_EVERY
+        };
+        let phase = habitat.membership.agent.index() as u64;
+        habitat.next_survey = frame + interval - (frame + phase) % interval;
         let (outline, filter) = (Outline::of(&body), Filter::of(&body));
         let radius = [properties.avoidance_radius, outline.radius]
             .into_iter()
@@ -182,6 +226,7 @@ impl Driver<'_> {
             filter.mask,
         );
         habitat.has_provider = has_provider;
+        (habitat.provider_revision, habitat.facet) = (paths::revision(), None);
         if parts.body.has_physics() {
             habitat.origin_height = outline.origin_height;
         }

@@ -2,12 +2,14 @@
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use surefoot_topdown::mover::{self, Outcome};
-use surefoot_topdown::space::{Vec3, is_in_world};
+use surefoot_topdown::mover::Outcome;
+use surefoot_topdown::navmesh::Walkable;
+use surefoot_topdown::space::{Vec3, flat, is_in_world, with_height};
 use surefoot_topdown::tuning::Tuning;
-use surefoot_topdown::unit::{Settings, Step, Surroundings};
+use surefoot_topdown::unit::Step;
 
-use super::Driver;
+use super::decision::{STANDING, Tick};
+use super::{Driver, Properties};
 use crate::support::{monitors, threads};
 use crate::topdown::body::{Body, Rest};
 use crate::topdown::checks::Checks;
@@ -15,8 +17,10 @@ use crate::topdown::convert::Dimension;
 use crate::topdown::executors::Executor;
 use crate::topdown::tuning::MovementTuning;
 
-/// A move of gravity alone that shifts the body less than this has found it standing.
-const STANDING: f64 = 1e-4;
+/// A move that ends further than this from its aim has met something.
+const PUSHED: f64 = 2e-3;
+/// Physics can shake a body that stands on a floor up and down by this much, for ever.
+const TREMOR: f64 = 5e-3;
 
 impl Driver<'_> {
     /// Returns whether there is a speed to report.
@@ -26,6 +30,9 @@ impl Driver<'_> {
         }
         let frame = Engine::singleton().get_physics_frames();
         self.find_parts();
+        if self.left_batch_at == Some(frame) {
+            return false;
+        }
         self.catch_up(frame);
         if self.sleeps() {
             return true;
@@ -78,46 +85,26 @@ impl Driver<'_> {
 
     /// The whole tick of an offline unit that stands still, as most units do most of the time.
     fn sleeps(&mut self) -> bool {
+        let holds_position = self.properties().hold_position;
         let is_local = |it: &Executor| matches!(it, Executor::Local(_) | Executor::NavMesh(_));
         self.parts()
             .is_some_and(|it| it.rest.is_some() && is_local(&it.executor))
             && self.overlay.is_none() != self.properties().debug_draw
             && self.outbox.is_empty()
+            && self.unfinished.is_none()
             && self.speedometer.is_still()
-            && self.rests(false)
-    }
-
-    /// Whether it stands as it stood, and so needs no step.
-    fn rests(&mut self, stands_fast: bool) -> bool {
-        let holds_position = stands_fast || self.properties().hold_position;
-        let state = &mut **self;
-        let Some(parts) = &mut state.parts else {
-            return false;
-        };
-        let habitat = &parts.habitat;
-        let feet = parts.position - Vec3::Y * habitat.origin_height;
-        let goes_on = parts.rest.as_mut().is_some_and(|rest| {
-            state.unit.doze(
-                &mut habitat.membership.world.lock().crowd,
-                habitat.membership.agent,
-                feet,
-                holds_position,
-            ) && habitat.shift == Vec3::ZERO
-                && parts.body.position() == parts.position
-                && match (rest, &mut parts.body) {
-                    (Some(rest), Body::Character3D(body)) => rest.goes_on(body),
-                    _ => true,
-                }
-        });
-        if !goes_on {
-            parts.rest = None;
-        }
-        goes_on
+            && self.rests(holds_position)
     }
 
     /// Returns whether the body has jumped across a link at once.
     pub(super) fn step(&mut self, delta: f64, is_held: bool, stands_fast: bool) -> bool {
-        if self.rests(stands_fast) {
+        // Another unit's handler may have moved this one since.
+        if let Some((step, from)) = self.unfinished.take().filter(|it| it.1 == self.position()) {
+            self.carry_out(step, from, delta);
+            return false;
+        }
+        let holds_position = self.properties().hold_position || stands_fast;
+        if self.rests(holds_position) {
             return false;
         }
         let Some(position) = self.locate() else {
@@ -129,43 +116,22 @@ impl Driver<'_> {
         let is_grounded = self.is_grounded();
         self.landing.observe(is_grounded, delta);
         let (properties, tuning) = (self.properties(), self.tuning());
-        let turns_body = self.turns_body(&tuning);
-        let state = &mut **self;
-        let Some(parts) = state.parts.as_ref().filter(|it| it.is_current()) else {
+        let properties = Properties {
+            hold_position: holds_position,
+            ..properties
+        };
+        let tick = Tick {
+            properties,
+            tuning,
+            delta,
+            is_held,
+            is_grounded,
+        };
+        let forward = self.parts().map(|it| it.body.forward());
+        let Some(step) = forward.and_then(|it| self.decide((position, it), &tick)) else {
             return false;
         };
-        let habitat = &parts.habitat;
-        if turns_body {
-            state.unit.facing.set_direction(parts.body.forward());
-        }
-        let (mut world, map) = (habitat.membership.world.lock(), habitat.map.lock());
-        world.read_obstacles();
-        let step = state.unit.step(&mut Surroundings {
-            crowd: &mut world.crowd,
-            agent: habitat.membership.agent,
-            ground: &map.ground(habitat.layers),
-            body: mover::Body {
-                position,
-                origin_height: habitat.origin_height,
-                radius: habitat.radius,
-                is_grounded,
-            },
-            settings: Settings {
-                top_speed: state.modifiers.apply(properties.move_speed)
-                    * properties.speed_multiplier,
-                tuning,
-                holds_position: properties.hold_position || stands_fast,
-                can_leave_navmesh: properties.can_leave_navmesh,
-                link_mode: properties.link_mode,
-                is_confined: !parts.body.has_physics()
-                    && !habitat.has_provider
-                    && !matches!(parts.executor, Executor::Scripted(_)),
-                is_held,
-            },
-            dt: delta,
-        });
-        drop((world, map));
-        self.carry_out(step, position, turns_body, delta);
+        self.carry_out(step, position, delta);
         matches!(step, Step::Hop(_))
     }
 
@@ -202,25 +168,6 @@ impl Driver<'_> {
         }
     }
 
-    pub(super) fn aim_at_target(&mut self, delta: f64) {
-        let state = &mut **self;
-        let Some(parts) = state.parts.as_ref().filter(|_| state.unit.is_following()) else {
-            return;
-        };
-        let target = state
-            .target
-            .as_ref()
-            .and_then(|it| it.locate(parts.habitat.radius, parts.habitat.mask));
-        // Only a tick ends an order, so that it can be awaited.
-        if target.is_some() || delta > 0.0 {
-            state.unit.prepare(
-                parts.position - Vec3::Y * parts.habitat.origin_height,
-                target,
-                delta,
-            );
-        }
-    }
-
     fn is_grounded(&mut self) -> bool {
         match self.parts_mut().map(|it| (&it.executor, &mut it.body)) {
             Some((Executor::Scripted(it), body)) if body.dimension() == Dimension::Three => {
@@ -233,9 +180,8 @@ impl Driver<'_> {
         }
     }
 
-    fn carry_out(&mut self, step: Step, from: Vec3, turns_body: bool, delta: f64) -> Option<()> {
-        let facing =
-            (turns_body && self.unit.facing.has_turned()).then(|| self.unit.facing.direction());
+    fn carry_out(&mut self, step: Step, from: Vec3, delta: f64) -> Option<()> {
+        let facing = self.turn(self.properties().rotate_body);
         let (dimension, parts) = (self.dimension(), self.parts()?);
         let mut body = parts.body.clone();
         if let Executor::Scripted(executor) = parts.executor.clone() {
@@ -257,21 +203,7 @@ impl Driver<'_> {
         }
         let step = match step {
             Step::Slide(displacement) if !body.has_physics() => {
-                let to = from + displacement.with_y(0.0);
-                Step::Fly(
-                    to.with_y(
-                        parts
-                            .height_at(to)
-                            .or_else(|| {
-                                self.unit.height_toward_next_corner(
-                                    from,
-                                    to,
-                                    parts.habitat.origin_height,
-                                )
-                            })
-                            .unwrap_or(to.y),
-                    ),
-                )
+                Step::Fly(self.glide(from, displacement)?)
             }
             step => step,
         };
@@ -292,10 +224,15 @@ impl Driver<'_> {
         if let Step::Hop(to) = step {
             self.speedometer.note_jump(to);
         }
-        let is_at_rest = self.unit.is_at_rest();
         let parts = self.parts.as_mut()?;
         parts.position = parts.body.position();
-        if is_at_rest && parts.position.distance(from) < STANDING {
+        if let Step::Slide(displacement) = step {
+            self.keep_on_mesh(from + displacement);
+        }
+        let is_at_rest = self.unit.is_at_rest();
+        let parts = self.parts.as_mut()?;
+        let moved = parts.position - from;
+        if is_at_rest && flat(moved).length() < STANDING && moved.y.abs() < TREMOR {
             parts.rest = match (&mut parts.body, step) {
                 (Body::Character3D(body), Step::Slide(it)) if it.y == 0.0 || body.is_on_floor() => {
                     Rest::begin(body).map(Some)
@@ -305,5 +242,26 @@ impl Driver<'_> {
             };
         }
         Some(())
+    }
+
+    /// Physics pushes a body out of another that has jumped or been put into it, and over any edge.
+    fn keep_on_mesh(&mut self, aim: Vec3) -> Option<()> {
+        let parts = self.parts.as_mut()?;
+        let (push, habitat) = (flat(parts.position - aim), &parts.habitat);
+        if push.length() < PUSHED || !parts.body.has_hit_character() {
+            return None;
+        }
+        let feet = aim - Vec3::Y * habitat.origin_height;
+        let allowed = habitat
+            .map
+            .lock()
+            .ground(habitat.layers)
+            .confine(feet, push);
+        if allowed != push {
+            parts.position += with_height(allowed - push, 0.0);
+            let (mut body, position) = (parts.body.clone(), parts.position);
+            self.call_out(|| body.set_position(position));
+        }
+        None
     }
 }

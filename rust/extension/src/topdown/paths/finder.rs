@@ -66,6 +66,10 @@ impl FinderState {
         (self.entered_at, self.waiting_since) = (Engine::singleton().get_physics_frames(), None);
     }
 
+    pub(super) fn has_searched(&self) -> bool {
+        self.search.is_some()
+    }
+
     pub(super) fn exit_tree(&mut self) {
         self.copy = None;
     }

@@ -8,5 +8,5 @@ mod search;
 mod stitcher;
 
 pub use finder::Request;
-pub use provider::OwnProvider;
+pub use provider::{OwnProvider, revision};
 pub use reply::Reply;

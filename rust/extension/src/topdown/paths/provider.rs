@@ -1,5 +1,7 @@
 //! `NavMeshPathProvider` and `NavMeshPathProvider2D`, as scripts and the inspector see them.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -12,6 +14,14 @@ use crate::support::warnings::WarnOnce;
 use crate::topdown::checks::Checks;
 use crate::topdown::component::{Component, impl_host};
 use crate::topdown::convert::Vector;
+use crate::topdown::unit;
+
+static REVISION: AtomicU64 = AtomicU64::new(0);
+
+/// Changes whenever a provider that is in use gets another map, or other layers.
+pub fn revision() -> u64 {
+    REVISION.load(Relaxed)
+}
 
 macro_rules! provider_class {
     ($(#[doc = $doc:tt])* $class:ident, $vector:ident, $layers:ident, $suffix:tt, radius $radius:tt up to $most:tt) => {
@@ -44,7 +54,7 @@ macro_rules! provider_class {
             max_path_queries: i64,
             /// The navigation map to search, such as one that is baked for larger bodies. Empty is the
             /// world's. A unit that is on its way plans again when this changes.
-            #[var]
+            #[var(set)]
             #[init(val = Rid::Invalid)]
             navigation_map: Rid,
 
@@ -95,10 +105,13 @@ macro_rules! provider_class {
             #[func]
             fn set_navigation_layers(&mut self, layers: Layers) {
                 self.navigation_layers = layers;
-                if crate::topdown::unit::is_game() {
-                    return;
-                }
-                self.base_mut().update_configuration_warnings();
+                self.note_change();
+            }
+
+            #[func]
+            fn set_navigation_map(&mut self, navigation_map: Rid) {
+                self.navigation_map = navigation_map;
+                self.note_change();
             }
 
             #[func]
@@ -113,6 +126,14 @@ macro_rules! provider_class {
         }
 
         impl $class {
+            fn note_change(&mut self) {
+                if !unit::is_game() {
+                    self.base_mut().update_configuration_warnings();
+                } else if self.state.has_searched() {
+                    REVISION.fetch_add(1, Relaxed);
+                }
+            }
+
             fn read_properties(&self) -> Properties {
                 Properties {
                     sample_radius: self.sample_radius / $vector::DIMENSION.scale(),

@@ -161,12 +161,14 @@ impl Search {
                 .enumerate()
                 .filter_map(link_at)
                 .collect();
-            if matches!(self.objects, Objects::Two(..))
-                && request.radius > 0.0
-                && path.points.len() > 2
-            {
+            if matches!(self.objects, Objects::Two(..)) && request.radius > 0.0 {
                 let ground = copy.ground(self.layers);
-                path.round_corners(request.radius, &ground, |it| copy.is_tile(it));
+                if let Some(end) = path.points.last_mut() {
+                    *end = ground.inset(*end, request.radius).clear_of_edges(*end);
+                }
+
+                path.round_corners(request.radius, &ground, |it| copy.is_tile(it, self.layers));
+                path.pull_taut(request.radius, |it| copy.is_tile(it, self.layers));
             }
         }
         self.lags = [None; 2];

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use godot::classes::{NavigationServer2D, NavigationServer3D};
 use godot::prelude::*;
-use surefoot_topdown::navmesh::{MeshPoint, NavMesh, Region, Walkable};
+use surefoot_topdown::navmesh::{Facet, Inset, MeshPoint, NavMesh, Region, Walkable};
 use surefoot_topdown::space::{STOREY, Transform, Vec2, Vec3, flat_distance, with_height};
 
 use super::{Registry, Shared, on_server, polygons};
@@ -27,6 +27,8 @@ pub struct MapCopy {
     frame: Option<u64>,
     /// Changes whenever the engine's map does.
     pub iteration: u32,
+    /// Changes whenever this copy does.
+    pub revision: u64,
     /// The iteration and the frame at which the regions were listed.
     listed: Option<(u32, u64)>,
     sources: Vec<Source>,
@@ -66,6 +68,8 @@ pub struct Lag {
 pub struct Ground<'a> {
     copy: &'a MapCopy,
     pub mesh: NavMesh<'a>,
+    /// Where to look first.
+    pub facet: Option<Facet>,
 }
 
 impl MapCopy {
@@ -75,6 +79,7 @@ impl MapCopy {
             map,
             frame: None,
             iteration: 0,
+            revision: 0,
             listed: None,
             sources: Vec::new(),
             regions: Vec::new(),
@@ -97,6 +102,7 @@ impl MapCopy {
         }
         (self.has_motion, self.replans) = (false, 0);
         if !Self::exists(self.dimension, self.map) {
+            self.revision += 1;
             (
                 self.sources,
                 self.regions,
@@ -116,12 +122,15 @@ impl MapCopy {
         if self.listed.is_none_or(is_due) {
             self.listed = Some((self.iteration, frame));
             self.list_regions();
+            self.revision += 1;
         }
+        self.revision += u64::from(self.has_motion);
     }
 
     pub fn ground(&self, layers: u32) -> Ground<'_> {
         Ground {
             copy: self,
+            facet: None,
             mesh: NavMesh {
                 regions: &self.regions,
                 layers,
@@ -141,10 +150,12 @@ impl MapCopy {
     }
 
     /// Whether the mesh at `point` is that of tiles, which no bake has kept off the walls.
-    pub fn is_tile(&self, point: Vec3) -> bool {
+    pub fn is_tile(&self, point: Vec3, layers: u32) -> bool {
         let mut all = self.sources.iter().zip(&self.regions);
         all.any(|(source, region)| {
-            source.regions.len() > 1 && region.nearest(point, 0.01).is_some()
+            source.regions.len() > 1
+                && region.layers & layers != 0
+                && region.nearest(point, 0.01).is_some()
         })
     }
 
@@ -261,9 +272,24 @@ impl MapCopy {
     }
 }
 
+impl Ground<'_> {
+    /// For a body of this radius near `point`. A baked mesh has left room for it already.
+    pub fn inset(&self, point: Vec3, radius: f64) -> Inset<'_, Self> {
+        let is_tile =
+            self.copy.dimension == Dimension::Two && self.copy.is_tile(point, self.mesh.layers);
+        Inset {
+            ground: self,
+            radius: if is_tile { radius } else { 0.0 },
+        }
+    }
+}
+
 impl Walkable for Ground<'_> {
     fn nearest(&self, point: Vec3, reach: f64) -> Option<MeshPoint> {
         const ROUNDING: f64 = 1e-3;
+        if let Some(found) = self.facet.and_then(|it| it.project(point)) {
+            return Some(found);
+        }
         let copied = self.mesh.nearest(point, reach);
         if !self.copy.has_opaque_regions
             || copied.is_some_and(|it| flat_distance(it.position, point) < ROUNDING)

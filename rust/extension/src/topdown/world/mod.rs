@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 pub use crowd::Membership;
 use godot::prelude::*;
-pub use map::{Lag, MapCopy};
+pub use map::{Ground, Lag, MapCopy};
 
 /// Evaluates `$work` with `$server` as the navigation server of a dimension.
 macro_rules! on_server {
