@@ -61,13 +61,17 @@ fn shared(line: &[Vec2], other: &[Vec2], rise: f64) -> impl Iterator<Item = Span
     })
 }
 
-/// The part of `pad` that is on `line`.
+/// The longest part of `pad` that is on `line`. A body of another width rests at another height near slopes.
 fn pad_on(line: &[Vec2], surface: u32, pad: &LandingPad) -> Option<LandingPad> {
-    let span = pad
+    let within = pad
         .span
         .intersection(polyline::span(line).inset(margins::EDGE))?;
-    let height = polyline::point_at(line, span.middle()).y - pad.y;
-    (0.0..=PAD_HEIGHT).contains(&height).then(|| LandingPad {
+    let is_level = |x: f64| (0.0..=PAD_HEIGHT).contains(&(polyline::point_at(line, x).y - pad.y));
+    let span = polyline::segments(line)
+        .filter_map(|(a, b)| within.intersection(Span::new(a.x, b.x).inset(margins::LEVEL)))
+        .filter(|span| is_level(span.lo) && is_level(span.hi))
+        .max_by(|a, b| a.length().total_cmp(&b.length()))?;
+    Some(LandingPad {
         surface,
         span,
         safe_span: span.toward(pad.safe_span),

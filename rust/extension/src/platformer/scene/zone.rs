@@ -49,6 +49,12 @@ impl IArea2D for NavZone2D {
         if messages.is_empty() && BodyShape::of(&self.to_gd().upcast()).is_none() {
             messages.push("it covers nothing. Add a CollisionShape2D with a shape".into());
         }
+        let mut ancestors = std::iter::successors(self.base().get_parent(), |it| it.get_parent());
+        if ancestors.any(|it| it.is_class("CharacterBody2D")) {
+            messages.push(
+                "a graph does not see what a character carries. Move it into the level".into(),
+            );
+        }
         warnings::as_warnings(messages)
     }
 }

@@ -36,7 +36,7 @@ pub struct WalkSegment {
     /// Anywhere in here will do.
     stop: Span,
     /// The parts of the ground on which it must crouch.
-    low: SmallVec<[Span; 2]>,
+    low: SmallVec<[Span; 4]>,
 }
 
 impl WalkSegment {
@@ -78,7 +78,11 @@ impl WalkSegment {
             let Some(direction) = graph.step_direction(surface, link) else {
                 break (Ending::TakeOff, stop);
             };
-            surface = graph.link_ends(link).end.surface;
+            let left = std::mem::replace(&mut surface, graph.link_ends(link).end.surface);
+            if graph.is_low(left) || graph.is_low(surface) {
+                let step = graph.link(link);
+                low.push(Span::between(step.start.x, step.end.x));
+            }
             onward = extend(
                 &mut line,
                 graph.line(surface),
