@@ -45,6 +45,19 @@ func test_an_agent_warns_of_its_body_and_its_profile() -> void:
 		await check_warning(agent, "")
 
 
+func test_an_agent_warns_of_its_crouch_shape_and_a_zone_of_being_carried() -> void:
+	var body := walker("Walker")
+	var carried := named(Levels.zone(Levels.cells(0, 0)), "Zone")
+	body.add_child(carried)
+	await edit_level(CHASM, [body])
+	await check_warning(root.get_node("Walker/Zone"), "does not see what a character carries")
+	var agent := root.get_node("Walker/Agent")
+	change(agent, "crouch_shape", SegmentShape2D.new())
+	await check_warning(agent, "crouch_shape is not a solid")
+	await undo()
+	await check_warning(agent, "")
+
+
 func test_an_agent_wants_a_graph_in_a_level_but_not_in_its_own_scene() -> void:
 	await edit_level(CHASM, [walker("Walker")], false)
 	await check_warning(root.get_node("Walker/Agent"), "There is no NavGraph2D")

@@ -65,7 +65,12 @@ impl ZoneMap {
         };
         let grid = graph.terrain.grid();
         let by_chunk: Vec<_> = (graph.chunks.iter())
-            .map(|chunk| near(chunk.links.depends_on.union(grid.area(chunk.key))))
+            .map(|chunk| {
+                let looked_at = [chunk.links.depends_on]
+                    .into_iter()
+                    .chain(chunk.links.moves_depend_on);
+                near(looked_at.fold(grid.area(chunk.key), Aabb::union))
+            })
             .collect();
         let home_zones = |surface: SurfaceId| {
             let home = graph.homes.get(surface.0 as usize);

@@ -51,7 +51,7 @@ pub struct PathFollower {
     phase: Phase,
     /// The link that it is in the middle of.
     link: Option<LinkId>,
-    /// Whether the last link that it began is one that it takes crouched.
+    /// Whether it has left a low surface by a link, and has yet to land.
     is_link_low: bool,
     /// A custom link that it has come to, until the agent takes over.
     pub passage: Option<Passage>,
@@ -144,6 +144,7 @@ impl PathFollower {
     pub fn release(&mut self, velocity: Vec2) {
         self.drop_route();
         self.phase = Phase::Free;
+        self.is_link_low = false;
         self.velocity = velocity;
         self.last_body = None;
     }
@@ -165,7 +166,6 @@ impl PathFollower {
             .gravity
             .launch_speed(tick.walker.jump_height, tick.dt);
         self.phase = Phase::Homing(x);
-        self.is_link_low = false;
     }
 
     /// The x nearest to `x` that the walk in progress would not have gone past.
@@ -183,7 +183,7 @@ impl PathFollower {
 
     /// Whether it has left a low surface by a link, and has yet to land.
     pub fn is_on_low_link(&self) -> bool {
-        self.is_link_low && matches!(self.phase, Phase::OnLink(..) | Phase::Homing(_))
+        self.is_link_low
     }
 
     pub fn is_free(&self) -> bool {

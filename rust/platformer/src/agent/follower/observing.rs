@@ -52,6 +52,7 @@ impl PathFollower {
         }
         if body.on_floor && self.velocity.y >= 0.0 {
             (self.stall, self.wedged_for) = (StallDetector::default(), 0.0);
+            self.is_link_low = false;
             if self.settle_on_deck(body, tick) {
                 return None;
             }

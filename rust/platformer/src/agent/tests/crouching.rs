@@ -58,6 +58,20 @@ fn a_tunnel_of_just_its_own_height_takes_crouching_too() {
 }
 
 #[test]
+fn it_dashes_up_to_a_tunnel_and_not_into_it() {
+    let mut spec = croucher();
+    (
+        spec.profile.moves.dash_distance,
+        spec.profile.moves.dash_cooldown,
+    ) = (4.0, 0.0);
+    let mut simulation =
+        Simulation::new(&testing::bake(&testing::drawn(&TUNNEL), spec), feet(1, 4));
+    let walk = simulation.find_path(feet(22, 4)).duration;
+    simulation.assert_trip(feet(22, 4));
+    assert!(simulation.has_been(State::Dashing) && simulation.time > walk - 1.5);
+}
+
+#[test]
 fn it_stays_down_in_a_tunnel_whatever_stops_it() {
     let interruptions: [fn(&mut Simulation); 3] = [
         |it| it.agent.finish(Outcome::Cancelled),

@@ -77,6 +77,23 @@ fn a_jump_goes_over_a_closed_zone_through_an_open_one() {
 }
 
 #[test]
+fn a_zone_too_wide_for_a_jump_is_crossed_with_an_air_jump() {
+    let patch = zone(10, 1, 4, 1);
+    set(&patch, 1.0, 0);
+    let level = Level {
+        zones: vec![patch.clone()],
+        ..testing::drawn(&FIELD)
+    };
+    for (air_jumps, outcome) in [(0, Outcome::Unreachable), (1, Outcome::Arrived)] {
+        let mut spec = testing::spec(Profile::DEFAULT);
+        spec.profile.moves.air_jumps = air_jumps;
+        let mut simulation = Simulation::new(&testing::bake(&level, spec), feet(2, 1));
+        assert_eq!(simulation.trip(feet(20, 1)), Some(outcome));
+        assert!(!has_touched(&simulation, &patch));
+    }
+}
+
+#[test]
 fn a_closed_zone_cuts_a_ladder() {
     let mut rows = ["    H"; 9];
     (rows[1], rows[8]) = ("####H####", "#########");
@@ -199,7 +216,7 @@ proptest! {
     fn every_offered_path_is_completed_without_touching_a_closed_zone(
         level in testing::any_furnished_level(),
         zones in any_zones(),
-        spec in testing::any_walker(),
+        spec in prop_oneof![testing::any_walker(), testing::any_agile_walker()],
         start in testing::any_point(),
         goals in prop::collection::vec(testing::any_point(), 6),
     ) {

@@ -1,6 +1,7 @@
 //! A dash along a level floor, which a walker makes wherever that pays.
 
 use crate::geometry::Vec2;
+use crate::margins;
 use crate::motor::{Body, Motion, State, StepContext, way_left};
 use crate::traversal::maneuver::{Maneuver, Progress};
 use crate::traversal::moves::Move;
@@ -22,7 +23,7 @@ pub struct GroundDash {
 
 impl GroundDash {
     /// One from where the body is, if it fits on `segment` and saves more than a move costs. A body
-    /// that has been slowed down does not dash.
+    /// that has been slowed down, or must crouch, does not dash.
     pub fn along(segment: &WalkSegment, body: &Body, context: &StepContext) -> Option<Self> {
         let (walker, x) = (context.walker, body.feet.x);
         let abilities = &walker.abilities;
@@ -34,6 +35,8 @@ impl GroundDash {
         let pays = distance / (walker.speed * context.speed_multiplier) > seconds + abilities.cost;
         let end = x + distance.copysign(remaining);
         let can = body.on_floor && body.carry == Vec2::ZERO && context.speed_multiplier >= 1.0;
+        let can =
+            can && !body.is_crouched && !segment.is_low(x, end + margins::SIDE.copysign(remaining));
         (pays && can && remaining.abs() >= distance && segment.is_level(x, end)).then(|| Self {
             end,
             speed: (end - x) / seconds,

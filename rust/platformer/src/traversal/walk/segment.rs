@@ -125,6 +125,11 @@ impl WalkSegment {
         (corners.chain(ends)).all(|it| (it.y - ends[0].y).abs() <= 2.0 * margins::LEVEL)
     }
 
+    /// Whether it must crouch anywhere between two columns.
+    pub fn is_low(&self, from: f64, to: f64) -> bool {
+        (self.low.iter()).any(|low| low.overlaps(Span::between(from, to)))
+    }
+
     /// Whether the body is still on this ground, give or take a lip.
     pub fn holds(&self, feet: Vec2, walker: &Walker) -> bool {
         let off = (polyline::point_at(&self.line, feet.x) - feet).abs();
@@ -183,8 +188,7 @@ impl WalkSegment {
     fn is_low_ahead(&self, x: f64, context: &StepContext) -> bool {
         let stride = context.walker.speed * context.speed_multiplier * context.dt;
         let reach = Span::at(x).grown(stride + margins::SIDE);
-        let ahead = || Span::between(x, reach.clamp(self.stop.clamp(x)));
-        self.low.iter().any(|low| low.overlaps(ahead()))
+        self.is_low(x, reach.clamp(self.stop.clamp(x)))
     }
 
     /// Moves from `way.lo` to `way.hi`, which may be to its left, and says whether that is at a lip.
