@@ -82,6 +82,40 @@ impl Path {
         }
     }
 
+    /// Moves or adds a corner wherever a body of this radius would clip an edge, as `clear_of_edges` tells.
+    pub fn bend_clear(&mut self, radius: f64, clear_of_edges: impl Fn(Vec3) -> Vec3) {
+        const MOST_BENDS: usize = 64;
+        const MOST_SAMPLES: f64 = 256.0;
+        for index in 1..self.points.len().saturating_sub(1) {
+            if !self.is_link_end(index) {
+                self.points[index] = clear_of_edges(self.points[index]);
+            }
+        }
+        let (mut index, mut bends) = (0, 0);
+        while index + 1 < self.points.len() && bends < MOST_BENDS {
+            let (from, to) = (self.points[index], self.points[index + 1]);
+            let count = (flat_distance(from, to) / radius).floor().min(MOST_SAMPLES);
+            let samples = (1..count as usize).map(|it| from.lerp(to, it as f64 / count));
+            let pushes = samples
+                .map(|it| (it, clear_of_edges(it)))
+                .map(|(it, clear)| (clear, clear.distance(it)));
+            let is_new = |it: Vec3| it.distance(from).min(it.distance(to)) > radius / 2.0;
+            let is_walked = self.links.iter().all(|it| it.start != index);
+            let worst = pushes
+                .filter(|it| is_walked && it.1 > 0.15 * radius && is_new(it.0))
+                .max_by(|a, b| a.1.total_cmp(&b.1));
+            if let Some((corner, _)) = worst {
+                self.points.insert(index + 1, corner);
+                for link in self.links.iter_mut().filter(|it| it.start > index) {
+                    link.start += 1;
+                }
+                bends += 1;
+            } else {
+                index += 1;
+            }
+        }
+    }
+
     fn remove(&mut self, index: usize) {
         self.points.remove(index);
         for link in self.links.iter_mut().filter(|it| it.start > index) {

@@ -39,6 +39,34 @@ func test_every_corner_of_a_square_or_isometric_maze_is_walked_without_sticking(
 		tiles.free()
 
 
+func test_every_path_among_random_walls_is_completed_by_discs_and_boxes() -> void:
+	var random := RandomNumberGenerator.new()
+	random.seed = 1
+	var rows := []
+	for y in 12:
+		rows.append("")
+		for x in 12:
+			rows[y] += "#" if x % 11 == 0 or y % 11 == 0 or random.randf() < 0.22 else "."
+	var tiles := add_tiles(rows)
+	NavigationServer2D.map_set_use_async_iterations(tiles.get_navigation_map(), false)
+	var cells := tiles.get_used_cells_by_id(0, Vector2i.ZERO)
+	var spot := func(): return tiles.map_to_local(cells[random.randi() % cells.size()])
+	for size in [0, 14, 22]:
+		var unit := add_unit_2d()
+		if size > 0:
+			unit.get_child(0).shape = RectangleShape2D.new()
+			unit.get_child(0).shape.size = Vector2(size, size)
+		unit.mover.move_speed = 300.0
+		for trip in 25:
+			unit.mover.teleport(spot.call())
+			unit.mover.move_to(spot.call())
+			await has_path(unit)
+			await all_finish([unit], 5.0)
+		check_eq(unit.results.count(STUCK), 0, "size %d" % size)
+		check(unit.results.count(ARRIVED) > 15)
+		unit.free()
+
+
 func test_a_goal_at_or_in_a_wall_is_reached_as_near_as_the_body_fits() -> void:
 	add_tiles(MAZE)
 	var unit := add_unit_2d(Vector2(112, 48))

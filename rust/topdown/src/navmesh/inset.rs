@@ -16,7 +16,21 @@ pub struct Inset<'a, G> {
 impl<G: Walkable> Inset<'_, G> {
     /// A point near `point` at which the body's rim is on the ground, as far as there is room.
     pub fn clear_of_edges(&self, point: Vec3) -> Vec3 {
-        let moved = (0..PROBES).fold(point, |point, index| {
+        let pushed = self.push_inward(point, 0);
+        if pushed == point {
+            return point;
+        }
+        // In a tight gap the last probe wins, so going round from the other side finds the middle.
+        let moved = pushed.midpoint(self.push_inward(point, PROBES / 2));
+        if self.ground.contains(moved) {
+            moved
+        } else {
+            point
+        }
+    }
+
+    fn push_inward(&self, point: Vec3, first: u8) -> Vec3 {
+        (first..first + PROBES).fold(point, |point, index| {
             let direction = Vec2::from_angle(TAU * f64::from(index) / f64::from(PROBES));
             let rim = point + with_height(direction * self.radius, 0.0);
             let found = self.ground.nearest(rim, self.radius + super::ON_EDGE);
@@ -31,12 +45,7 @@ impl<G: Walkable> Inset<'_, G> {
                     },
                     0.0,
                 )
-        });
-        if self.ground.contains(moved) {
-            moved
-        } else {
-            point
-        }
+        })
     }
 }
 

@@ -1,10 +1,15 @@
 //! The triangles of one region, in a grid.
 
+use std::collections::HashSet;
+use std::f64::consts::TAU;
+
 use glam::I64Vec2;
 use smallvec::SmallVec;
 
 use super::MeshPoint;
-use crate::space::{STOREY, Transform, Vec2, Vec3, flat, is_in_world, share_of_segment};
+use crate::space::{
+    STOREY, Transform, Vec2, Vec3, flat, is_in_world, share_of_segment, with_height,
+};
 
 /// A copy of one triangle. A unit stays on one for many ticks, and so need not search the grid.
 #[derive(Clone, Copy, Debug)]
@@ -94,6 +99,30 @@ impl Region {
     pub fn nearest(&self, point: Vec3, reach: f64) -> Option<Vec3> {
         self.project(point)
             .or_else(|| self.nearest_edge(point, reach))
+    }
+
+    /// Where two parts of it touch only at a corner, as black squares of a chessboard do: a point of
+    /// each part.
+    pub fn pinches(&self) -> Vec<Vec3> {
+        const REACH: f64 = 0.1;
+        const CHEQUERED: [u8; 4] = [0b0011_0011, 0b0110_0110, 0b1100_1100, 0b1001_1001];
+        let offsets: [Vec3; 8] = std::array::from_fn(|it| {
+            with_height(Vec2::from_angle(TAU * (it as f64 + 0.5) / 8.0) * REACH, 0.0)
+        });
+        let mut seen = HashSet::new();
+        let corners = self
+            .triangles
+            .iter()
+            .flatten()
+            .filter(|it| seen.insert((**it / REACH).round().as_ivec3()));
+        let round = |&corner: &Vec3| {
+            let probes = offsets.map(|it| self.project(self.place(corner) + it));
+            let pattern = probes
+                .iter()
+                .fold(0, |bits, it| bits << 1 | u8::from(it.is_some()));
+            CHEQUERED.contains(&pattern).then_some(probes)
+        };
+        corners.filter_map(round).flatten().flatten().collect()
     }
 
     /// Its point straight above or below.

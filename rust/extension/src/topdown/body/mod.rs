@@ -202,6 +202,8 @@ impl Body {
             Self::Character2D(it) if delta > 0.0 => {
                 // Seen from above, no wall is a floor.
                 it.set_motion_mode(MotionMode::FLOATING);
+                // By default it would stop at a corner that it meets almost head on.
+                it.set_wall_min_slide_angle(0.0);
                 it.set_velocity(Vector2::from_core(displacement / delta));
                 it.move_and_slide();
             }

@@ -163,12 +163,14 @@ impl Search {
                 .collect();
             if matches!(self.objects, Objects::Two(..)) && request.radius > 0.0 {
                 let ground = copy.ground(self.layers);
+                let clear_of_edges = |it| ground.inset(it, request.radius).clear_of_edges(it);
                 if let Some(end) = path.points.last_mut() {
-                    *end = ground.inset(*end, request.radius).clear_of_edges(*end);
+                    *end = clear_of_edges(*end);
                 }
 
                 path.round_corners(request.radius, &ground, |it| copy.is_tile(it, self.layers));
                 path.pull_taut(request.radius, |it| copy.is_tile(it, self.layers));
+                path.bend_clear(request.radius, clear_of_edges);
             }
         }
         self.lags = [None; 2];

@@ -341,6 +341,8 @@ fn copy(
         .iter_mut()
         .flatten()
         .for_each(|it| *it = transform.transform_point3(*it));
+    let region = Region::new(owner, layers, &polygons);
+    polygons::part_diagonal_tiles(&node, &regions, &region);
     let source = Source {
         node: NodeRef::new(Some(&node)),
         regions,
@@ -349,7 +351,7 @@ fn copy(
         transform,
         history,
     };
-    Some((source, Region::new(owner, layers, &polygons)))
+    Some((source, region))
 }
 
 fn is_usable(transform: &Transform) -> bool {

@@ -6,7 +6,8 @@ use godot::classes::{
     NavigationPolygon, NavigationRegion2D, NavigationRegion3D, NavigationServer2D, TileMapLayer,
 };
 use godot::prelude::*;
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashSet, FxHasher};
+use surefoot_topdown::navmesh::Region;
 use surefoot_topdown::space::Vec3;
 
 use crate::topdown::convert::{Vector, points_to_core};
@@ -43,6 +44,30 @@ pub fn read(owner: &Gd<Node>, regions: &[Rid], layers: u32) -> Vec<Vec<Vec3>> {
         _ => None,
     };
     polygons.unwrap_or_default()
+}
+
+/// Godot joins tiles that touch only at a corner, and leads paths between the walls on either side. This
+/// turns off the edge connections of those tiles. They stay joined to all that they share an edge with.
+pub fn part_diagonal_tiles(owner: &Gd<Node>, regions: &[Rid], copy: &Region) {
+    let Ok(tiles) = owner.clone().try_cast::<TileMapLayer>() else {
+        return;
+    };
+    let cell_at = |point| tiles.local_to_map(tiles.to_local(point));
+    let cells: FxHashSet<_> = copy
+        .pinches()
+        .into_iter()
+        .map(|it| cell_at(Vector2::from_core(it)))
+        .collect();
+    let mut server = NavigationServer2D::singleton();
+    for &region in regions.iter().filter(|_| !cells.is_empty()) {
+        // Godot loses a change to a region that it is building. The tiles are read again after that.
+        if server.region_get_iteration_id(region) > 0
+            && cells.contains(&cell_at(server.region_get_transform(region).origin))
+            && server.region_get_use_edge_connections(region)
+        {
+            server.region_set_use_edge_connections(region, false);
+        }
+    }
 }
 
 /// Each tile is a region. Going by those leaves out the tiles whose navigation a script has removed.
