@@ -16,6 +16,7 @@ pub mod flight;
 pub mod geometry;
 mod graph;
 pub mod motor;
+pub mod mover;
 mod plan;
 mod support;
 pub mod terrain;

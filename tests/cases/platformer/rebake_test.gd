@@ -81,13 +81,13 @@ func test_a_body_that_is_seen_to_move_is_left_out_with_one_warning() -> void:
 	build(BANKS)
 	var drifter := Levels.block(Levels.cells(3, 1, 6, 1))
 	drifter.name = "Drifter"
+	graph.auto_learn_motion = false
 	world.add_child(drifter)
 	var bakes := record_bakes()
 	expect_message("Drifter")
 	for tick in 600:
 		drifter.position.y = 24 + sin(tick / 20.0) * 4
 		await ticks(1)
-	await _settle()
 	check(bakes.size() <= 3, "%d bakes" % bakes.size())
 	check(not graph.find_path(LEFT, RIGHT).is_complete())
 
@@ -96,6 +96,7 @@ func test_a_layer_that_keeps_moving_does_not_cause_endless_rebakes() -> void:
 	build(BANKS)
 	var drifter := Levels.layer(BRIDGE)
 	drifter.name = "Drifter"
+	graph.auto_learn_motion = false
 	world.add_child(drifter)
 	var bakes := record_bakes()
 	expect_message("Drifter")

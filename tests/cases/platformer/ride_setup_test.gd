@@ -13,6 +13,7 @@ func test_a_hazard_that_a_platform_carries_is_not_left_behind_in_the_graph() -> 
 func test_a_stop_that_is_not_flush_with_a_ledge_is_no_dock() -> void:
 	for offset in [Vector2(-24, 0), Vector2(0, -24), Vector2(0, 24)]:
 		build(BANKS)
+		graph.auto_learn_motion = false
 		add_platform([FERRY[0], FERRY[1] + offset])
 		await check_no_way(spawn(LEFT), RIGHT, str(offset))
 		empty_world()
@@ -42,6 +43,7 @@ func test_there_is_no_ride_through_a_hazard_or_under_too_low_a_beam() -> void:
 
 func test_the_track_holds_no_standing_spot_and_no_arc() -> void:
 	build(["", "      ####", "", "", "", "", "", "", "", "", "##########"])
+	graph.auto_learn_motion = false
 	add_platform([Vector2(80, 152), Vector2(80, 16)])
 	await ticks(2)
 	var foot := Vector2(80, 160)

@@ -89,11 +89,13 @@ impl SurefootProbe {
 }
 
 /// Each floor, with each run of links that leaves it and ends on a floor or on board.
+/// Those that work only at some times have an audit of their own.
 fn passages(graph: &Graph) -> impl Iterator<Item = (SurfaceId, Vec<LinkId>)> {
     let floors = graph.surfaces().filter(|it| is_floor(graph, *it));
     floors.flat_map(move |floor| {
         let exits = graph.exits(floor);
-        let exits = exits.filter(|link| kind_of(graph, *link) != LinkKind::Walk);
+        let exits = exits
+            .filter(|link| kind_of(graph, *link) != LinkKind::Walk && !graph.needs_timing(*link));
         exits.flat_map(move |link| {
             runs(graph, vec![link])
                 .into_iter()

@@ -9,7 +9,7 @@ use crate::geometry::Aabb;
 use crate::graph::Graph;
 use crate::limits;
 use crate::support::workers::Workers;
-use crate::terrain::{Piece, Platform, PlatformError, Terrain, TerrainError, Zone};
+use crate::terrain::{Belt, Piece, Platform, PlatformError, Terrain, TerrainError, Zone};
 use crate::walker::{Walker, WalkerError, WalkerSpec};
 use crate::{CustomLink, NavigationLayers};
 
@@ -27,6 +27,8 @@ pub struct Snapshot {
     platforms: Vec<Platform>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     zones: Vec<Zone>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    belts: Vec<Belt>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     links: Vec<CustomLink>,
 }
@@ -61,6 +63,7 @@ impl Snapshot {
             ladders: terrain.ladders().to_vec(),
             platforms: terrain.platforms().to_vec(),
             zones: terrain.zones().to_vec(),
+            belts: terrain.belts().to_vec(),
             links: Vec::new(),
         }
     }
@@ -104,7 +107,9 @@ impl Snapshot {
         let platforms = self.platforms.iter().cloned().map(Platform::checked);
         let terrain = Terrain::from_pieces(self.cell_size, self.pieces.iter().cloned())?;
         let terrain = terrain.with_ladders(&self.ladders)?;
-        let terrain = terrain.with_zones(self.zones.clone())?;
+        let terrain = terrain
+            .with_zones(self.zones.clone())?
+            .with_belts(&self.belts);
         let terrain = Arc::new(terrain.with_platforms(platforms.collect::<Result<_, _>>()?));
         let mut links = self.links.clone();
         links.retain(|link| link.is_open_to(NavigationLayers::default()));

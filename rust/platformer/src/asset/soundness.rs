@@ -93,6 +93,7 @@ fn is_link_sound(link: &Link) -> bool {
         Traversal::Mount(_)
         | Traversal::Boarding(_)
         | Traversal::Ride(_)
+        | Traversal::Leap(_)
         | Traversal::Custom(_) => false,
     };
     let is_cost_sound = (0.0..=limits::MAX_CYCLE_TIME).contains(&link.cost);

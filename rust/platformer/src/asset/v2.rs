@@ -240,7 +240,11 @@ impl Link {
             Live::Arc(arc) => Traversal::Fall(arc.into()),
             Live::Slide(slide) => Traversal::Slide(convert(slide.0.iter().copied())),
             Live::Moves(sequence) => Traversal::Moves(moves::Sequence::store(sequence)?),
-            Live::Mount(_) | Live::Boarding(_) | Live::Ride(_) | Live::Custom(_) => return None,
+            Live::Mount(_)
+            | Live::Boarding(_)
+            | Live::Ride(_)
+            | Live::Leap(_)
+            | Live::Custom(_) => return None,
         };
         Some(Self {
             from: link.from,

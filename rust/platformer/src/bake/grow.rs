@@ -107,7 +107,7 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Floor
             ..Obstacle::new(&cover.shape, cover.one_way_lean)
         })
         .collect();
-    for (platform, track) in terrain.tracks_in(reach(area, walker)) {
+    for (platform, track) in terrain.closed_tracks_in(reach(area, walker)) {
         let shape = track.plus(&keep_out);
         obstacles.push(Obstacle {
             platform: Some(platform as u32),

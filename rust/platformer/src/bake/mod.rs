@@ -31,7 +31,8 @@ use crate::graph::{Chunk, FloorMap, Floors, Graph, Links, Neighborhood, Overlay}
 use crate::limits;
 use crate::support::workers::Workers;
 use crate::terrain::Terrain;
-use crate::traversal::{ladder, platform};
+use crate::traversal::deck::{self, find::LaidDeck};
+use crate::traversal::{belt, ladder, platform};
 use crate::walker::Walker;
 
 use change::Change;
@@ -72,6 +73,7 @@ pub(crate) struct Bake {
     /// Whether all its own chunks are done.
     has_chunks: bool,
     closed: ClosedBakes,
+    previous_decks: Vec<Arc<LaidDeck>>,
 }
 
 /// Bakes a graph, keeping what still holds of `previous`. The result is the same without it.
@@ -124,6 +126,7 @@ impl Bake {
             links: Vec::new(),
             moves: None,
             floors: FloorMap::default(),
+            previous_decks: Vec::new(),
         })
     }
 
@@ -137,6 +140,7 @@ impl Bake {
         let chunks = previous.map_or(&[][..], Graph::chunks);
         let mut bake = Self::new(terrain, walker, chunks, REVISION)?;
         bake.closed.previous = previous.map_or(&[][..], Graph::closed_bakes).to_vec();
+        bake.previous_decks = previous.map_or(&[][..], Graph::laid_decks).to_vec();
         Ok(bake)
     }
 
@@ -289,6 +293,8 @@ impl Bake {
         for platform in 0..terrain.platforms().len() {
             platform::find::add(platform, terrain, &mut around, walker, &mut overlay);
         }
+        belt::find::add(terrain, &around, walker, &mut overlay);
+        deck::find::add(terrain, &around, walker, &self.previous_decks, &mut overlay);
         overlay
     }
 }

@@ -54,8 +54,14 @@ pub struct Shot {
 
 impl Gun {
     /// A shot that reaches `mark` without touching terrain. Where none meets a moving mark, one at
-    /// where it is now.
-    pub fn aim(&self, terrain: &Terrain, from: Vec2, mark: Mark) -> Option<Shot> {
+    /// where it is now. `blocks` says whether anything else lies between two points.
+    pub fn aim(
+        &self,
+        terrain: &Terrain,
+        blocks: impl Fn(Vec2, Vec2) -> bool,
+        from: Vec2,
+        mark: Mark,
+    ) -> Option<Shot> {
         let arcs = [self.prefers_high, !self.prefers_high];
         let arcs = &arcs[..if self.gravity == 0.0 { 1 } else { 2 }];
         let lead = (mark.velocity != Vec2::ZERO).then_some(mark.velocity);
@@ -70,7 +76,9 @@ impl Gun {
                 lifetime: self.lifetime,
             };
             let mark = Mark { center, ..mark };
-            (self.connects(terrain, from, launch, mark)).then_some(shot)
+            let is_clear = self.connects(terrain, from, launch, mark)
+                && !self.is_blocked(&blocks, from, launch, mark);
+            is_clear.then_some(shot)
         })
     }
 
@@ -118,6 +126,45 @@ impl Gun {
             }
         }
         true
+    }
+
+    /// Tests the middle and both edges of its way, a few ticks at a time, until it is in the mark.
+    fn is_blocked(
+        &self,
+        blocks: &impl Fn(Vec2, Vec2) -> bool,
+        mut at: Vec2,
+        launch: Launch,
+        mark: Mark,
+    ) -> bool {
+        let mut projectile = Projectile::new(launch.velocity, self.gravity);
+        let mut seconds = launch.seconds;
+        let tick = if self.gravity == 0.0 {
+            seconds
+        } else {
+            self.tick
+        };
+        while seconds > tick * 1e-6 && at.distance(mark.center) > mark.radius {
+            let way: Vec2 = std::iter::from_fn(|| projectile.advance(&mut seconds, tick))
+                .take(LEG_TICKS / 2)
+                .sum();
+            let side = way.normalize_or_zero().perp() * (self.radius + MARGIN);
+            // Its edge may graze what the mark stands on.
+            let is_at_mark = (at + way).distance(mark.center) < mark.radius;
+            let edge = if is_at_mark {
+                way.move_towards(Vec2::ZERO, mark.radius + self.radius)
+            } else {
+                way
+            };
+            if blocks(at, at + way)
+                || [side, -side]
+                    .into_iter()
+                    .any(|it| blocks(at + it, at + it + edge))
+            {
+                return true;
+            }
+            at += way;
+        }
+        false
     }
 
     fn first_touch(&self, terrain: &Terrain, line: &[Vec2]) -> Option<Vec2> {

@@ -33,7 +33,7 @@ fn shoot_past(symbol: &str, gun: Gun, y: f64) -> Option<Shot> {
         radius: 6.0,
         velocity: Vec2::ZERO,
     };
-    gun.aim(&terrain, Vec2::new(-40.0, y), mark)
+    gun.aim(&terrain, |_, _| false, Vec2::new(-40.0, y), mark)
 }
 
 #[test]

@@ -334,5 +334,5 @@ fn sees(perception: &Perception, body: &Actor) -> bool {
     let head = |actor: &Actor| actor.feet - Vec2::Y * actor.size.y * 0.9;
     !perception.detection.require_line_of_sight
         || perception.has_sight_of(body)
-        || perception.query.has_sight(head(&perception.me), head(body))
+        || perception.has_sight(head(&perception.me), head(body))
 }

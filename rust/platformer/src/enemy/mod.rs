@@ -73,12 +73,26 @@ pub struct Perception<'a> {
     /// Seconds, above zero.
     pub dt: f64,
     pub query: &'a NavQuery,
+    pub scenery: &'a dyn Scenery,
     pub me: Actor,
     pub agent: Status,
     pub detection: Detection,
     /// The current target for as long as it exists, and others when [`Brain::is_looking`].
     pub candidates: &'a [Actor],
     pub patrol_points: &'a [Vec2],
+}
+
+/// What is in the way now, though the terrain does not hold it: doors, decks and crates.
+pub trait Scenery {
+    /// Whether any of it, on a layer in `mask`, lies between two points.
+    fn blocks(&self, from: Vec2, to: Vec2, mask: u32, passes_one_way: bool) -> bool;
+}
+
+/// None at all.
+impl Scenery for () {
+    fn blocks(&self, _: Vec2, _: Vec2, _: u32, _: bool) -> bool {
+        false
+    }
 }
 
 /// One way of fighting.
@@ -135,7 +149,12 @@ impl Perception<'_> {
     }
 
     fn has_sight_of(&self, other: &Actor) -> bool {
-        self.query.has_sight(self.me.center(), other.center())
+        self.has_sight(self.me.center(), other.center())
+    }
+
+    fn has_sight(&self, from: Vec2, to: Vec2) -> bool {
+        let mask = self.query.mask();
+        self.query.terrain().has_sight(from, to, mask) && !self.scenery.blocks(from, to, mask, true)
     }
 }
 

@@ -50,12 +50,11 @@ impl NavQuery {
         }
     }
 
-    pub(super) fn has_sight(&self, from: Vec2, to: Vec2) -> bool {
-        let mask = match self {
+    pub(super) fn mask(&self) -> u32 {
+        match self {
             Self::Ground(graph, _) => graph.walker().spec().mask,
             Self::Air(air) => air.spec().mask,
-        };
-        self.terrain().has_sight(from, to, mask)
+        }
     }
 
     pub(super) fn connects(&self, from: Vec2, to: Vec2) -> bool {

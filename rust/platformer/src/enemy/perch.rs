@@ -45,7 +45,6 @@ impl Survey<'_> {
         end.feet.distance(self.aim()) <= 2.0 * slack
             && self
                 .perception
-                .query
                 .has_sight(me(feet).center(), self.target.center())
     }
 
@@ -104,7 +103,7 @@ impl Survey<'_> {
                 ..self.perception.me
             }
             .center();
-            self.air.fits(*feet) && self.perception.query.has_sight(eye, self.target.center())
+            self.air.fits(*feet) && self.perception.has_sight(eye, self.target.center())
         };
         let place = places.into_iter().find(has_view).unwrap_or(places[0]);
         self.air

@@ -275,7 +275,7 @@ impl Ranged {
             tick: self.tick,
         };
         let from = feet + muzzle.unwrap_or(Vec2::NEG_Y * settings.muzzle_height * cell);
-        let pokes_through = !perception.query.has_sight(
+        let pokes_through = !perception.has_sight(
             Actor {
                 feet,
                 ..perception.me
@@ -283,7 +283,8 @@ impl Ranged {
             .center(),
             from,
         );
-        (!pokes_through).then(|| gun.aim(perception.query.terrain(), from, mark))?
+        let blocks = |from, to| (perception.scenery).blocks(from, to, gun.mask, gun.passes_one_way);
+        (!pokes_through).then(|| gun.aim(perception.query.terrain(), blocks, from, mark))?
     }
 }
 

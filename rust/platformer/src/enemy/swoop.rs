@@ -95,7 +95,7 @@ impl Tactic for Swoop {
                     && me.touches(target);
                 let hits = !has_hit
                     && (is_near || has_rammed)
-                    && perception.query.has_sight(nearest, target.center());
+                    && perception.has_sight(nearest, target.center());
                 self.phase = Phase::Dive {
                     last_center: me.center(),
                     end,

@@ -74,6 +74,7 @@ impl<T: Tactic> Stage<T> {
             self.suspended_for -= DT;
             self.agent.is_suspended = self.suspended_for > 0.0;
             self.brain.step(&Perception {
+                scenery: &(),
                 dt: DT,
                 query: &self.query,
                 me: self.me,
@@ -159,6 +160,7 @@ fn a_stun_takes_back_a_blow_that_has_not_been_told() {
     let (query, me, detection) = (&stage.query, stage.me, stage.detection);
     let candidates = stage.player.as_slice();
     stage.brain.step(&Perception {
+        scenery: &(),
         dt: DT,
         query,
         me,

@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use crate::geometry::{Vec2, polyline};
 use crate::graph::Graph;
-use crate::plan::{GroundReach, Path};
+use crate::plan::timed::Traffic;
+use crate::plan::{GroundReach, Path, QueryFilter, Route};
 use crate::terrain::{NoFloor, PlatformState};
 use crate::{CustomLink, NavigationLayers, Workers};
 
@@ -69,7 +70,10 @@ impl Question {
         if path.is_complete {
             return None;
         }
-        if let Some(explanation) = self.lack_of_floor() {
+        if let Some(explanation) = self
+            .lack_of_floor()
+            .or_else(|| self.lack_of_time(&graph, &path))
+        {
             return Some(explanation);
         }
         let changes = changes::all(self);
@@ -125,6 +129,23 @@ impl Question {
         [("start", self.from), ("goal", self.to)]
             .into_iter()
             .find_map(fault)
+    }
+
+    /// `path` is as far as the walker gets.
+    fn lack_of_time(&self, graph: &Arc<Graph>, path: &Path) -> Option<Explanation> {
+        let (moment, filter) = (graph.moment()?, QueryFilter::new(self.layers));
+        let (from, to) = (graph.locate(self.from)?, graph.locate(self.to)?);
+        Route::untimed(graph, from, to, &filter)?;
+        let place = path.points.last().copied().unwrap_or(self.from);
+        let reason = if Traffic::new(graph, &moment, filter.pace, self.layers).is_safe(to) {
+            "Something that moves never leaves time to get past. Slow it down, give it a longer pause, or raise move_speed."
+        } else {
+            "Something that moves comes to the goal, so nobody can stay there. Move the goal out of its way."
+        };
+        Some(Explanation {
+            place,
+            lines: vec![format!("The way ends at {}.", At(place)), reason.into()],
+        })
     }
 
     /// The last place on `path` that the walker can get to as things are.

@@ -28,6 +28,7 @@ pub struct Airspace {
     search: Mutex<Search>,
     /// The same with no zone closed, if some are, to find the way out of one.
     open: Option<Box<Self>>,
+    pub(super) detours: super::traffic::DetourCache,
 }
 
 impl Airspace {
@@ -50,6 +51,7 @@ impl Airspace {
         Ok(Self {
             search: Mutex::new(Search::new(&body)),
             body,
+            detours: Default::default(),
             open: open.transpose()?.map(Box::new),
         })
     }

@@ -23,6 +23,8 @@ pub struct Airways {
     pub links: Arc<[CustomLink]>,
     /// Pixels a second.
     pub speed: f64,
+    /// Pixels a second squared.
+    pub acceleration: f64,
 }
 
 /// A flight, and the link that is taken at its end.
@@ -50,7 +52,14 @@ impl Airways {
             return join(legs, self.speed);
         }
         let mut points = Vec::new();
-        let is_complete = self.air.find_path(from, to, accept_partial, &mut points);
+        let handling = super::waypoints::Handling {
+            speed: self.speed,
+            acceleration: self.acceleration,
+            dt: 0.0,
+        };
+        let (is_complete, _) = self
+            .air
+            .find_way([from, to], accept_partial, handling, &mut points);
         as_path(points, is_complete, self.speed)
     }
 

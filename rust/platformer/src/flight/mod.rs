@@ -14,6 +14,7 @@ mod reach;
 mod search;
 #[cfg(test)]
 mod tests;
+mod traffic;
 mod waypoints;
 mod zones;
 

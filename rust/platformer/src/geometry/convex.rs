@@ -127,6 +127,11 @@ impl Convex {
         self.extent(band, |point| point)
     }
 
+    /// The same, once `transform` has moved it.
+    pub(crate) fn x_extent_at(&self, transform: &super::Transform, band: Span) -> Option<Span> {
+        self.extent(band, |point| transform.transform_point2(point))
+    }
+
     /// How far up and down the shape reaches between two columns.
     pub(crate) fn y_extent(&self, band: Span) -> Option<Span> {
         self.extent(band, |point| Vec2::new(point.y, point.x))

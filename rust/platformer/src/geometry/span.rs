@@ -64,6 +64,10 @@ impl Span {
         Self::new(self.lo - by, self.hi + by)
     }
 
+    pub fn shifted(self, by: f64) -> Self {
+        Self::new(self.lo + by, self.hi + by)
+    }
+
     /// Shorter at both ends, down to its middle at most.
     pub fn inset(self, by: f64) -> Self {
         let middle = self.middle();

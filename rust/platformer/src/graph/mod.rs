@@ -1,7 +1,9 @@
 //! A baked graph: surfaces and the links between them, for one walker. It never changes.
 
+mod belts;
 mod closures;
 mod components;
+mod decks;
 mod floors;
 mod link;
 mod locate;
@@ -83,6 +85,7 @@ pub struct Graph {
     homes: Vec<u32>,
     search_graph: SearchGraph,
     zones: ZoneMap,
+    belts: Vec<belts::BeltSpan>,
     has_low_surfaces: bool,
     /// Worked out when first needed, so that a rebake does not pay for them.
     components: OnceLock<Components>,
@@ -124,12 +127,15 @@ impl Graph {
             revision,
             search_graph: SearchGraph::default(),
             zones: ZoneMap::default(),
+            belts: Vec::new(),
             closure_cache: ClosureCache::default(),
             components: OnceLock::new(),
             reversed: OnceLock::new(),
         };
         graph.search_graph = graph.join_up();
         graph.zones = ZoneMap::new(&graph);
+        graph.belts = graph.find_belt_spans();
+        graph.search_graph.pace.sideways = graph.search_graph.pace.sideways.min(graph.belt_pace());
         graph
     }
 

@@ -143,6 +143,12 @@ impl<'a> Neighborhood<'a> {
         keys.filter_map(move |key| Some((key, &**floors.get(&key)?)))
     }
 
+    /// The same chunks, to be kept.
+    pub fn shared_chunks(&self, area: Aabb) -> impl Iterator<Item = (ChunkKey, Arc<Floors>)> {
+        let keys = self.grid.keys_in(area.grown(FRINGE));
+        keys.filter_map(|key| Some((key, self.floors.get(&key)?.clone())))
+    }
+
     fn gather(&mut self, area: Aabb) {
         if !self.wide.area.encloses(area) {
             let wanted = self.wide.area.union(area);

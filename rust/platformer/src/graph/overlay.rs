@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::geometry::ChunkKey;
 use crate::geometry::{Span, Vec2, polyline};
 use crate::terrain::{Docking, Platform, PlatformState};
+use crate::traversal::deck::find::LaidDeck;
 
 use super::{Chunk, Graph, Link, NavLocation, SurfaceId, SurfaceRef};
 
@@ -17,6 +18,9 @@ pub(crate) struct Overlay {
     pub links: Vec<(SurfaceRef, Link)>,
     /// The chunks with zones closed that some of the links are from, for the next bake to keep.
     pub closed_bakes: Vec<Arc<[Chunk]>>,
+    /// Those of learned movers. Their surfaces are in a row, from the index `first_deck`.
+    pub decks: Vec<Arc<LaidDeck>>,
+    pub first_deck: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +43,8 @@ pub(crate) enum OverlayKind {
     },
     /// A deck wherever it is, as a destination. It is laid out as at stop 0.
     Aboard { platform: usize },
+    /// A deck of a learned mover, laid out in the middle of its track.
+    Learned,
 }
 
 impl Overlay {
@@ -57,7 +63,7 @@ impl Graph {
     }
 
     pub fn is_platform(&self, surface: SurfaceId) -> bool {
-        self.platform_of(surface).is_some()
+        self.platform_of(surface).is_some() || self.deck(surface).is_some()
     }
 
     /// The place on a ladder that `point` is at.
@@ -91,11 +97,24 @@ impl Graph {
                 self.walker.dt,
             )
         };
-        let deck = (platforms.iter().filter(is_below))
-            .min_by(|a, b| a.top_center.y.total_cmp(&b.top_center.y))?;
-        let is_higher = |location: NavLocation| {
-            self.position(location).y < deck.top_center.y + self.terrain.dock_rise()
+        let docking = (platforms.iter().filter(is_below))
+            .filter(|deck| !self.has_decks() || self.has_docks(deck.id))
+            .map(|deck| (deck.id, point.x - deck.top_center.x, deck.top_center.y));
+        // A platform with docks is also a learned deck, which gives way to it.
+        let learned = self
+            .learned_deck_below(point)
+            .map(|(id, x, top)| (id, x, top + 0.1));
+        let (id, offset, top) = docking.chain(learned).min_by(|a, b| a.2.total_cmp(&b.2))?;
+        let is_higher =
+            |location: NavLocation| self.position(location).y < top + self.terrain.dock_rise();
+        // The floor beside a learned deck reaches as far as a body can hang over its edge.
+        let floor = || {
+            self.terrain
+                .floor_below(point - Vec2::Y, self.walker.spec().mask)
         };
+        if self.has_decks() && floor().is_none_or(|it| it.y > top + self.terrain.dock_rise()) {
+            return Some((id, offset));
+        }
         let is_under_the_point = |location: &NavLocation| {
             (self.position(*location).x - point.x).abs() <= self.walker.footing()
         };
@@ -103,12 +122,14 @@ impl Graph {
             .locate(point)
             .filter(is_under_the_point)
             .is_some_and(is_higher))
-        .then_some((deck.id, point.x - deck.top_center.x))
+        .then_some((id, offset))
     }
 
     /// The destination on board a platform that is `offset` pixels from its middle.
     pub(crate) fn location_aboard(&self, id: u64, offset: f64) -> Option<NavLocation> {
-        let (platform, route) = self.platform(id)?;
+        let Some((platform, route)) = self.platform(id) else {
+            return self.location_on_deck_with(id, offset);
+        };
         let kind = OverlayKind::Aboard { platform };
         let (surface, _) = self
             .overlay_surfaces()
@@ -167,7 +188,7 @@ impl Graph {
     /// The platform whose deck `surface` is, and the stop that it is laid out at.
     pub(crate) fn platform_of(&self, surface: SurfaceId) -> Option<(&Platform, usize)> {
         let (platform, stop) = match self.overlay_kind(surface)? {
-            OverlayKind::Ladder { .. } => return None,
+            OverlayKind::Ladder { .. } | OverlayKind::Learned => return None,
             OverlayKind::Deck { platform, stop, .. } => (platform, stop),
             OverlayKind::Aboard { platform } => (platform, 0),
         };

@@ -77,10 +77,10 @@ impl ZoneMap {
             home.map_or(&all, |chunk| &by_chunk[*chunk as usize])
         };
         for surface in graph.surfaces() {
-            // A destination on board is at no one place.
+            // A destination on board, or a learned deck, is at no one place.
             let zones = home_zones(surface)
                 .iter()
-                .filter(|_| !graph.is_aboard(surface));
+                .filter(|_| !graph.is_aboard(surface) && graph.deck(surface).is_none());
             map.spans.push(zones.flat_map(|(zone, shape)| {
                 let windows =
                     windows_in(graph, surface, &shape[usize::from(graph.is_low(surface))])
@@ -144,7 +144,7 @@ impl Graph {
     /// Whether every walk costs its length, and every link its own price.
     #[inline]
     pub(crate) fn is_uniform(&self) -> bool {
-        self.zones.spans.ends.is_empty() && !self.has_low_surfaces
+        self.zones.spans.ends.is_empty() && !self.has_belts() && !self.has_low_surfaces
     }
 
     #[inline]

@@ -19,6 +19,8 @@ pub struct KinematicMotor {
     pub body: Body,
     /// The platform that it stands on, as it was after the last move.
     platform: Option<PlatformState>,
+    /// The same for a learned mover: its serial, and its shift.
+    mover: Option<(u64, Vec2)>,
 }
 
 /// Something that stops the body, grown by its outline so that the feet are a point.
@@ -26,6 +28,7 @@ struct Collider {
     shape: Convex,
     kind: Kind,
     platform: Option<PlatformState>,
+    mover: Option<(u64, Vec2)>,
 }
 
 struct Contact<'a> {
@@ -42,7 +45,7 @@ impl KinematicMotor {
                 feet,
                 ..Body::default()
             },
-            platform: None,
+            ..Self::default()
         }
     }
 
@@ -53,7 +56,12 @@ impl KinematicMotor {
             .platform
             .take()
             .and_then(|before| Some(context.platform(before.id)?.top_center - before.top_center));
-        let mut feet = self.body.feet + carried.unwrap_or_default();
+        let moment = terrain.moment();
+        let borne =
+            (self.mover.take().zip(moment.as_ref())).and_then(|((serial, before), moment)| {
+                Some(moment.find(serial).filter(|it| it.pose.is_on)?.shift() - before)
+            });
+        let mut feet = self.body.feet + carried.or(borne).unwrap_or_default();
         let is_crouched = walker.crouch.as_ref().is_some_and(|crouch| {
             motion.crouches || (self.body.is_crouched && !crouch.has_headroom(terrain, feet))
         });
@@ -61,7 +69,12 @@ impl KinematicMotor {
             walker: walker.in_stance(is_crouched),
             ..*context
         };
-        let mut way = motion.velocity * motion.duration;
+        let on_belt = if carried.or(borne).is_none() {
+            self.body.carry
+        } else {
+            Vec2::ZERO
+        };
+        let mut way = (motion.velocity + on_belt) * motion.duration;
         let reach = way.abs() + motion.lift + motion.snap + 1.0;
         let colliders = colliders(Aabb::at(feet).grown(reach), terrain, context);
         let in_the_way =
@@ -106,10 +119,22 @@ impl KinematicMotor {
             }
         }
         self.platform = floor.and_then(|it| it.platform);
+        self.mover = floor.and_then(|it| it.mover);
+        let belt = || {
+            terrain.belt_under(
+                walker.outline.bounds().plus(Aabb::at(feet)),
+                walker.spec().mask,
+            )
+        };
+        let drift = match (floor, self.mover) {
+            (None, _) => Vec2::ZERO,
+            (Some(_), Some(_)) => borne.unwrap_or_default() / context.dt,
+            (Some(_), None) => Vec2::X * belt(),
+        };
         self.body = Body {
             feet,
             velocity,
-            carry: self.platform.map_or(Vec2::ZERO, |it| it.velocity),
+            carry: self.platform.map_or(drift, |it| it.velocity),
             on_floor: floor.is_some(),
             is_crouched,
         };
@@ -127,6 +152,7 @@ fn colliders(area: Aabb, terrain: &Terrain, context: &StepContext) -> Vec<Collid
             shape: piece.shape.plus(&reflected),
             kind: piece.kind,
             platform: None,
+            mover: None,
         });
     let platforms = (terrain.platforms().iter())
         .filter(|platform| platform.layers & mask != 0)
@@ -139,9 +165,26 @@ fn colliders(area: Aabb, terrain: &Terrain, context: &StepContext) -> Vec<Collid
                     .plus(&reflected),
                 kind: Kind::Solid,
                 platform: Some(*state),
+                mover: None,
             })
         });
-    pieces.chain(platforms).collect()
+    let moment = terrain.moment();
+    let running = (moment.iter().flat_map(|it| &it.running)).filter(|it| {
+        it.mover.is_near(area.plus(outline.bounds()), mask)
+            && context.platform(it.mover.node).is_none()
+    });
+    let movers = running.flat_map(|running| {
+        let pieces = running
+            .pieces()
+            .filter(|it| it.kind != Kind::Hazard && it.layers & mask != 0);
+        pieces.map(|piece| Collider {
+            shape: piece.shape.plus(&reflected),
+            kind: piece.kind,
+            platform: None,
+            mover: Some((running.mover.serial, running.shift())),
+        })
+    });
+    pieces.chain(platforms).chain(movers).collect()
 }
 
 fn first_contact<'a>(

@@ -43,6 +43,11 @@ pub fn take_searches() -> u64 {
     SEARCHES.take()
 }
 
+/// Counts work that is as much as looking at this many links.
+pub(crate) fn spend(links: u64) {
+    SPENT.set(SPENT.get() + links);
+}
+
 pub(crate) fn count_search(links: u64) {
     SPENT.set(SPENT.get() + OVERHEAD + links);
     SEARCHES.set(SEARCHES.get() + 1);

@@ -1,7 +1,7 @@
 //! What a search may not use, so that closing a way needs no bake.
 
 use crate::geometry::Span;
-use crate::graph::{Edge, Graph, LinkId, NavLocation, SurfaceId, Window};
+use crate::graph::{Edge, Graph, LinkId, NavLocation, SurfaceId, Window, units};
 use crate::terrain::NavigationLayers;
 
 /// What one agent may use, and what it has found in its way that the bake did not know of.
@@ -11,6 +11,10 @@ pub(crate) struct QueryFilter {
     pub links: Vec<LinkId>,
     /// Places that cannot be walked past.
     pub walls: Vec<NavLocation>,
+    /// What a route is timed for among movers.
+    pub pace: super::timed::Pace,
+    /// The search goes against the links, so each walk is really the other way.
+    pub is_backward: bool,
 }
 
 impl QueryFilter {
@@ -18,6 +22,14 @@ impl QueryFilter {
         Self {
             layers,
             ..Self::default()
+        }
+    }
+
+    /// The same, for a search that goes against the links.
+    pub(crate) fn backward(&self) -> Self {
+        Self {
+            is_backward: true,
+            ..self.clone()
         }
     }
 
@@ -57,7 +69,16 @@ impl QueryFilter {
         } else if graph.is_uniform() {
             Some(from.gap(to))
         } else {
-            Some(from.gap(to) + self.walk_surcharge(graph, surface, from, to)?)
+            let mut ends = [from.toward(to), to.toward(from)].map(|it| it.span().lo);
+            if self.is_backward {
+                ends.reverse();
+            }
+            let belts = graph.belt_surcharge(surface, ends[0], ends[1], self.pace.share())?;
+            Some(
+                from.gap(to)
+                    + i64::from(units(belts))
+                    + self.walk_surcharge(graph, surface, from, to)?,
+            )
         }
     }
 

@@ -10,6 +10,7 @@ mod path;
 mod reach;
 mod route;
 mod search;
+pub(crate) mod timed;
 mod zones;
 
 pub use crate::terrain::NavigationLayers;

@@ -1,6 +1,7 @@
 use crate::geometry::{Span, Vec2, polyline};
 use crate::graph::{Graph, NavLocation};
-use crate::traversal::LinkKind;
+use crate::traversal::deck::Leap;
+use crate::traversal::{LinkKind, Traversal};
 use crate::walker::Walker;
 
 use super::Route;
@@ -46,7 +47,12 @@ impl Route {
             } else {
                 link.kind()
             };
-            if link.is_ride() {
+            if let Traversal::Leap(leap) = &link.traversal {
+                path.leap(graph, (at, start), leap, every_tick);
+                at = to;
+                shift = leap.example[leap.example.len() - 1] - link.end;
+                shift *= f64::from(u8::from(graph.deck(to.surface).is_some()));
+            } else if link.is_ride() {
                 let offset = graph.position(at) - link.start;
                 at = NavLocation {
                     x: to.x + offset.x,
@@ -66,7 +72,18 @@ impl Route {
             }
             path.push(kind, graph.position(at) + shift);
         }
-        if graph.is_aboard(at.surface) {
+        if let Some(moment) = graph.moment() {
+            path.duration += self.waits.left(moment.now);
+            // A deck that it is on already is shown where it is.
+            if let Some(deck) = graph.deck(from.surface) {
+                let now = moment
+                    .find(deck.mover.serial)
+                    .map_or(Vec2::ZERO, |it| it.shift());
+                path.points[0] += now;
+                shift = if self.links.is_empty() { now } else { shift };
+            }
+        }
+        if graph.is_aboard(at.surface) || graph.deck(at.surface).is_some() {
             path.push(LinkKind::Ride, graph.position(self.goal) + shift);
             path.duration += (self.goal.x - at.x).abs() / walker.speed;
         } else {
@@ -103,8 +120,27 @@ impl Path {
         self
     }
 
+    /// Goes along a surface from one place to an x, and takes `leap` from there, up to its last point.
+    fn leap(
+        &mut self,
+        graph: &Graph,
+        (from, to): (NavLocation, f64),
+        leap: &Leap,
+        every_tick: bool,
+    ) {
+        if graph.deck(from.surface).is_some() {
+            self.duration += (to - from.x).abs() / graph.walker().speed;
+            self.push(LinkKind::Ride, leap.example[0]);
+        } else {
+            self.go_along(graph, from, to);
+        }
+        for point in leap.example[1..].iter().filter(|_| every_tick) {
+            self.push(leap.kind, *point);
+        }
+    }
+
     fn go_along(&mut self, graph: &Graph, from: NavLocation, to: f64) {
-        self.duration += (to - from.x).abs() / graph.speed_on(from.surface);
+        self.duration += graph.walk_time(from, to, 1.0);
         let end = graph.position(NavLocation { x: to, ..from });
         if graph.is_ladder(from.surface) {
             self.push(LinkKind::Climb, end);

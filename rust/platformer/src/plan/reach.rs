@@ -95,9 +95,12 @@ impl GroundReach {
 
     fn leads_back(&self, at: NavLocation) -> bool {
         !self.filter.is_closed(&self.graph, self.from)
-            && (self
-                .back()
-                .seconds_at(&self.graph, &self.filter, at.surface, Window::at(at.x)))
+            && (self.back().seconds_at(
+                &self.graph,
+                &self.filter.backward(),
+                at.surface,
+                Window::at(at.x),
+            ))
             .is_some()
     }
 
@@ -106,7 +109,7 @@ impl GroundReach {
             Flood::new(
                 &self.graph,
                 self.from,
-                &self.filter,
+                &self.filter.backward(),
                 Begin::AtGoal,
                 f64::INFINITY,
             )

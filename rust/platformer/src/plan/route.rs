@@ -7,6 +7,7 @@ use crate::terrain::PlatformState;
 use crate::traversal::LinkKind;
 
 use super::search::{self, Begin};
+use super::timed::{self, Traffic, Waits};
 use super::{NavigationLayers, QueryFilter};
 
 /// How many later links have a say in where an arc lands.
@@ -16,6 +17,9 @@ pub(super) const SLACK: f64 = 0.02;
 /// Surfaces up to which a search is quick anyway, and so finds the very best.
 const SMALL_GRAPH: usize = 256;
 
+/// The most ends of belts that are tried for the nearest place.
+const MAX_BELT_ENDS: usize = 16;
+
 /// The links that are still to be taken, and where to stop after the last.
 #[derive(Clone, Debug)]
 pub struct Route {
@@ -24,6 +28,7 @@ pub struct Route {
     pub(crate) goal: NavLocation,
     /// False if `goal` is only the nearest place to the real one.
     pub(crate) is_complete: bool,
+    pub(crate) waits: Waits,
 }
 
 impl Route {
@@ -77,7 +82,34 @@ impl Route {
         Self::search(graph, from, to, filter, Begin::AtStart)
     }
 
+    /// As if nothing moved.
+    pub(crate) fn untimed(
+        graph: &Arc<Graph>,
+        from: NavLocation,
+        to: NavLocation,
+        filter: &QueryFilter,
+    ) -> Option<Self> {
+        Self::search_untimed(graph, from, to, filter, Begin::AtStart)
+    }
+
+    /// A search that begins at the goal is for the nearest place, and so may stop short of it.
     fn search(
+        graph: &Arc<Graph>,
+        from: NavLocation,
+        to: NavLocation,
+        filter: &QueryFilter,
+        begin: Begin,
+    ) -> Option<Self> {
+        let search = |filter: &QueryFilter| Self::search_untimed(graph, from, to, filter, begin);
+        let route = search(filter)?;
+        let Some(moment) = graph.moment() else {
+            return Some(route);
+        };
+        let traffic = Traffic::new(graph, &moment, filter.pace, filter.layers);
+        timed::fit(traffic, route, from, filter, begin == Begin::AtGoal, search)
+    }
+
+    fn search_untimed(
         graph: &Arc<Graph>,
         from: NavLocation,
         to: NavLocation,
@@ -102,7 +134,12 @@ impl Route {
     ) -> Option<Self> {
         let end = filter.closest_reachable(graph, from, point).unwrap_or(from);
         // It is hard by whatever is in the way.
-        let route = Self::search(graph, from, end, filter, Begin::AtGoal)?;
+        let route = Self::search(graph, from, end, filter, Begin::AtGoal).or_else(|| {
+            // What can be reached is known only as if every belt could be walked both ways.
+            let ends = graph.belt_ends(point).into_iter().take(MAX_BELT_ENDS);
+            ends.filter_map(|end| Self::search(graph, from, end, filter, Begin::AtGoal))
+                .next()
+        })?;
         Some(Self {
             is_complete: false,
             ..route
@@ -171,6 +208,7 @@ impl Route {
             links: links.into(),
             goal,
             is_complete: true,
+            waits: Waits::default(),
         }
     }
 }

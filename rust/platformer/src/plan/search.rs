@@ -78,6 +78,8 @@ pub(super) fn cheapest(
         Begin::AtStart => (graph.search_graph(), from, to),
         Begin::AtGoal => (graph.reversed_search_graph(), to, from),
     };
+    let backward = (begin == Begin::AtGoal && graph.has_belts()).then(|| filter.backward());
+    let filter = backward.as_ref().unwrap_or(filter);
     SCRATCH.with_borrow_mut(|scratch| {
         let found = scratch.search(
             begin,

@@ -30,6 +30,9 @@ pub const MAX_LAUNCH_SPEED: f64 = 1000.0;
 pub const MAX_STOPS: usize = 256;
 /// Seconds that a moving platform's cycle may take.
 pub const MAX_CYCLE_TIME: f64 = 1e6;
+/// Seconds: the longest cycle that can be learned.
+pub const MAX_LEARN_PERIOD: f64 = 300.0;
+
 /// Cells that a ladder may be high or wide.
 pub const MAX_LADDER_SIZE: f64 = 10_000.0;
 /// Goals that one agent may have waiting.

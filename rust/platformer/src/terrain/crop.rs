@@ -46,6 +46,7 @@ impl Level {
             .filter_map(|it| it.intersection(kept))
             .collect();
         (level.platforms).retain(|it| it.tracks().any(|track| track.bounds().overlaps(kept)));
+        level.movers.retain(|it| it.sweep.overlaps(kept));
         level.zones.retain(|zone| zone.bounds().overlaps(kept));
         Ok(level)
     }

@@ -1,5 +1,8 @@
+use std::sync::Arc;
+
 use crate::geometry::ChunkGrid;
 use crate::geometry::{Aabb, Convex, Vec2};
+use crate::mover::{Clock, Mover};
 
 use super::{Kind, Piece, Platform, Zone};
 
@@ -20,6 +23,10 @@ pub struct Level {
     pub zones: Vec<Zone>,
     /// The only part that counts, and that paths stay in. `None` is all of it.
     pub room: Option<Aabb>,
+    pub belts: Vec<super::Belt>,
+    /// What has been learned to move in a cycle, and where it all is from tick to tick.
+    pub movers: Vec<Arc<Mover>>,
+    pub clock: Clock,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,5 +1,6 @@
 //! What a body can collide with, as convex pieces stored by chunk, and what it can climb or ride.
 
+mod belt;
 mod crop;
 mod ladders;
 mod level;
@@ -13,6 +14,7 @@ mod sorting;
 mod sweep;
 mod zone;
 
+pub use belt::Belt;
 pub use level::{Boundary, Level, TileLayer};
 pub use piece::{Kind, Piece};
 pub use platform::{Platform, PlatformError, Timetable};
@@ -30,6 +32,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::geometry::{Aabb, Convex, Vec2};
 use crate::geometry::{ChunkGrid, ChunkKey};
 use crate::limits;
+use crate::mover::{Clock, Moment, Mover};
 use crate::support::workers::Workers;
 
 use sorting::PiecesByChunk;
@@ -82,6 +85,9 @@ pub struct Terrain {
     tracks: Vec<(usize, Convex)>,
     /// In an order that depends on their shapes.
     zones: Vec<Zone>,
+    belts: Vec<Belt>,
+    movers: Vec<Arc<Mover>>,
+    clock: Clock,
     /// For the next terrain to keep.
     chunk_pieces: PiecesByChunk,
 }
@@ -98,6 +104,8 @@ impl PartialEq for Terrain {
         self.fingerprint() == other.fingerprint()
             && self.platforms == other.platforms
             && self.zones == other.zones
+            && self.belts == other.belts
+            && self.movers == other.movers
     }
 }
 
@@ -151,9 +159,12 @@ impl Terrain {
         let terrain = Self {
             bounds: bounds.union(terrain.bounds),
             chunk_pieces,
+            movers: level.movers.clone(),
+            clock: level.clock.clone(),
             ..terrain
         };
         Ok(terrain
+            .with_belts(&level.belts)
             .with_ladders(&level.ladders)?
             .with_zones(level.zones.clone())?
             .with_platforms(level.platforms.clone()))
@@ -192,6 +203,9 @@ impl Terrain {
             platforms: Vec::new(),
             tracks: Vec::new(),
             zones: Vec::new(),
+            belts: Vec::new(),
+            movers: Vec::new(),
+            clock: Clock::default(),
             chunk_pieces: PiecesByChunk::default(),
         })
     }
@@ -241,7 +255,16 @@ impl Terrain {
         &self.platforms
     }
 
-    /// Of all but the platforms and the zones. It is the same on every machine.
+    pub fn movers(&self) -> &[Arc<Mover>] {
+        &self.movers
+    }
+
+    /// What moves in the level, as it is in this tick. `None` if nothing does.
+    pub fn moment(&self) -> Option<Arc<Moment>> {
+        self.clock.moment()
+    }
+
+    /// Of all but the platforms, belts, movers and zones. It is the same on every machine.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = Xxh3Default::new();
         hasher.update(&self.cell_size.to_le_bytes());
@@ -291,6 +314,16 @@ impl Terrain {
         tracks.filter(move |(_, track)| track.bounds().overlaps(area))
     }
 
+    /// Those of them that are kept clear of at all times, as their platforms' cycles are not known.
+    pub(crate) fn closed_tracks_in(&self, area: Aabb) -> impl Iterator<Item = (usize, &Convex)> {
+        (self.tracks_in(area)).filter(|(platform, _)| !self.is_learned(&self.platforms[*platform]))
+    }
+
+    /// Whether `platform` is one of the movers too.
+    pub(crate) fn is_learned(&self, platform: &Platform) -> bool {
+        self.movers.iter().any(|it| it.node == platform.id)
+    }
+
     pub(crate) fn ladders_in(&self, area: Aabb) -> impl Iterator<Item = Aabb> {
         self.ladders
             .iter()
@@ -310,7 +343,7 @@ impl Terrain {
         for ladder in self.ladders_in(area) {
             Convex::rectangle(ladder).feed(&mut hasher);
         }
-        for (platform, track) in self.tracks_in(area) {
+        for (platform, track) in self.closed_tracks_in(area) {
             hasher.update(&(platform as u64).to_le_bytes());
             track.feed(&mut hasher);
         }

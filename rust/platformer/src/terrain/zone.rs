@@ -119,16 +119,25 @@ impl Terrain {
 
     /// With no zones, and hazards in place of those whose index `is_wanted`.
     pub(crate) fn with_hazards_for(&self, is_wanted: impl Fn(usize) -> bool) -> Self {
+        let wanted = self
+            .zones
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| is_wanted(*index));
+        Self {
+            zones: Vec::new(),
+            ..self.with_hazards(wanted.flat_map(|(_, zone)| zone.shapes.iter().cloned()))
+        }
+    }
+
+    /// With `shapes` as hazards too.
+    pub(crate) fn with_hazards(&self, shapes: impl Iterator<Item = Convex>) -> Self {
         let mut terrain = self.clone();
         let mut large = Bucket {
             pieces: self.large.pieces.clone(),
             ..Bucket::default()
         };
-        let zones = std::mem::take(&mut terrain.zones).into_iter().enumerate();
-        for shape in zones
-            .filter(|(index, _)| is_wanted(*index))
-            .flat_map(|it| it.1.shapes)
-        {
+        for shape in shapes {
             terrain.bounds = terrain.bounds.union(shape.bounds());
             large.pieces.push((shape.bounds(), Piece::hazard(shape)));
         }

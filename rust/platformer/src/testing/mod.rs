@@ -1,7 +1,9 @@
 //! Levels and walkers for the tests.
 
+mod clockwork;
 mod simulation;
 
+pub use clockwork::{Clockwork, Machine};
 pub use simulation::Simulation;
 
 use std::sync::Arc;

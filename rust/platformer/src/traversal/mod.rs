@@ -2,7 +2,9 @@
 //! them, and how a body performs them.
 
 pub mod airborne;
+pub mod belt;
 mod contract;
+pub mod deck;
 pub mod ladder;
 pub mod link;
 mod maneuver;
@@ -27,6 +29,7 @@ pub(crate) enum Traversal {
     Boarding(platform::Boarding),
     Ride(platform::Ride),
     Custom(Box<link::Passage>),
+    Leap(deck::Leap),
 }
 
 /// The one dispatch over the kinds. All else asks a link through [`Traverse`].
@@ -43,6 +46,7 @@ impl Deref for Traversal {
             Self::Boarding(it) => it,
             Self::Ride(it) => it,
             Self::Custom(it) => &**it,
+            Self::Leap(it) => it,
         }
     }
 }

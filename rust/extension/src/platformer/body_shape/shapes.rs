@@ -45,6 +45,28 @@ pub fn read(
     sides: fn(f64) -> usize,
     segments: Segments,
 ) -> Vec<PlacedShape> {
+    read_some(object, transform, sides, segments, |owner| {
+        !object.is_shape_owner_disabled(owner)
+    })
+}
+
+/// The same, with the disabled ones.
+pub fn read_all(
+    object: &Gd<CollisionObject2D>,
+    transform: Transform,
+    sides: fn(f64) -> usize,
+    segments: Segments,
+) -> Vec<PlacedShape> {
+    read_some(object, transform, sides, segments, |_| true)
+}
+
+fn read_some(
+    object: &Gd<CollisionObject2D>,
+    transform: Transform,
+    sides: fn(f64) -> usize,
+    segments: Segments,
+    is_wanted: impl Fn(u32) -> bool,
+) -> Vec<PlacedShape> {
     let mut placed = Vec::new();
     for owner in object
         .get_shape_owners()
@@ -52,7 +74,7 @@ pub fn read(
         .iter()
         .map(|owner| *owner as u32)
     {
-        if object.is_shape_owner_disabled(owner) {
+        if !is_wanted(owner) {
             continue;
         }
         let transform = transform * transform_to_core(object.shape_owner_get_transform(owner));

@@ -305,6 +305,7 @@ pub trait Behaviour: HasParts {
         brain.step(&Perception {
             dt: delta,
             query: &query,
+            scenery: &super::scenery::PhysicsScenery::new(&body, query.terrain()),
             me,
             agent: status,
             detection,

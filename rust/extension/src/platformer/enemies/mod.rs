@@ -10,6 +10,7 @@ mod ground_chaser;
 mod handover;
 mod projectile;
 mod ranged_shooter;
+mod scenery;
 mod settings;
 mod sweep;
 mod targets;

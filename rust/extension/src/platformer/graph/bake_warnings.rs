@@ -46,7 +46,7 @@ impl NavGraph2D {
                 .iter()
                 .any(|stop| terrain.is_dock(*stop, platform.width, u32::MAX));
             if let Some(node) = platforms::node_of(platform).filter(|_| !has_dock) {
-                let message = "none of its stops is a dock, so agents cannot step onto it. Put a stop where the deck is level with a ledge, and beside it";
+                let message = "none of its stops is a dock, so agents cannot wait for it and step on. Put a stop where the deck is level with a ledge, and beside it";
                 self.warnings
                     .once(&node, &format!("dock {}", platform.id), message);
             }

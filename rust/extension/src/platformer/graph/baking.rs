@@ -139,7 +139,9 @@ impl NavGraph2D {
         self.was_asked |= threads::can_access(&self.node());
         if self.is_usable(method) {
             runtime_tiles::forget();
-            self.motion.forget_resting(self.auto_rebake);
+            if !self.auto_rebake {
+                self.motion.forget_unlearned();
+            }
             self.rebake(timing);
         }
     }

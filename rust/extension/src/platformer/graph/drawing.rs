@@ -14,6 +14,7 @@ const PATH_WIDTH: f64 = 0.12;
 /// Seconds of its launch that a spring's line shows.
 const SPRING_ARROW: f64 = 0.05;
 const MOVES_COLOR: Color = Color::from_rgb(1.0, 1.0, 1.0);
+const MAX_CHEVRONS: f64 = 1000.0;
 const HAZARD_COLOR: Color = Color::from_rgb(1.0, 0.2, 0.2);
 const ZONE_COLOR: Color = Color::from_rgb(0.2, 0.9, 0.9);
 const SHADE_COLOR: Color = Color::from_rgba(0.85, 0.2, 0.55, 0.35);
@@ -90,6 +91,32 @@ pub fn draw_graph_lit(graph: &Graph, is_lit: impl Fn(SurfaceId) -> bool, overlay
             surfaces.add(&outline(piece.shape.points()), color(LinkKind::Spring));
             surfaces.add(&[center, tip], color(LinkKind::Spring));
         }
+    }
+    for belt in graph.terrain().belts() {
+        // A chevron for each cell, which points the way that it runs.
+        let cell = graph.terrain().cell_size();
+        let count = (belt.area.size().x / cell).ceil().min(MAX_CHEVRONS);
+        for index in 0..count as usize {
+            let x = belt.area.min.x + belt.area.size().x * (index as f64 + 0.5) / count;
+            let (tip, wing) = (Vec2::new(x, belt.area.min.y + 0.3 * cell), 0.15 * cell);
+            let back = tip - Vec2::X * wing.copysign(belt.speed);
+            surfaces.add(
+                &[back - Vec2::Y * wing, tip, back + Vec2::Y * wing],
+                color(LinkKind::Ride),
+            );
+        }
+    }
+    for mover in graph.terrain().movers() {
+        let color = if mover.is_hazard() {
+            HAZARD_COLOR
+        } else {
+            color(LinkKind::Ride)
+        };
+        mover
+            .track()
+            .iter()
+            .for_each(|line| surfaces.add(line, color));
+        links.add(&outline(&mover.sweep().corners()), color);
     }
     for ladder in graph.terrain().ladders() {
         links.add(&outline(&ladder.corners()), color(LinkKind::Climb));

@@ -23,6 +23,7 @@ impl NavGraph2D {
     pub(super) fn emit_after<R>(mut this: Gd<Self>, work: impl FnOnce(&mut Self) -> R) -> R {
         let _alive = KeepAlive::new(this.instance_id());
         let result = work(&mut this.bind_mut());
+        this.bind_mut().await_tick();
         let Some(callbacks) = this.bind_mut().begin_emitting() else {
             return result;
         };

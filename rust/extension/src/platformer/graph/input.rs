@@ -8,7 +8,9 @@ use surefoot_platformer::terrain::Level;
 
 use super::NavGraph2D;
 use crate::platformer::resources::movement_profile::MovementProfile;
-use crate::platformer::scene::{ChangeWatcher, LevelScan, MotionTracker, Role, ScanSettings};
+use crate::platformer::scene::{
+    ChangeWatcher, DEFAULT_CELL_SIZE, LevelScan, MotionTracker, Role, ScanSettings,
+};
 use crate::support::convert::to_core;
 use crate::support::node_ref::NodeRef;
 use crate::support::reentry::Reentrant;
@@ -123,7 +125,7 @@ impl NavGraph2D {
 
     /// Lends the motion tracker to `work`, which may run scripts that call the graph.
     fn with_motion<R>(&mut self, work: impl FnOnce(&mut MotionTracker) -> R) -> R {
-        let mut motion = std::mem::take(&mut self.motion);
+        let mut motion = self.motion.lend();
         let result = self.call_out(|| work(&mut motion));
         // In the editor, it is the user who moves things.
         if !Engine::singleton().is_editor_hint() {
@@ -163,6 +165,11 @@ impl NavGraph2D {
             finds_platforms: self.auto_find_moving_platforms,
             cell_size: self.cell_size,
             room: self.room(),
+            known_cell_size: self
+                .cache
+                .terrain()
+                .map_or(DEFAULT_CELL_SIZE, |it| it.cell_size()),
+            longest_cycle: self.longest_cycle(),
             is_running: node.is_inside_tree() && node.can_process(),
             world: root
                 .get_viewport()

@@ -25,6 +25,7 @@ impl NavGraph2D {
         editor_warnings::post(self.base().instance_id(), Vec::new());
         self.links.set_root(None);
         self.forget_graphs();
+        self.motion.clear();
     }
 
     pub(super) fn forget_graphs(&mut self) {
@@ -55,5 +56,6 @@ impl NavGraph2D {
         if self.auto_rebake && self.is_baked && self.has_level_changed(real_time) {
             self.rebake(self.timing());
         }
+        self.await_tick();
     }
 }

@@ -11,6 +11,7 @@ mod input;
 mod lifecycle;
 mod link_tracker;
 mod links;
+mod movers;
 mod platform_tracker;
 mod platforms;
 mod properties;
@@ -108,6 +109,22 @@ pub struct NavGraph2D {
     #[init(val = true)]
     auto_find_moving_platforms: bool,
 
+    /// Learns every body, tile layer and hazard that moves, or switches on and off, in a repeating
+    /// cycle. Agents then ride it, jump on and off it, and time their way past it.
+    ///
+    /// A looping [AnimationPlayer] and a [MovingPlatform2D] are known at once, and anything else after two
+    /// cycles. It takes [member auto_rebake]. With this off, what moves is only kept clear of.
+    #[export]
+    #[var(get = is_auto_learn_motion_enabled)]
+    #[init(val = true)]
+    auto_learn_motion: bool,
+    /// The longest cycle that is learned, up to 300 s. An order may wait for twice as long for
+    /// something that is being learned.
+    #[export(range = (1.0, 300.0, 0.1, suffix = "s"))]
+    #[var(set)]
+    #[init(val = 30.0)]
+    max_learn_period: f64,
+
     #[export_group(name = "Baking")]
     /// When and how the first bake happens, as a `BAKE_` constant. Orders wait for it.
     #[export(enum = (OnReady = 0, InBackground = 1, Manual = 2))]
@@ -161,6 +178,8 @@ pub struct NavGraph2D {
     /// `None` until the level has been read.
     watcher: Option<ChangeWatcher>,
     motion: MotionTracker,
+    /// It is to look at what moves when the next tick begins.
+    awaits_tick: bool,
     is_baked: bool,
     /// A script has asked for a bake, so even a manual graph bakes when it is put back in the tree.
     was_asked: bool,

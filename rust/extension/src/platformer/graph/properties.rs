@@ -27,6 +27,30 @@ impl super::NavGraph2D {
     #[signal]
     fn baked();
 
+    /// Emitted when the cycle of a body, tile layer or hazard has been learned, and agents can use it.
+    /// One that leaves its cycle may be learned again. See [member auto_learn_motion].
+    #[signal]
+    fn motion_learned(node: Gd<Node>);
+
+    #[func]
+    pub fn is_auto_learn_motion_enabled(&self) -> bool {
+        self.auto_learn_motion
+    }
+
+    #[func]
+    pub fn set_max_learn_period(&mut self, seconds: f64) {
+        let most = surefoot_platformer::limits::MAX_LEARN_PERIOD;
+        if seconds > 0.0 && seconds <= most {
+            self.max_learn_period = seconds;
+        } else {
+            let message = format!(
+                "max_learn_period cannot be {seconds}. Set it above 0 and up to {most}, or turn auto_learn_motion off"
+            );
+            self.warnings
+                .once(&self.node(), "max_learn_period", message);
+        }
+    }
+
     #[func]
     pub fn get_source_root(&self) -> Option<Gd<Node>> {
         self.root.get()

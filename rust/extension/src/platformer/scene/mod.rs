@@ -23,6 +23,7 @@ pub use watcher::ChangeWatcher;
 use godot::classes::CharacterBody2D;
 use godot::prelude::*;
 use surefoot_platformer::geometry::Aabb;
+use surefoot_platformer::mover::Clock;
 use surefoot_platformer::terrain::Level;
 
 /// Pixels, where there are no tiles to go by.
@@ -34,11 +35,13 @@ pub struct LevelScan {
     parts: Vec<(InstanceId, LevelPart)>,
     cell_size: f64,
     room: Option<Aabb>,
+    clock: Clock,
 }
 
 impl LevelScan {
     /// Scripts may run in here, so the caller must not hold a borrow that they need.
-    pub fn new(source: &ScanSettings, motion: &MotionTracker) -> Self {
+    pub fn new(source: &ScanSettings, motion: &mut MotionTracker) -> Self {
+        let clock = motion.begin_scan(source);
         let survey = source.survey();
         let nodes = survey
             .candidates
@@ -46,10 +49,16 @@ impl LevelScan {
             .filter(|node| node.is_instance_valid());
         let read = |node: &Gd<Node>| {
             let id = node.instance_id();
-            (id, motion.unless_moving(id, LevelPart::read(node, source)))
+            (
+                id,
+                motion.judge(node, LevelPart::read(node, source), None, source),
+            )
         };
+        let parts = nodes.map(read).collect();
+        motion.end_scan();
         Self {
-            parts: nodes.map(read).collect(),
+            parts,
+            clock,
             characters: survey.characters,
             cell_size: source.cell_size,
             room: source.room,
@@ -59,6 +68,7 @@ impl LevelScan {
     pub fn level(&self) -> Level {
         Level {
             room: self.room,
+            clock: self.clock.clone(),
             ..LevelPart::join(&self.parts, self.cell_size(), &[])
         }
     }

@@ -5,6 +5,7 @@ use godot::classes::{AnimatableBody2D, Engine, IAnimatableBody2D};
 use godot::prelude::*;
 use surefoot_platformer::geometry::{Aabb, Transform, Vec2};
 use surefoot_platformer::limits;
+use surefoot_platformer::mover::{FRAME, Forecast, Pose};
 use surefoot_platformer::schedule::{Call, PlatformSchedule, Progress};
 
 use crate::platformer::body_shape::BodyShape;
@@ -263,6 +264,30 @@ impl MovingPlatform2D {
 
     pub fn is_loop(&self) -> bool {
         self.schedule.is_loop
+    }
+
+    /// Its next cycle, unless that takes over `longest` seconds.
+    pub fn forecast(&self, longest: f64) -> Option<Forecast> {
+        let period = Some(self.schedule.cycle_time())
+            .filter(|it| self.is_running() && (FRAME..=longest).contains(it))?;
+        let own = transform_to_core(self.base().get_transform());
+        let above = transform_to_core(self.base().get_global_transform()) * own.inverse();
+        let (origin, frames, mut progress) =
+            (self.origin(), (period / FRAME).round(), self.progress);
+        let pose = |_| {
+            let translation = origin + self.schedule.position(progress);
+            self.schedule
+                .advance(&mut progress, period / frames, &mut Vec::new());
+            Pose {
+                transform: above * Transform { translation, ..own },
+                is_on: true,
+            }
+        };
+        Some(Forecast {
+            period,
+            elapsed: 0.0,
+            poses: (0..frames as usize).map(pose).collect(),
+        })
     }
 
     fn tick(&mut self) {

@@ -6,13 +6,12 @@ use godot::classes::{
 use godot::prelude::*;
 use surefoot_platformer::geometry::{Convex, Transform, Vec2, shapes::sides_for};
 use surefoot_platformer::limits;
-use surefoot_platformer::terrain::{Boundary, Kind, Level, Piece, Zone};
+use surefoot_platformer::terrain::{Belt, Boundary, Kind, Level, Piece, Zone};
 
 use super::spring::NavSpring2D;
 use super::zone::NavZone2D;
 use super::{Role, ScanSettings, exceptions, platforms, tiles};
-use crate::platformer::body_shape::shapes::{self, Geometry, Segments};
-use crate::platformer::scene::moving_platform::MovingPlatform2D;
+use crate::platformer::body_shape::shapes::{self, Geometry, PlacedShape, Segments};
 use crate::support::convert::transform_to_core;
 
 /// The terrain, ladders and platforms of one node.
@@ -60,6 +59,22 @@ impl LevelPart {
         part
     }
 
+    /// The colliders and hazards of `node`, in a `role`, also while its shapes are all disabled.
+    pub(super) fn read_even_if_off(node: &Gd<Node2D>, role: Role, source: &ScanSettings) -> Self {
+        let mut part = Self::default();
+        part.add_node(node, role, source);
+        let object = node.clone().try_cast::<CollisionObject2D>().ok();
+        let collides = node.is_class("StaticBody2D");
+        if let Some(object) =
+            object.filter(|_| part.level == Level::default() && (collides || role == Role::Hazard))
+        {
+            let transform = transform_to_core(node.get_global_transform());
+            let placed = shapes::read_all(&object, transform, sides_for, Segments::Filled);
+            part.add_placed(&object, placed, role, collides);
+        }
+        part
+    }
+
     /// The level that `parts` make for a body that passes through the nodes in `excepted`. Their
     /// ladders and hazards still count.
     pub fn join(parts: &[(InstanceId, Self)], cell_size: f64, excepted: &[InstanceId]) -> Level {
@@ -78,11 +93,16 @@ impl LevelPart {
                 .boundaries
                 .extend(part.boundaries.iter().filter(|it| counts(it.kind)).cloned());
             level.ladders.extend_from_slice(&part.ladders);
+            level.belts.extend(part.belts.iter().filter(|_| collides));
+            level
+                .movers
+                .extend(part.movers.iter().filter(|_| collides).cloned());
             level.zones.extend_from_slice(&part.zones);
             level
                 .platforms
                 .extend(part.platforms.iter().filter(|_| collides).cloned());
         }
+        level.movers.sort_by_key(|mover| mover.node);
         level.platforms.sort_by_key(|platform| platform.id);
         level
     }
@@ -125,15 +145,25 @@ impl LevelPart {
             },
             _ => true,
         };
+        if let Ok(body) = node.clone().try_cast::<StaticBody2D>() {
+            let speed = f64::from(body.get_constant_linear_velocity().x);
+            let floors = self
+                .level
+                .pieces
+                .iter()
+                .filter(|it| speed.is_normal() && it.kind.is_floor());
+            self.level.belts.extend(floors.map(|it| Belt {
+                area: it.shape.bounds(),
+                speed,
+                layers: it.layers,
+            }));
+        }
         if !is_sound {
             *self = Self {
                 problem: Some("Give it a finite position and shape".into()),
                 ..Self::default()
             };
-        } else if self.level != Level::default()
-            && node.is_instance_valid()
-            && node.clone().try_cast::<MovingPlatform2D>().is_err()
-        {
+        } else if self.level != Level::default() {
             self.place = Some(transform);
         }
     }
@@ -179,7 +209,18 @@ impl LevelPart {
         } else {
             Segments::Filled
         };
-        for shape in shapes::read(object, transform, sides_for, segments) {
+        let placed = shapes::read(object, transform, sides_for, segments);
+        self.add_placed(object, placed, role, collides)
+    }
+
+    fn add_placed(
+        &mut self,
+        object: &Gd<CollisionObject2D>,
+        placed: Vec<PlacedShape>,
+        role: Role,
+        collides: bool,
+    ) -> bool {
+        for shape in placed {
             let own = shape.one_way_margin.map_or(Kind::Solid, |margin| {
                 Kind::one_way(&shape.transform, margin)
             });

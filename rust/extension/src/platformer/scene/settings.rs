@@ -1,7 +1,8 @@
 //! Which nodes of a scene matter to a graph, and as what.
 
 use godot::classes::{
-    Area2D, CharacterBody2D, RigidBody2D, StaticBody2D, TileMapLayer, TileSet, Viewport, World2D,
+    AnimationPlayer, Area2D, CharacterBody2D, RigidBody2D, StaticBody2D, TileMapLayer, TileSet,
+    Viewport, World2D,
 };
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -29,6 +30,10 @@ pub struct ScanSettings {
     pub cell_size: f64,
     /// The graph's bounds in the world, if it has any.
     pub room: Option<Aabb>,
+    /// The one in use, or the default before the first bake.
+    pub known_cell_size: f64,
+    /// Seconds: the longest cycle to learn, or zero for none.
+    pub longest_cycle: f64,
     /// Whether the graph itself is running. Bodies that are disabled along with it still count.
     pub is_running: bool,
     pub world: Option<Gd<World2D>>,
@@ -96,6 +101,7 @@ impl ScanSettings {
             _ @ RigidBody2D => true,
             _ @ Area2D => true,
             _ @ NavSpring2D => true,
+            _ @ AnimationPlayer => self.longest_cycle > 0.0,
             _ => self.roles.get(&node.instance_id()) == Some(&Role::Platform),
         }
     }

@@ -3,7 +3,7 @@
 use godot::classes::{TileData, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
 use surefoot_platformer::geometry::{Aabb, Convex, Transform, Vec2, shapes};
-use surefoot_platformer::terrain::{Kind, Piece};
+use surefoot_platformer::terrain::{Belt, Kind, Piece};
 
 use super::Role;
 use crate::platformer::resources::tile_types::{Override, TileKind};
@@ -33,6 +33,8 @@ pub struct Polygon {
     pub one_way_margin: Option<f64>,
     /// The physics layers that it is on.
     layers: u32,
+    /// Pixels a second at which it carries a body sideways.
+    speed: f64,
 }
 
 impl TileId {
@@ -66,6 +68,7 @@ impl Polygon {
                         .into()
                 }),
                 layers: tile_set.get_physics_layer_collision_layer(layer),
+                speed: data.get_constant_linear_velocity(layer).x.into(),
             })
         };
         (0..tile_set.get_physics_layers_count())
@@ -88,6 +91,7 @@ pub struct TileReader<'a> {
 pub struct Tile {
     pub pieces: Vec<Piece>,
     pub ladder: Option<Aabb>,
+    pub belts: Vec<Belt>,
     /// Its override disagrees with its collider.
     pub is_disputed: bool,
 }
@@ -112,10 +116,17 @@ impl TileReader<'_> {
         });
         let entry = entries.max_by_key(|it| it.alternative);
         let kind = entry.and_then(Override::kind);
-        let mut colliders = match changed {
-            Some(polygons) => self.colliders(polygons, id),
-            None => self.colliders(&Polygon::all_of(&data, &self.tile_set), id),
-        };
+        let own = Polygon::all_of(&data, &self.tile_set);
+        let polygons = changed.unwrap_or(&own);
+        let mut colliders = self.colliders(polygons, id);
+        let moving = polygons
+            .iter()
+            .filter(|it| self.collides && it.speed.is_normal());
+        tile.belts.extend(moving.map(|polygon| Belt {
+            area: Aabb::around(polygon.points.iter().map(|it| self.placed(*it, id))),
+            speed: polygon.speed,
+            layers: polygon.layers,
+        }));
         if let Some(shape) = entry
             .and_then(Override::outline)
             .and_then(|outline| placed(&outline))

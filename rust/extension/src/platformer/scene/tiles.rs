@@ -4,7 +4,7 @@ use godot::classes::{TileMapLayer, TileSetAtlasSource, tile_set::TileShape};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use surefoot_platformer::geometry::{Aabb, Vec2};
-use surefoot_platformer::terrain::TileLayer;
+use surefoot_platformer::terrain::{Belt, TileLayer};
 
 use super::runtime_tiles::Hooks;
 use super::tile::{TileId, TileReader};
@@ -47,6 +47,8 @@ pub fn add(layer: &Gd<TileMapLayer>, role: Role, overrides: &[Override], part: &
         overrides,
     };
     let mut result = TileLayer::default();
+    // By tile.
+    let mut belts: Vec<Vec<Belt>> = Vec::new();
     let mut known: FxHashMap<TileId, (u32, Option<Aabb>)> = FxHashMap::default();
     for_each_cell(layer, |coords, id| {
         let polygons = changed.get(&coords).map(|polygons| &**polygons);
@@ -58,6 +60,7 @@ pub fn add(layer: &Gd<TileMapLayer>, role: Role, overrides: &[Override], part: &
             part.disputed_tiles
                 .extend(tile.is_disputed.then_some(id.atlas));
             result.tiles.push(tile.pieces);
+            belts.push(tile.belts);
             (result.tiles.len() as u32 - 1, tile.ladder)
         };
         let (index, ladder) = match polygons {
@@ -74,6 +77,10 @@ pub fn add(layer: &Gd<TileMapLayer>, role: Role, overrides: &[Override], part: &
         part.level
             .ladders
             .extend(ladder.map(|area| area.plus(Aabb::at(center()))));
+        for belt in &belts[index as usize] {
+            let area = belt.area.plus(Aabb::at(center()));
+            part.level.belts.push(Belt { area, ..*belt });
+        }
         if !result.tiles[index as usize].is_empty() {
             result.cells.push((center(), index));
         }

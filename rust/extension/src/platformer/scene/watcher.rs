@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use godot::classes::{PhysicsBody2D, SceneTree};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use surefoot_platformer::mover::Clock;
 use surefoot_platformer::terrain::Level;
 
 use super::{LevelPart, LevelScan, MotionTracker, ScanSettings, exceptions};
@@ -25,6 +26,7 @@ pub struct ChangeWatcher {
     parts: Vec<(InstanceId, LevelPart)>,
     known: FxHashSet<InstanceId>,
     cell_size: f64,
+    clock: Clock,
     /// The parts that add anything to the level.
     present: FxHashSet<InstanceId>,
     /// For each body, the parts that have a collision exception for it.
@@ -57,6 +59,7 @@ impl ChangeWatcher {
         Self {
             source,
             cell_size: scan.cell_size(),
+            clock: scan.clock,
             present,
             excepted_by,
             parts: scan.parts,
@@ -87,6 +90,7 @@ impl ChangeWatcher {
     pub fn level_without(&self, excepted: &[InstanceId]) -> Level {
         Level {
             room: self.source.room,
+            clock: self.clock.clone(),
             ..LevelPart::join(&self.parts, self.cell_size, excepted)
         }
     }
@@ -135,11 +139,11 @@ impl ChangeWatcher {
         let mut has_changed = false;
         for (id, old) in self.parts.iter().take(due).skip(first) {
             let node = Gd::try_from_instance_id(*id).ok();
-            let part = node
-                .map(|node| LevelPart::read(&node, &self.source))
-                .unwrap_or_default();
-            motion.observe(*id, old, &part);
-            has_changed |= motion.unless_moving(*id, part) != *old;
+            let part = node.map(|node| {
+                let part = LevelPart::read(&node, &self.source);
+                motion.judge(&node, part, Some(old), &self.source)
+            });
+            has_changed |= !motion.postpones_bake() && part.unwrap_or_default() != *old;
         }
         has_changed
     }

@@ -6,6 +6,7 @@ mod observing;
 mod outlook;
 mod riding;
 mod steering;
+mod timing;
 
 use crate::geometry::{Span, Vec2};
 use crate::graph::{Graph, LinkId, NavLocation};
@@ -17,6 +18,7 @@ use crate::traversal::walk::segment::WalkSegment;
 use crate::traversal::{LinkKind, Maneuver};
 
 use super::tick::Tick;
+use timing::Timing;
 
 /// Something that the follower needs its agent to decide about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,6 +72,7 @@ pub struct PathFollower {
     is_waiting: bool,
     /// Seconds until it may dash again.
     dash_cooldown: f64,
+    timing: Timing,
 }
 
 #[derive(Debug, Default)]
@@ -90,7 +93,8 @@ enum Phase {
 
 impl PathFollower {
     pub fn route(&self) -> Option<&Route> {
-        self.plan.as_ref().map(|(route, _)| route)
+        let plan = self.plan.as_ref().filter(|_| !self.timing.is_abandoned());
+        plan.map(|(route, _)| route)
     }
 
     /// `goal` is asked for only on a deck between stops, where a route can start to nowhere else.
@@ -103,6 +107,8 @@ impl PathFollower {
     ) -> Origin {
         if let Phase::Aboard(rider) = &self.phase {
             return riding::origin(rider, graph, goal, tick);
+        } else if let Some(location) = self.location_on_deck(graph) {
+            return Origin::At(location);
         }
         let location = if matches!(self.phase, Phase::Climbing) {
             graph.location_on_ladder(body.feet)
@@ -113,6 +119,11 @@ impl PathFollower {
     }
 
     pub fn set_route(&mut self, route: Route, from: NavLocation) {
+        self.timing.clear();
+        if let Some(deck) = route.graph.deck(from.surface) {
+            self.timing.board(deck.id, from.x);
+            self.phase = Phase::Free;
+        }
         self.plan = Some((route, from));
         self.is_on_route = false;
     }
@@ -132,17 +143,23 @@ impl PathFollower {
             route.goal.x = x;
             self.is_on_route = false;
         }
+        self.note_moved_goal();
     }
 
-    /// An arc goes on to its landing, and a walk brakes.
+    /// An arc goes on to its landing, and a walk brakes. A crossing among movers goes on to its end.
     pub fn drop_route(&mut self) {
+        if self.timing.abandon() {
+            return;
+        }
+        self.timing.clear();
         self.plan = None;
         self.link = None;
     }
 
     /// Gives the body up to gravity at this velocity.
     pub fn release(&mut self, velocity: Vec2) {
-        self.drop_route();
+        self.break_off();
+        self.timing = Timing::default();
         self.phase = Phase::Free;
         self.is_link_low = false;
         self.velocity = velocity;
@@ -160,7 +177,7 @@ impl PathFollower {
 
     /// Jumps as high as it can, blind, for `x`.
     pub fn hop(&mut self, x: f64, tick: &Tick) {
-        self.drop_route();
+        self.break_off();
         self.velocity.y = tick
             .walker
             .gravity
@@ -190,6 +207,11 @@ impl PathFollower {
         matches!(self.phase, Phase::Free)
     }
 
+    /// Whether it stands with nothing to do for now.
+    pub fn is_at_ease(&self) -> bool {
+        matches!(self.phase, Phase::Free | Phase::Resting) || self.is_waiting
+    }
+
     /// Whether the body is on a planned arc.
     pub fn is_on_arc(&self) -> bool {
         self.maneuver().is_some_and(Maneuver::is_airborne)
@@ -206,6 +228,7 @@ impl PathFollower {
             Phase::OnLink(_, maneuver) => maneuver.state(),
             Phase::Climbing => Some(State::Climbing),
             Phase::Aboard(_) => Some(State::Riding),
+            Phase::Free if self.timing.is_aboard() => Some(State::Riding),
             Phase::Free | Phase::Walking(_) | Phase::Resting | Phase::Homing(_) => {
                 (self.is_waiting && self.plan.is_some()).then_some(State::Waiting)
             }
@@ -240,6 +263,7 @@ impl PathFollower {
             Phase::OnLink(_, maneuver) => (maneuver.heading(tick), f64::MIN_POSITIVE),
             Phase::Homing(x) => (x - body.feet.x, 0.5),
             Phase::Aboard(_) => (self.velocity.x, 1.0),
+            Phase::Free if self.timing.is_aboard() && self.plan.is_some() => (self.velocity.x, 1.0),
             Phase::Free | Phase::Resting | Phase::Climbing => (0.0, 1.0),
         };
         if amount.abs() < least {

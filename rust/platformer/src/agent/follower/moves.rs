@@ -64,6 +64,8 @@ impl PathFollower {
     /// Starts a dash along `segment` if that pays, and says whether it has.
     pub(super) fn begin_dash(&mut self, segment: &WalkSegment, body: &Body, tick: &Tick) -> bool {
         if tick.walker.abilities.can_dash()
+            && !self.timing.has_holds()
+            && body.carry.x == 0.0
             && self.dash_cooldown <= COOLED
             && let Some((route, at)) = &mut self.plan
             && let Some(dash) = GroundDash::along(segment, body, tick)

@@ -23,6 +23,9 @@ impl PathFollower {
     ) -> Option<Report> {
         self.last_body = Some(*body);
         self.cool_down(motion.duration, tick);
+        if let Some(report) = self.observe_hold(body, tick) {
+            return report;
+        }
         let moved = body.feet - before;
         match &mut self.phase {
             Phase::Walking(_) if self.is_waiting => return self.observe_wait(body, tick),
@@ -53,7 +56,7 @@ impl PathFollower {
         if body.on_floor && self.velocity.y >= 0.0 {
             (self.stall, self.wedged_for) = (StallDetector::default(), 0.0);
             self.is_link_low = false;
-            if self.settle_on_deck(body, tick) {
+            if self.settle_on_mover(body, tick) || self.settle_on_deck(body, tick) {
                 return None;
             }
             return matches!(self.phase, Phase::Homing(_))
@@ -117,7 +120,7 @@ impl PathFollower {
             return None;
         }
         self.velocity.x = 0.0;
-        self.drop_route();
+        self.break_off();
         link.map(Report::Missed)
     }
 
@@ -140,9 +143,13 @@ impl PathFollower {
         let x = body.feet.x;
         let (ending, remaining) = (segment.ending, segment.remaining(x));
         let is_there = remaining == 0.0 && body.on_floor;
-        let is_blocked = self
-            .stall
-            .is_walk_blocked(motion, moved - body.carry.x * tick.dt);
+        let is_swept_back = body.carry.x * remaining < 0.0 && moved * remaining <= 0.0;
+        let own = if is_swept_back {
+            0.0
+        } else {
+            moved - body.carry.x * tick.dt
+        };
+        let is_blocked = self.stall.is_walk_blocked(motion, own);
         let has_turned = ending == Ending::Turn && is_there;
         if has_turned || (ending == Ending::Halt && (is_there || is_blocked)) {
             self.phase = Phase::Free;

@@ -27,7 +27,31 @@ pub(super) fn origin(
     ) else {
         return Origin::OffGraph;
     };
-    let is_goal_here = goal().is_some_and(|goal| goal.surface == aboard.surface);
+    let goal = goal();
+    let is_goal_here = goal.is_some_and(|goal| goal.surface == aboard.surface);
+    // Where no dock leads to the goal, it may be able to leap off.
+    let by_leap = goal
+        .filter(|_| graph.has_decks() && !is_goal_here)
+        .and_then(|goal| {
+            let leads_there =
+                |from: &NavLocation| graph.components().leads(from.surface, goal.surface);
+            let docking = platform.docking.or_else(|| graph.next_docking(platform));
+            let docked = graph.location_docked(
+                &PlatformState {
+                    docking,
+                    ..*platform
+                },
+                rider.offset,
+            );
+            let feet = platform.top_center + Vec2::X * rider.offset;
+            let moment = graph
+                .moment()
+                .filter(|_| !docked.as_ref().is_some_and(leads_there))?;
+            graph.location_on_deck(feet, &moment).filter(leads_there)
+        });
+    if let Some(location) = by_leap {
+        return Origin::At(location);
+    }
     let location = is_goal_here
         .then_some(aboard)
         .or_else(|| graph.location_docked(platform, rider.offset));

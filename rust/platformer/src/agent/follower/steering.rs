@@ -43,6 +43,9 @@ impl PathFollower {
         stand_off: f64,
         tick: &Tick,
     ) -> (Motion, Option<LinkKind>) {
+        if let Some(timed) = self.keep_time(body, stand_off, tick) {
+            return timed;
+        }
         match self.phase {
             Phase::Climbing => return self.steer_on_ladder(body, stand_off, tick),
             Phase::Aboard(_) => return (self.steer_aboard(body, stand_off, tick), None),

@@ -1,8 +1,10 @@
 //! The walking agent on the kinematic motor.
 
+mod belts;
 mod crouching;
 mod fleeing;
 mod links;
+mod movers;
 mod moves;
 mod orders;
 mod queue;

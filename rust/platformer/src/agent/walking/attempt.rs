@@ -32,6 +32,7 @@ pub struct Attempt {
     /// A zone has opened or become cheaper, so there may be a better way than the route.
     pub is_outdated: bool,
     pursuit: Pursuit,
+    pub patience: super::caution::Patience,
 }
 
 /// What a route needs now that its target has moved.
@@ -47,6 +48,7 @@ impl Order<Attempt> {
         self.pass(tick.dt);
         let attempt = &mut self.attempt;
         attempt.since_plan += tick.dt;
+        attempt.recovery.filter.pace.0 = tick.speed_multiplier;
         let Some(graph) = tick.map.graph() else {
             return;
         };

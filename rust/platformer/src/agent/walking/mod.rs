@@ -1,6 +1,8 @@
 //! An agent that walks: it has its orders planned on a graph, and followed.
 
 mod attempt;
+mod belts;
+mod caution;
 mod escape;
 mod passing;
 mod pursuit;
@@ -48,6 +50,7 @@ pub struct Walking {
     linger_left: f64,
     setbacks: u32,
     zones: ZoneWatch,
+    caution: caution::Caution,
 }
 
 impl Locomotion for Walking {
@@ -141,10 +144,13 @@ impl WalkingAgent {
             order.watch(tick);
         }
         let steered = if self.is_suspended() {
+            self.locomotion.follower.lose_time();
             None
         } else {
-            self.leave_zone(body, tick)
-                .or_else(|| self.steer(body, tick))
+            (self.take_care(body, tick)).unwrap_or_else(|| {
+                self.leave_zone(body, tick)
+                    .or_else(|| self.steer(body, tick))
+            })
         };
         self.locomotion.is_coasting = steered.is_none() && self.locomotion.follower.is_free();
         let mut motion = steered.unwrap_or_else(|| {
@@ -152,6 +158,7 @@ impl WalkingAgent {
                 .follower
                 .coast(body, self.suspension.knockback_fade(tick.dt), tick)
         });
+        motion = self.hold_place(motion, body, tick);
         motion.crouches = motion.crouches
             || self.locomotion.follower.is_on_low_link()
             || tick.map.graph().is_some_and(|it| it.is_too_low_for(body));
@@ -191,6 +198,8 @@ impl WalkingAgent {
         let plain =
             if (outcome.is_none() || self.next_goal().is_some()) && (is_walking || keeps_walking) {
                 State::Walking
+            } else if outcome.is_none() && self.is_awaiting_mover() {
+                State::Waiting
             } else {
                 State::Idle
             };

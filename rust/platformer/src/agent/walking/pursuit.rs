@@ -91,9 +91,10 @@ impl Pursuit {
             .aim
             .and_then(|aim| aim.location)
             .is_none_or(|old| old.surface == location.surface);
-        let stands = tick
-            .platform(id)?
-            .holds(target.feet, graph.walker().footing(), tick.dt);
+        let stands = match tick.platform(id) {
+            Some(deck) => deck.holds(target.feet, graph.walker().footing(), tick.dt),
+            None => graph.deck_layers_at(target.feet) != 0,
+        };
         (stands || was_there).then_some(location)
     }
 

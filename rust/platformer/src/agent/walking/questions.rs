@@ -105,6 +105,7 @@ impl WalkingAgent {
     fn start(&self, graph: &Graph, platforms: &[PlatformState], feet: Vec2) -> Option<NavLocation> {
         let follower = &self.locomotion.follower;
         (follower.next_footing(graph, platforms, feet))
+            .or_else(|| follower.next_deck(graph))
             .or_else(|| footing(graph, follower.landing().unwrap_or(self.beyond_link(feet))))
     }
 }

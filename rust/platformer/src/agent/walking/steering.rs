@@ -63,9 +63,16 @@ impl WalkingAgent {
                 ) {
                     Origin::At(from) => {
                         order.attempt.stray_time = 0.0;
-                        match order.plan(graph, from, self.layers) {
+                        let planned = order.plan(graph, from, self.layers);
+                        let is_cut = !planned.as_ref().is_ok_and(|it| it.is_complete);
+                        let has_had_setbacks = order.attempt.recovery.setbacks() > 0;
+                        if is_cut && order.goal.point().is_some() && self.awaits_mover(graph, body)
+                        {
+                            return None;
+                        }
+                        match planned {
                             Ok(route) => {
-                                if !route.is_complete && order.attempt.recovery.setbacks() > 0 {
+                                if is_cut && has_had_setbacks {
                                     self.dead_end = Some(body.feet);
                                 }
                                 self.locomotion.follower.set_route(route, from);
@@ -77,6 +84,11 @@ impl WalkingAgent {
                         return self.locomotion.follower.ride_on(graph, tick);
                     }
                     Origin::Later => {}
+                    Origin::OffGraph
+                        if Self::is_on_loose(graph, body) && self.awaits_mover(graph, body) =>
+                    {
+                        return None;
+                    }
                     Origin::OffGraph => return self.stray(graph, body, tick),
                 }
             }
@@ -161,6 +173,11 @@ impl WalkingAgent {
     }
 
     pub(super) fn handle(&mut self, report: Report, body: &Body, tick: &Tick) -> Option<Outcome> {
+        if self.locomotion.follower.is_crossing() && self.locomotion.follower.route().is_none() {
+            // That was only its way to safety.
+            self.locomotion.follower.break_off();
+            return None;
+        }
         let order = self.order.as_mut()?;
         let walker = tick.walker;
         match report {
@@ -217,7 +234,7 @@ impl WalkingAgent {
 
     fn set_back(&mut self) -> Option<Outcome> {
         self.locomotion.setbacks += 1;
-        self.locomotion.follower.drop_route();
+        self.locomotion.follower.break_off();
         let recovery = &mut self.order.as_mut()?.attempt.recovery;
         recovery.count_setback();
         recovery.is_exhausted().then_some(Outcome::Stuck)

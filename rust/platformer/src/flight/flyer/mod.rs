@@ -3,6 +3,7 @@
 //! The caller repeats three things: [`Flyer::step`], moving the body, and [`Flyer::observe`]. Then
 //! it takes the events.
 
+mod caution;
 mod steering;
 mod zones;
 
@@ -68,6 +69,7 @@ pub struct Flying {
     /// The feet after the last move, to tell whether the game has moved them since.
     left_at: Option<Vec2>,
     linger_left: f64,
+    caution: caution::Caution,
     zones: zones::ZoneWatch,
 }
 
@@ -238,8 +240,10 @@ impl Flyer {
         let steered = if self.is_suspended() {
             None
         } else {
-            self.leave_zone(feet, tick)
-                .or_else(|| self.steer(feet, tick))
+            let steered = self
+                .leave_zone(feet, tick)
+                .or_else(|| self.steer(feet, tick));
+            self.take_care(feet, steered, tick)
         };
         if steered.is_some()
             && self.locomotion.velocity.x.abs() > 0.2 * self.locomotion.velocity.length()
@@ -330,6 +334,7 @@ impl Tick<'_> {
             air: self.air?.clone(),
             links: self.links.cloned().unwrap_or_default(),
             speed: self.top_speed(),
+            acceleration: self.acceleration(),
         })
     }
 

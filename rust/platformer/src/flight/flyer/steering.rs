@@ -3,7 +3,6 @@
 use crate::agent::order::{Goal, REPATH_INTERVAL};
 use crate::agent::{Outcome, warp};
 use crate::flight::attempt::Plan;
-use crate::flight::waypoints::Handling;
 use crate::geometry::Vec2;
 
 use super::{Flyer, Tick};
@@ -54,6 +53,7 @@ impl Flyer {
                     && order.attempt.onward.is_none()
                     && self.locomotion.waypoints.is_on_last_leg()
                     && air.has_clear_line(feet, *aim)
+                    && tick.is_out_of_traffic(air, [feet, *aim])
                     && air.body.zones.tolls().along(&[feet, *aim]) == 0.0
             });
             if let Some(end) = in_sight {
@@ -66,6 +66,7 @@ impl Flyer {
         if is_due && self.ticket.is_served() {
             let points = &mut self.locomotion.waypoints.points;
             order.attempt.onward = None;
+            self.locomotion.caution.detour = None;
             let is_complete = if let Goal::Flee { distance } = order.goal {
                 *points = air.escape(feet, aim, distance);
                 true
@@ -77,7 +78,10 @@ impl Flyer {
                 order.attempt.onward = first.passage.map(|it| (it, legs));
                 true
             } else {
-                air.find_path(feet, aim, accept_partial, points)
+                let (is_complete, detour) =
+                    air.find_way([feet, aim], accept_partial, tick.planned_handling(), points);
+                self.locomotion.caution.detour = detour;
+                is_complete
             };
             if self.locomotion.waypoints.points.is_empty() {
                 let outcome = Outcome::failure(order.attempt.recovery.has_had_setbacks());
@@ -107,16 +111,12 @@ impl Flyer {
         } else if feet.distance(aim) <= stand_off && air.has_clear_line(feet, aim) {
             return None;
         }
-        let handling = Handling {
-            speed: tick.top_speed() * tick.speed_multiplier,
-            acceleration: tick.acceleration(),
-            dt: tick.dt,
-        };
+        let air = self.locomotion.caution.detour.as_ref().unwrap_or(air);
         Some((self.locomotion.waypoints).steer(
             feet,
             &mut self.locomotion.velocity,
             stand_off,
-            handling,
+            tick.handling(),
             &air.body,
         ))
     }

@@ -129,7 +129,12 @@ pub fn add<'a>(
         let drops = drops::onto(index, line(stop), around, walker);
         let mut deck = None;
         for (from, mut link) in drops {
-            if link.duration(walker) + walker.crossing_time(0.0, 1.0) <= dwell {
+            let body = walker.outline.bounds().plus(Aabb::at(link.start));
+            let can_wait = !terrain
+                .movers()
+                .iter()
+                .any(|it| it.ever_touches(body, walker.spec().mask));
+            if can_wait && link.duration(walker) + walker.crossing_time(0.0, 1.0) <= dwell {
                 link.to = *deck.get_or_insert_with(|| overlay.add(line(stop), kind));
                 link.cost += wait;
                 overlay.links.push((from, link));
@@ -187,13 +192,24 @@ impl Site<'_> {
         let tracks = terrain
             .tracks_in(area)
             .filter(|(platform, _)| *platform != self.index);
+        let sweeps: Vec<Convex> = (terrain.movers().iter())
+            .filter(|it| {
+                it.is_near(area, walker.spec().mask)
+                    && terrain
+                        .platforms()
+                        .iter()
+                        .all(|platform| platform.id != it.node)
+            })
+            .filter_map(|it| Convex::hull(it.sweep.corners()))
+            .collect();
         let Some(way) = Convex::hull([Vec2::ZERO, from - to]) else {
             return Vec::new();
         };
         let sweep = walker.outline.reflected().plus(&way);
         (pieces
             .map(|piece| &piece.shape)
-            .chain(tracks.map(|(_, track)| track)))
+            .chain(tracks.map(|(_, track)| track))
+            .chain(&sweeps))
         .filter_map(|shape| {
             shape
                 .plus(&sweep)
@@ -218,7 +234,16 @@ impl Site<'_> {
         } = *self;
         let top = platform.stops[stop];
         let edge = top.x + side * platform.width / 2.0;
-        let clear = edge + side * (walker.size().x / 2.0 + 2.0 * ROOM);
+        let beside = |x: f64| x + side * (walker.size().x / 2.0 + 2.0 * ROOM);
+        // The floor goes on under the track of a platform whose cycle is known, but is no place to wait.
+        let heights = Span::new(top.y - walker.size().y - 2.0 * ROOM, top.y - ROOM);
+        let overhead = (platform.tracks().filter(|_| terrain.is_learned(platform)))
+            .filter_map(|it| it.x_extent(heights))
+            .filter(|it| it.overlaps(Span::between(top.x, beside(edge))));
+        let clear = beside(overhead.fold(Span::at(edge), Span::union).end(side));
+        if (clear - beside(edge)).abs() > WAITING_REACH * walker.cell {
+            return None;
+        }
         let reach = Span::between(edge, clear + side * WAITING_REACH * walker.cell);
         let area = Aabb::new(reach, Span::at(top.y).grown(terrain.dock_rise()));
         let (surface, ledge) = (around.surfaces(area))

@@ -7,6 +7,7 @@ use crate::graph::NavLocation;
 use crate::margins;
 use crate::motor::{Body, Motion, StepContext, way_left};
 use crate::plan::Route;
+use crate::traversal::belt::Stride;
 use crate::walker::Walker;
 
 /// The share of its footing by which a body may be under the ground and still be held by it. One that
@@ -136,15 +137,17 @@ impl WalkSegment {
         off.x <= walker.footing() && off.y <= walker.footing() + walker.max_lip + walker.stride()
     }
 
-    /// `velocity` is the last tick's, and becomes this one's.
+    /// `velocity` is the last tick's, over the ground, and becomes this one's.
     pub fn step(&self, body: &Body, velocity: &mut Vec2, context: &StepContext) -> Motion {
         let StepContext { dt, walker, .. } = *context;
         let x = body.feet.x + body.carry.x * dt;
-        let remaining = self.remaining(x);
+        let drift = body.carry.x;
+        let remaining = self.remaining(body.feet.x);
         let crouches = self.is_low_ahead(x, context);
         let is_crouched = crouches || body.is_crouched;
         let mut top_speed = walker.in_stance(is_crouched).speed * context.speed_multiplier;
-        if is_crouched {
+        let own_speed = top_speed;
+        if is_crouched && drift == 0.0 {
             velocity.x = Span::at(0.0).grown(top_speed).clamp(velocity.x);
         }
         // Steering in the air is instant, so only a stop on the ground needs braking.
@@ -152,14 +155,23 @@ impl WalkSegment {
             self.stop.end(remaining)
         } else {
             top_speed = top_speed.min((2.0 * walker.acceleration * remaining.abs()).sqrt());
-            x + remaining
+            body.feet.x + remaining
         };
         let change = walker.acceleration * dt;
         let speed = Span::at(velocity.x)
             .grown(change)
             .clamp(top_speed.copysign(remaining));
         let mut to = x + speed * dt;
-        if speed * remaining >= 0.0 {
+        if drift != 0.0 {
+            let stride = Stride {
+                drift,
+                top_speed: own_speed,
+                remaining,
+                furthest: furthest - body.feet.x,
+                brakes: self.ending != Ending::TakeOff,
+            };
+            to = body.feet.x + stride.speed(velocity.x, context) * dt;
+        } else if speed * remaining >= 0.0 {
             to = Span::between(x, furthest).clamp(to);
         } else {
             // Still drifting the wrong way, which must not take it over an edge.
@@ -176,7 +188,7 @@ impl WalkSegment {
         } else {
             0.0
         };
-        *velocity = Vec2::new(motion.velocity.x, fall);
+        *velocity = Vec2::new(motion.velocity.x + drift, fall);
         Motion {
             crouches,
             velocity: motion.velocity + Vec2::Y * fall,

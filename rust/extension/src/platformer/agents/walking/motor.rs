@@ -101,10 +101,13 @@ impl BodyMotor {
         delta: f64,
     ) {
         self.deck_layers = 0;
-        let Some(graph) = graph.filter(|_| !platforms.is_empty()) else {
+        let has_any =
+            |graph: &&Graph| !platforms.is_empty() || !graph.terrain().movers().is_empty();
+        let Some(graph) = graph.filter(has_any) else {
             return;
         };
         let feet = to_core(self.node.get_global_position()) + feet;
+        self.deck_layers = graph.deck_layers_at(feet);
         for deck in platforms {
             let reach = (graph.walker().size() + Vec2::X * deck.width) / 2.0
                 + deck.velocity.abs() * 2.0 * delta;
