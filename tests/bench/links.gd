@@ -14,6 +14,7 @@ func run() -> void:
 		var full := time(graph.bake)
 		var ends := range(PAIRS).map(func(_index): return [spot_on(cells), spot_on(cells)])
 		var plain := _time_paths(graph, ends)
+		_time_questions(graph, layer, full)
 		var links := []
 		for count: int in [2, 50]:
 			while links.size() < count:
@@ -32,6 +33,20 @@ func run() -> void:
 		note("bakes meanwhile: %d" % bakes.size())
 		for node: Node in links + [graph, layer]:
 			node.free()
+
+
+func _time_questions(graph: NavGraph2D, layer: TileMapLayer, bake: float) -> void:
+	var from := spot_on(layer.get_used_cells())
+	var island := Levels.block(Levels.cells(20, -3))
+	add_child(island)
+	graph.bake()
+	var figures := [
+		time(graph.get_reach.bind(from)), time(graph.explain.bind(from, Levels.feet(20, -4))), bake
+	]
+	note("get_reach takes %.1f ms and explain %.0f ms, where a bake takes %.0f ms" % figures)
+	note(graph.explain(from, Levels.feet(20, -4)))
+	island.free()
+	graph.bake()
 
 
 func _add_link(from: Vector2, to: Vector2) -> NavLink2D:

@@ -25,6 +25,18 @@ func test_a_handle_follows_the_mouse_on_a_turned_and_scaled_node() -> void:
 	check_near(link.to_global(link.end), handle + Vector2(40, -30), 0.01)
 
 
+func test_a_spring_is_resized_and_aimed() -> void:
+	var spring := await _select(NavSpring2D.new(), Vector2(40, 44))
+	await drag([Vector2(48, 48), Vector2(56, 20)])
+	check_eq(spring.size, Vector2(32, 1))
+	spring.rotation = 1.0
+	await drag([Vector2(40, -18.5), Vector2(50, -28.5)])
+	check_near(spring.launch_velocity, Vector2(80, -580), 0.01)
+	await undo()
+	await undo()
+	check_eq([spring.size, spring.launch_velocity], [Vector2(16, 8), Vector2(0, -500)])
+
+
 func _select(node: Node2D, at: Vector2) -> Node2D:
 	node.position = at
 	await edit_level(CHASM, [named(node, "Subject")])

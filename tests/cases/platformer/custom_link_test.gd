@@ -159,6 +159,18 @@ func test_a_closed_zone_counts_only_at_an_end() -> void:
 	check("opening the NavZone2D at (376, 160)" in graph.explain(at(14), at(28)))
 
 
+func test_a_link_may_end_where_a_walker_must_crouch() -> void:
+	_build()
+	fill(Rect2i(21, ROW - 1, 5, 1), "#")
+	var walker := Walker.new("box", Vector2(12, 28), profile({crouch_height = 0.8}))
+	spawn(at(14), walker)
+	for goal in [at(28), at(14)]:
+		await check_trip(walker, goal)
+	check(
+		walker.highest_rise() < 1.0 and Array(walker.trail).all(func(it): return it.y < at(0).y + 1)
+	)
+
+
 func test_chasers_go_through_a_teleporter() -> void:
 	_build()
 	spawn_player(at(28))

@@ -11,6 +11,9 @@ use crate::support::node_ref::NodeRef;
 
 const COLOR: Color = Color::from_rgb(0.55, 0.9, 1.0);
 
+/// Seconds. The handle of a velocity is as far off as it goes in this time.
+const VELOCITY_TIME: f32 = 0.125;
+
 /// One property that has a handle.
 struct Handle {
     class: &'static str,
@@ -19,17 +22,43 @@ struct Handle {
     letter: &'static str,
     /// Of the step in the history.
     action: &'static str,
-    /// From the property's value to the handle's offset from the node.
-    scale: f32,
+    meaning: Meaning,
 }
 
-static HANDLES: [Handle; 1] = [Handle {
-    class: "NavLink2D",
-    property: "end",
-    letter: "E",
-    action: "Move Link End",
-    scale: 1.0,
-}];
+/// What a vector stands for, and so where its handle is.
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
+    /// In the node's coordinates.
+    Point,
+    /// Of a rectangle about the node. The handle is at a corner.
+    Size,
+    /// In global coordinates, however the node is turned.
+    Velocity,
+}
+
+static HANDLES: [Handle; 3] = [
+    Handle {
+        class: "NavLink2D",
+        property: "end",
+        letter: "E",
+        action: "Move Link End",
+        meaning: Meaning::Point,
+    },
+    Handle {
+        class: "NavSpring2D",
+        property: "size",
+        letter: "S",
+        action: "Resize Spring",
+        meaning: Meaning::Size,
+    },
+    Handle {
+        class: "NavSpring2D",
+        property: "launch_velocity",
+        letter: "V",
+        action: "Aim Spring",
+        meaning: Meaning::Velocity,
+    },
+];
 
 /// The nodes that have handles, and the drag in progress.
 #[derive(Default)]
@@ -64,8 +93,12 @@ impl Handles {
             let is_faulty = !editor_warnings::about(node.instance_id()).is_empty();
             let color = if is_faulty { BAD } else { COLOR };
             for (handle, at) in handles_of(&node) {
-                canvas.dashes(to_core(node.get_global_position()), at, color);
-                canvas.handle(at, handle.letter, color, selected.as_ref() == Some(&node));
+                handle.draw_shape(&node, color, canvas);
+                let is_selected = selected.as_ref() == Some(&node);
+                // A disc would hide a small rectangle.
+                if is_selected || handle.meaning != Meaning::Size {
+                    canvas.handle(at, handle.letter, color, is_selected);
+                }
             }
         }
     }
@@ -109,8 +142,36 @@ impl Handle {
 
     /// From the property's value to the handle's place in the scene.
     fn transform(&self, node: &Gd<Node2D>) -> Transform2D {
-        node.get_global_transform()
-            .scaled_local(Vector2::splat(self.scale))
+        let global = node.get_global_transform();
+        let (frame, scale) = match self.meaning {
+            Meaning::Point => (global, 1.0),
+            Meaning::Size => (global, 0.5),
+            Meaning::Velocity => (
+                Transform2D::IDENTITY.translated(global.origin),
+                VELOCITY_TIME,
+            ),
+        };
+        frame.scaled_local(Vector2::splat(scale))
+    }
+
+    /// What the property stands for, up to the handle.
+    fn draw_shape(&self, node: &Gd<Node2D>, color: Color, canvas: &mut Canvas) {
+        let at = |x: f32, y: f32| {
+            to_core(self.transform(node) * (self.value(node) * Vector2::new(x, y)))
+        };
+        match self.meaning {
+            Meaning::Point | Meaning::Velocity => canvas.dashes(at(0.0, 0.0), at(1.0, 1.0), color),
+            Meaning::Size => canvas.line(
+                &[
+                    at(1.0, 1.0),
+                    at(-1.0, 1.0),
+                    at(-1.0, -1.0),
+                    at(1.0, -1.0),
+                    at(1.0, 1.0),
+                ],
+                color,
+            ),
+        }
     }
 }
 
@@ -129,7 +190,12 @@ impl Drag {
 
     fn value_for(&self, node: &Gd<Node2D>, pointer: &Pointer) -> Vector2 {
         let to_value = self.handle.transform(node).affine_inverse();
-        self.before + to_value.basis_xform(to_engine(pointer.shift_from(self.grip)))
+        let value = self.before + to_value.basis_xform(to_engine(pointer.shift_from(self.grip)));
+        if self.handle.meaning == Meaning::Size {
+            value.coord_max(Vector2::ONE)
+        } else {
+            value
+        }
     }
 }
 

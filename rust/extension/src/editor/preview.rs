@@ -14,7 +14,7 @@ use super::preview_graph::PreviewGraph;
 use crate::platformer::graph::NavGraph2D;
 
 /// While only these are selected the preview stays, since editing them is what changes it.
-const RELATED: [&str; 7] = [
+const RELATED: [&str; 8] = [
     "TileMapLayer",
     "TileMap",
     "CollisionObject2D",
@@ -22,6 +22,7 @@ const RELATED: [&str; 7] = [
     "CollisionPolygon2D",
     "NavAgent2D",
     "NavLink2D",
+    "NavSpring2D",
 ];
 /// Cells between a probe and the floor when it is first put down.
 const PROBE_HEIGHT: f64 = 0.75;

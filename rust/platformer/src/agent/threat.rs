@@ -1,6 +1,7 @@
 //! What an agent that flees asks of a refuge, and of the way there.
 
 use crate::geometry::{Vec2, polyline};
+use crate::limits;
 
 /// Cells beyond the distance asked for at which it starts to flee, and to which it then goes.
 const ALARM: f64 = 0.5;
@@ -26,7 +27,10 @@ pub(crate) struct Threat {
 impl Threat {
     /// `None` if a body at `feet` is far enough from `point`.
     pub fn new(point: Vec2, distance: f64, feet: Vec2, cell: f64) -> Option<Self> {
-        let now = point.distance(feet);
+        let (now, distance) = (
+            point.distance(feet),
+            distance.min(limits::MAX_FLEE_DISTANCE * cell),
+        );
         (now < distance + ALARM * cell).then_some(Self {
             point,
             now,

@@ -108,6 +108,11 @@ impl Path {
             legs.map(|(leg, _)| length(leg[1] - leg[0]) / speed).sum()
         };
         let scaled = seconds_of(LinkKind::Walk, |way| way.x.abs(), walker.speed)
+            + seconds_of(
+                LinkKind::Crouch,
+                |way| way.x.abs(),
+                walker.in_stance(true).speed,
+            )
             + seconds_of(LinkKind::Climb, Vec2::length, walker.climb_speed);
         self.duration - scaled + scaled / speed_multiplier.max(f64::MIN_POSITIVE)
     }

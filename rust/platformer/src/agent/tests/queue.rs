@@ -1,6 +1,8 @@
+use proptest::prelude::*;
+
 use crate::agent::{Event, Outcome};
 use crate::motor::State;
-use crate::testing::{Simulation, feet, simulate};
+use crate::testing::{self, Simulation, feet, simulate};
 
 const LEVEL: &[&str] = &[
     "",
@@ -73,4 +75,30 @@ fn only_an_order_with_another_goal_is_a_replacement() {
     assert!(agent.take_replacement());
     agent.queue_move(feet(2, 0));
     assert!(agent.take_replacement() && !agent.has_target());
+}
+
+proptest! {
+    #![proptest_config(testing::seeded(24))]
+
+    #[test]
+    fn every_waypoint_of_a_random_tour_is_touched(
+        level in testing::any_furnished_level(),
+        spec in testing::any_walker(),
+        points in prop::collection::vec(testing::any_point(), 16),
+    ) {
+        let graph = testing::bake(&level, spec);
+        let mut stops: Vec<_> = points.iter().filter_map(|it| graph.floor_for(*it)).collect();
+        stops.dedup_by(|next, kept| !graph.components().leads(kept.surface, next.surface));
+        let stops: Vec<_> = stops.into_iter().map(|it| graph.position(it)).collect();
+        prop_assume!(stops.len() > 2);
+        let mut simulation = Simulation::new(&graph, stops[0]);
+        for stop in &stops[1..] {
+            simulation.agent.queue_move(*stop);
+        }
+        for (stop, left) in stops[1..].iter().zip((0..stops.len() - 1).rev()) {
+            prop_assert!(simulation.run_until(120.0, |it| it.agent.goals().count() == left));
+            prop_assert!(simulation.feet().distance(*stop) < 2.0 * graph.walker().stride() + 1.0, "at {} for {stop}", simulation.feet());
+        }
+        prop_assert_eq!((simulation.outcomes(), simulation.agent.setbacks()), (vec![Outcome::Arrived], 0));
+    }
 }
