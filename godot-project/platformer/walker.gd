@@ -13,6 +13,11 @@ const ANIMATIONS: Dictionary[int, StringName] = {
 	NavAgent2D.STATE_WAITING: &"wait",
 	NavAgent2D.STATE_RIDING: &"ride",
 	NavAgent2D.STATE_SUSPENDED: &"stunned",
+	NavAgent2D.STATE_WALL_SLIDING: &"climb",
+	NavAgent2D.STATE_DASHING: &"ride",
+	NavAgent2D.STATE_HANGING: &"climb",
+	NavAgent2D.STATE_CROUCHING: &"walk",
+	NavAgent2D.STATE_ON_LINK: &"jump",
 }
 
 @onready var agent: NavAgent2D = $NavAgent2D
@@ -21,6 +26,7 @@ const ANIMATIONS: Dictionary[int, StringName] = {
 
 func _on_agent_state_changed(state: int) -> void:
 	sprite.play(ANIMATIONS[state])
+	sprite.scale.y = 0.55 if state == NavAgent2D.STATE_CROUCHING else 1.0
 
 
 func _on_agent_facing_changed(direction: int) -> void:
