@@ -10,11 +10,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::geometry::{Vec2, polyline};
-use crate::graph::Graph;
+use crate::graph::{Graph, NavLocation};
 use crate::plan::timed::Traffic;
 use crate::plan::{GroundReach, Path, QueryFilter, Route};
 use crate::terrain::{NoFloor, PlatformState};
-use crate::{CustomLink, NavigationLayers, Workers};
+use crate::{CustomLink, LinkKind, NavigationLayers, Workers};
 
 use changes::Change;
 use trial::{Trial, Trials};
@@ -93,7 +93,7 @@ impl Question {
                 lines: vec![end, reason.into()],
             });
         };
-        let place = self.last_reached(&graph, &best.path);
+        let place = self.last_reached(&graph, &best.path).unwrap_or(self.from);
         let mut lines = vec![
             format!("The way ends at {}.", At(place)),
             format!(
@@ -148,19 +148,23 @@ impl Question {
         })
     }
 
-    /// The last place on `path` that the walker can get to as things are.
-    fn last_reached(&self, graph: &Arc<Graph>, path: &Path) -> Vec2 {
-        let reach = (graph.locate(self.from))
-            .map(|from| GroundReach::new(graph, from, self.layers, f64::INFINITY));
-        let is_reached = |feet: &Vec2| {
+    /// The last place on `path`, or on the floor under its next arc, that the walker can get to as
+    /// things are.
+    fn last_reached(&self, graph: &Arc<Graph>, path: &Path) -> Option<Vec2> {
+        let reach = GroundReach::new(graph, graph.locate(self.from)?, self.layers, f64::INFINITY);
+        let is_reached = |it: &NavLocation| reach.seconds_at(*it).is_some();
+        let points: Vec<Vec2> = along(path, graph.walker().cell / 4.0).collect();
+        let (index, last) = points.iter().enumerate().rev().find_map(|(index, feet)| {
             let location = graph
                 .location_under(*feet)
                 .or_else(|| graph.location_on_ladder(*feet));
-            (reach.as_ref().zip(location)).is_some_and(|(reach, it)| reach.seconds_at(it).is_some())
-        };
-        along(path, graph.walker().cell / 4.0)
-            .rfind(is_reached)
-            .unwrap_or(self.from)
+            Some((index, location.filter(is_reached)?))
+        })?;
+        let floor = polyline::span(graph.line(last.surface));
+        let below = (points[index..].iter())
+            .take_while(|it| floor.contains(it.x) && !graph.is_ladder(last.surface))
+            .map(|it| NavLocation { x: it.x, ..last });
+        Some(graph.position(below.take_while(is_reached).last().unwrap_or(last)))
     }
 }
 
@@ -203,10 +207,10 @@ impl<'a> Remedy<'a> {
 }
 
 /// Points on `path` at most `spacing` pixels apart. A custom link has only its ends.
-fn along(path: &Path, spacing: f64) -> impl DoubleEndedIterator<Item = Vec2> {
-    let legs: Vec<_> = polyline::segments(&path.points).zip(&path.kinds).collect();
-    let points = legs.into_iter().flat_map(move |((a, b), kind)| {
-        let count = if *kind == crate::LinkKind::Custom {
+fn along(path: &Path, spacing: f64) -> impl Iterator<Item = Vec2> {
+    let legs = polyline::segments(&path.points).zip(&path.kinds);
+    let points = legs.flat_map(move |((a, b), kind)| {
+        let count = if *kind == LinkKind::Custom {
             1
         } else {
             (a.distance(b) / spacing).ceil() as u32

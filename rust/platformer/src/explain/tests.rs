@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use crate::geometry::Vec2;
+use crate::terrain::ZoneRules;
 use crate::testing::{self, feet};
 use crate::{NavigationLayers, Profile, Workers};
 
@@ -138,4 +139,62 @@ fn a_goal_that_no_change_helps_with_says_why() {
             .to_string();
         assert!(text.contains(reason), "{text}");
     }
+}
+
+#[test]
+fn each_move_is_named_where_it_is_what_lacks() {
+    let text = |rows: &[&str], profile, from, to| {
+        answer(&question(rows, profile, from, to))
+            .unwrap()
+            .to_string()
+    };
+    let low_cliff = text(&cliff(4), Profile::DEFAULT, feet(1, 3), feet(12, -1));
+    assert!(low_cliff.contains("ledge_grab on"), "{low_cliff}");
+
+    let high_cliff = question(&cliff(6), Profile::DEFAULT, feet(1, 5), feet(12, -1));
+    assert_smallest(&high_cliff, &["air_jumps 1 instead of 0"], feet(8, 5));
+
+    let mut rows = vec!["      #   #####"; 30];
+    rows.extend(["          #####", "          #####", "###############"]);
+    let shaft = question(&rows, Profile::DEFAULT, feet(1, 31), feet(12, -1));
+    assert_smallest(&shaft, &["wall_jump_height 3.25 instead of 0"], feet(8, 31));
+
+    let rows = [
+        "####################",
+        "#                  #",
+        "#####      #########",
+    ];
+    let low_gap = question(&rows, Profile::DEFAULT, feet(1, 1), feet(15, 1));
+    assert_smallest(&low_gap, &["a dash: dash_distance"], feet(4, 1));
+
+    let rows = [
+        "####################",
+        "#         ###      #",
+        "#                  #",
+        "####################",
+    ];
+    let tall = Profile {
+        height: 1.8,
+        ..Profile::DEFAULT
+    };
+    let tunnel = text(&rows, tall, feet(2, 2), feet(16, 2));
+    assert!(
+        tunnel.contains("crouch_height 0.95 instead of 0"),
+        "{tunnel}"
+    );
+}
+
+#[test]
+fn a_closed_zone_is_named_and_one_that_is_open_is_not() {
+    let mut level = testing::drawn(&["", "####################"]);
+    level.zones = vec![testing::zone(4, -9, 1, 10), testing::zone(10, -9, 1, 10)];
+    level.zones[1].rules.set(ZoneRules {
+        cost_scale: 1.0,
+        layers: 2,
+    });
+    let mut question = question(&[], Profile::DEFAULT, feet(1, 0), feet(18, 0));
+    question.graph = testing::bake(&level, testing::spec(Profile::DEFAULT));
+    assert_smallest(&question, &["NavZone2D at (15"], feet(9, 0));
+    question.layers = NavigationLayers(3);
+    assert_eq!(answer(&question), None);
 }

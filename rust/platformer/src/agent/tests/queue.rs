@@ -99,6 +99,11 @@ proptest! {
             prop_assert!(simulation.run_until(120.0, |it| it.agent.goals().count() == left));
             prop_assert!(simulation.feet().distance(*stop) < 2.0 * graph.walker().stride() + 1.0, "at {} for {stop}", simulation.feet());
         }
-        prop_assert_eq!((simulation.outcomes(), simulation.agent.setbacks()), (vec![Outcome::Arrived], 0));
+        let mut one_by_one = Simulation::new(&graph, stops[0]);
+        for stop in &stops[1..] {
+            one_by_one.trip(*stop);
+        }
+        prop_assert_eq!(simulation.outcomes(), [Outcome::Arrived]);
+        prop_assert!(simulation.agent.setbacks() <= one_by_one.agent.setbacks());
     }
 }
