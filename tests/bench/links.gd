@@ -44,7 +44,10 @@ func _time_questions(graph: NavGraph2D, layer: TileMapLayer, bake: float) -> voi
 		time(graph.get_reach.bind(from)), time(graph.explain.bind(from, Levels.feet(20, -4))), bake
 	]
 	note("get_reach takes %.1f ms and explain %.0f ms, where a bake takes %.0f ms" % figures)
-	note(graph.explain(from, Levels.feet(20, -4)))
+	island.position.x = -1000 * Levels.CELL
+	graph.bake()
+	var hopeless := time(graph.explain.bind(from, island.position + Vector2.UP * Levels.CELL))
+	note("explain takes %.0f ms where no change helps" % hopeless)
 	island.free()
 	graph.bake()
 

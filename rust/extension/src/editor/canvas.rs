@@ -1,7 +1,8 @@
 //! The 2D view: drawing over it at one size whatever the zoom, and the mouse in it.
 
 use godot::classes::{
-    Control, EditorInterface, InputEvent, InputEventKey, InputEventMouse, InputEventMouseButton,
+    Control, EditorInterface, Font, InputEvent, InputEventKey, InputEventMouse,
+    InputEventMouseButton,
 };
 use godot::global::{Key, MouseButton};
 use godot::prelude::*;
@@ -17,6 +18,7 @@ const INK: Color = Color::from_rgb(0.08, 0.09, 0.12);
 const HANDLE_RADIUS: f32 = 9.0;
 const GRAB_RADIUS: f32 = 12.0;
 const FONT_SIZE: f32 = 13.0;
+const NOTE_WIDTH: f32 = 440.0;
 
 /// Draws over the 2D view. It takes positions in the scene, and sizes in screen pixels.
 pub struct Canvas {
@@ -108,32 +110,45 @@ impl Canvas {
         self.text(at, text, color, true);
     }
 
-    /// Lines of text under the handle at `at`, kept within the view as far as they fit.
-    pub fn notes(&mut self, at: Vec2, lines: &[String], color: Color) {
-        let (at, spacing) = (self.on_screen(at), 1.5 * FONT_SIZE * self.scale);
-        let view = Rect2::new(Vector2::ZERO, self.control.get_size());
-        for (line, row) in lines.iter().zip(1u8..).filter(|_| view.contains_point(at)) {
-            // Wide enough for the average letter.
-            let half = 0.3 * FONT_SIZE * self.scale * line.len() as f32;
-            let x =
-                at.x.max(half)
-                    .min((view.size.x - half).max(view.size.x / 2.0));
-            self.text(
-                Vector2::new(x, at.y + spacing * (f32::from(row) + 0.2)),
-                line,
-                color,
-                true,
-            );
-        }
+    /// A paragraph under the handle at `at`, kept within the view if that is.
+    pub fn note(&mut self, at: Vec2, text: &str, color: Color) {
+        let (at, view) = (self.on_screen(at), self.control.get_size());
+        let is_in_view = Rect2::new(Vector2::ZERO, view).contains_point(at);
+        let Some(font) = self.font().filter(|_| is_in_view) else {
+            return;
+        };
+        let (font_size, width) = ((FONT_SIZE * self.scale) as i32, NOTE_WIDTH * self.scale);
+        let size = font
+            .get_multiline_string_size_ex(text)
+            .width(width)
+            .font_size(font_size)
+            .done();
+        let margin = 4.0 * self.scale;
+        let corner = at + Vector2::new(-size.x / 2.0, 2.0 * HANDLE_RADIUS * self.scale);
+        let corner = corner
+            .coord_min(view - size - Vector2::splat(margin))
+            .coord_max(Vector2::splat(margin))
+            .round();
+        self.control
+            .draw_rect(Rect2::new(corner, size).grow(margin), INK.with_alpha(0.85));
+        let baseline = corner + Vector2::DOWN * font.get_ascent_ex().font_size(font_size).done();
+        let string = self.control.draw_multiline_string_ex(&font, baseline, text);
+        string
+            .width(width)
+            .font_size(font_size)
+            .modulate(color)
+            .done();
+    }
+
+    fn font(&self) -> Option<Gd<Font>> {
+        self.control
+            .get_theme_font_ex("bold")
+            .theme_type("EditorFonts")
+            .done()
     }
 
     fn text(&mut self, center: Vector2, text: &str, color: Color, has_plate: bool) {
-        let font = self
-            .control
-            .get_theme_font_ex("bold")
-            .theme_type("EditorFonts")
-            .done();
-        let Some(font) = font else { return };
+        let Some(font) = self.font() else { return };
         let font_size = (FONT_SIZE * self.scale) as i32;
         let size = font.get_string_size_ex(text).font_size(font_size).done();
         let area = Rect2::new((center - size / 2.0).round(), size);

@@ -100,7 +100,10 @@ impl Preview {
         };
         let traps = (shown.traps > 0)
             .then(|| format!("\nWith no way back: {}", count(shown.traps, "surface")));
-        let reason = shown.explanation().map(|it| format!("\n{it}"));
+        let reason = shown.explainer.as_ref().map(|it| match &it.answer {
+            Some(answer) => format!("\n{answer}"),
+            None => "\nLooking for the reason…".into(),
+        });
         format!(
             "{}, {}\nReachable from A: {}{}\nA to B: {}{}",
             count(graph.surfaces().len(), "surface"),
@@ -148,7 +151,11 @@ impl Preview {
         }
         if let Some(explanation) = shown.explanation() {
             canvas.handle(explanation.place, "!", BAD, false);
-            canvas.notes(explanation.place, &explanation.lines, Color::WHITE);
+            canvas.note(
+                explanation.place,
+                &explanation.lines.join("\n"),
+                Color::WHITE,
+            );
         }
         canvas.handle(from, "A", Color::WHITE, self.is_selected());
         canvas.handle(to, "B", color, self.is_selected());

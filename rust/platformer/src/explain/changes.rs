@@ -262,6 +262,11 @@ impl Change {
         }
     }
 
+    /// Whether it turns on a move that is off.
+    pub fn is_move(&self) -> bool {
+        self.size(1) == SIZE_OF_MOVE
+    }
+
     pub fn size(&self, steps: u32) -> f64 {
         match &self.subject {
             Subject::Links | Subject::Zones => SIZE_OF_OPENING,

@@ -81,8 +81,12 @@ impl Question {
             .filter_map(|it| Remedy::least(vec![it], &trials))
             .collect();
         remedies.sort_by(|a, b| a.size().total_cmp(&b.size()));
-        if remedies.is_empty() {
-            remedies.extend(Remedy::least(changes.iter().collect(), &trials));
+        // Bakes with moves are by far the slowest, so it first tries to do without.
+        for with_moves in [false, true] {
+            if remedies.is_empty() {
+                let together = changes.iter().filter(|it| with_moves || !it.is_move());
+                remedies.extend(Remedy::least(together.collect(), &trials));
+            }
         }
         let Some((best, others)) = remedies.split_first() else {
             let place = path.points.last().copied().unwrap_or(self.from);

@@ -1,5 +1,7 @@
 //! How graphs and paths look with `debug_draw` on.
 
+use std::sync::Arc;
+
 use godot::prelude::*;
 use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::terrain::Kind;
@@ -22,9 +24,12 @@ const DIM_COLOR: Color = Color::from_rgb(0.62, 0.62, 0.68);
 
 impl NavGraph2D {
     pub(super) fn redraw(&mut self) {
+        // The cache keeps the graph of a profile for a while after an edit.
+        let in_use = (self.cache.handles()).filter(|it| Arc::strong_count(it) > 1);
         let graph = self
             .listed
             .iter()
+            .chain(in_use)
             .chain(self.cache.handles())
             .find_map(|handle| handle.graph());
         let is_shown = self.debug_draw && self.base().is_inside_tree();
@@ -168,6 +173,6 @@ fn color(kind: LinkKind) -> Color {
         LinkKind::Crouch => Color::from_rgb(0.75, 0.6, 0.35),
         LinkKind::Spring => Color::from_rgb(0.75, 1.0, 0.1),
         LinkKind::Ride => Color::from_rgb(0.65, 0.5, 1.0),
-        LinkKind::Custom => Color::WHITE,
+        LinkKind::Custom => Color::from_rgb(1.0, 0.7, 0.6),
     }
 }

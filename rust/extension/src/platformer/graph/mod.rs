@@ -154,8 +154,9 @@ pub struct NavGraph2D {
 
     #[export_group(name = "Debug")]
     /// Draws the surfaces in green, and the jumps in yellow, falls in blue and drops in pink with
-    /// their real arcs, ladders in orange, rides in violet, tunnels in brown, links in white, zones in
-    /// cyan and hazards in red. It shows the first of [member profiles], or else the first agent's graph.
+    /// their real arcs, ladders in orange, rides in violet, tunnels in brown, springs in lime, flights
+    /// with moves in white, links in peach, zones in cyan and hazards in red. It shows the first of
+    /// [member profiles], or else the first agent's graph.
     #[export]
     #[var(get = is_debug_draw_enabled, set)]
     debug_draw: bool,
