@@ -55,6 +55,9 @@ func _bare_level(scene_name: String) -> Node:
 	var level := SampleList.load_scene(scene_name).instantiate()
 	for body in level.find_children("*", "CharacterBody2D"):
 		body.free()
+	# An agent that is sent along a link into a closed zone would turn round and leave it.
+	for zone in level.find_children("*", "NavZone2D"):
+		zone.navigation_layers = 1
 	for node in level.find_children("*") + [level]:
 		node.set_script(null)
 	return level
