@@ -87,7 +87,7 @@ pub fn draw_graph_lit(graph: &Graph, is_lit: impl Fn(SurfaceId) -> bool, overlay
         surfaces.add(&outline(shape.points()), ZONE_COLOR);
     }
     if let Some(room) = graph.terrain().room() {
-        surfaces.add(&outline(&room.corners()), DIM_COLOR);
+        links.add(&outline(&room.corners()), DIM_COLOR);
     }
     for piece in graph.terrain().pieces() {
         if let Kind::Spring { velocity: [x, y] } = piece.kind {
