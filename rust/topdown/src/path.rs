@@ -65,7 +65,7 @@ impl Path {
         const LONGEST: f64 = 64.0;
         let is_clear = |from: Vec3, to: Vec3| {
             let (direction, length) = flat(to - from).normalize_and_length();
-            let side = with_height(direction.perp() * 0.7 * radius, 0.0);
+            let side = with_height(direction.perp() * 0.95 * radius, 0.0);
             let count = (length / STRIDE).ceil();
             let mut points = (1..count as usize).map(|it| from.lerp(to, it as f64 / count));
             length < LONGEST

@@ -12,6 +12,8 @@ const STUCK_SHARE: f64 = 0.15;
 pub struct Progress {
     /// Where the last move began, what it was, and how long it took.
     last: Option<(Vec2, Vec2, f64)>,
+    /// Where the move before that began.
+    earlier: Option<Vec2>,
     blocked_for: f64,
     elapsed: f64,
     wanted: f64,
@@ -33,6 +35,13 @@ impl Progress {
         let gained = (position - start)
             .dot(motion.normalize_or_zero())
             .clamp(-wanted, wanted);
+        // A 2D body slides along a wall at full speed, and so can swing to and fro for ever.
+        let is_back = |it: Vec2| it.distance(position) < wanted * STUCK_SHARE;
+        let gained = if self.earlier.replace(start).is_some_and(is_back) {
+            0.0
+        } else {
+            gained
+        };
         let is_blocked = gained <= wanted * BLOCKED_SHARE;
         self.blocked_for = if is_blocked {
             self.blocked_for + dt

@@ -161,3 +161,19 @@ fn a_path_that_leaves_out_the_start_keeps_its_first_point() {
     route.set(&Path::through(points.to_vec()), Vec3::ZERO, Vec3::ZERO);
     assert_eq!(route.ahead(), points);
 }
+
+#[test]
+fn swinging_to_and_fro_along_a_wall_is_being_stuck() {
+    let mut progress = Progress::default();
+    let is_stuck = |tick: i32| {
+        let position = Vec2::Y * 0.05 * f64::from(tick % 2 * 2 - 1);
+        let is_stuck = progress.is_stuck(position, 0.5);
+        progress.expect(
+            position,
+            (Vec2::X * 0.05 - position).normalize() * 0.1,
+            1.0 / 60.0,
+        );
+        is_stuck
+    };
+    assert!((0..40).any(is_stuck));
+}
