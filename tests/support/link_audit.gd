@@ -65,7 +65,7 @@ func _fly(test: Node, parent: Node, walker: Walker, trial: Dictionary) -> void:
 	await test.ticks(3)
 	var fault := _judge(walker, trial)
 	if fault:
-		faults.append("%s: %s, ended at %s" % [fault, trial, walker.position])
+		faults.append("%s: %s, ended at %s after %s" % [fault, trial, walker.position, walker.links])
 	walker.free()
 	flown += 1
 	_under_way -= 1
@@ -80,7 +80,7 @@ func _judge(walker: Walker, trial: Dictionary) -> String:
 	if trial.link.type == NavPath2D.LINK_CROUCH:
 		# A tunnel may have falls and drops in it, and end in one.
 		flights = flights.slice(0, 1)
-	if trial.link.has_moves and NavPath2D.LINK_CLIMB in flights:
+	if trial.link.has_moves and trial.link.link_count > 1:
 		flights.resize(1)
 	if flights != [trial.link.type] or SurefootProbe.get_setbacks(walker.agent) > 0:
 		return "not on the first try"

@@ -110,12 +110,13 @@ func test_an_asset_holds_the_moves() -> void:
 	graph.profiles = [profile(WALL)]
 	graph.bake()
 	var data := graph.bake_to_data()
-	empty_world()
+	graph.free()
 	var baked := SurefootProbe.get_chunks_baked()
-	build(CLIFF)
+	graph = NavGraph2D.new()
 	graph.profiles = [profile(WALL)]
 	graph.baked_data = data
-	check(graph.find_path(Levels.feet(1, 6), Levels.feet(6, 0)).is_complete())
+	world.add_child(graph)
+	check(graph.find_path(Levels.feet(1, 6), Levels.feet(6, 0), profile(WALL)).is_complete())
 	check_eq(SurefootProbe.get_chunks_baked(), baked)
 
 

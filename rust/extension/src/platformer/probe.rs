@@ -1,11 +1,22 @@
 //! A way in for the link audit, which must take links that no path would choose.
 
+use std::cell::RefCell;
+use std::sync::{Arc, Weak};
+
 use godot::prelude::*;
 use surefoot_platformer::geometry::{Aabb, Span};
 use surefoot_platformer::{Graph, LinkId, LinkKind, NavLocation, Route, SurfaceId};
 
 use super::agents::NavAgent2D;
 use crate::support::convert::{to_core, to_engine};
+
+/// A floor, and a run of links that leaves it.
+type Passage = (SurfaceId, Vec<LinkId>);
+
+thread_local! {
+    /// What `get_links` found last, since there can be thousands.
+    static LISTED: RefCell<(Weak<Graph>, Vec<Passage>)> = RefCell::default();
+}
 
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted)]
@@ -20,7 +31,7 @@ impl SurefootProbe {
         pages.map(|page| GString::from(&page)).collect()
     }
 
-    /// The ways in the agent's graph that leave the ground: flights, and whole climbs, rides and tunnels. Each
+    /// The ways in the agent's graph that leave the ground: arcs, and whole climbs, rides and tunnels. Each
     /// has an `id`, a `type`, and the feet at both ends of its take-off window in `from` and of its
     /// landing window in `to`. With `is_aboard` it ends on a deck, wherever that has gone by then.
     #[func]
@@ -33,7 +44,7 @@ impl SurefootProbe {
                 [span.lo, span.hi].map(|x| to_engine(graph.position(NavLocation { surface, x }))),
             )
         };
-        let describe = |((from, links), id): ((SurfaceId, Vec<LinkId>), i32)| {
+        let describe = |((from, links), id): (Passage, i32)| {
             let (takeoff, ..) = graph.link_windows(links[0]);
             let last = links[links.len() - 1];
             let (_, mut landing, to) = graph.link_windows(last);
@@ -48,10 +59,13 @@ impl SurefootProbe {
                 "from" => &ends(from, takeoff),
                 "to" => &ends(to, landing),
                 "has_moves" => links.iter().any(|link| graph.has_moves(*link)),
+                "link_count" => links.len() as i32,
                 "is_aboard" => graph.is_platform(to),
             }
         };
-        passages(&graph).zip(0..).map(describe).collect()
+        let ways: Vec<_> = passages(&graph).collect();
+        LISTED.set((Arc::downgrade(&graph), ways.clone()));
+        ways.into_iter().zip(0..).map(describe).collect()
     }
 
     /// Orders an agent that stands at `from` to take one of those ways, and then to walk to `to`.
@@ -59,7 +73,7 @@ impl SurefootProbe {
     fn take_link(mut agent: Gd<NavAgent2D>, id: i32, from: Vector2, to: Vector2) {
         let mut agent = agent.bind_mut();
         if let Some(graph) = agent.graph_now()
-            && let Some((surface, links)) = passages(&graph).nth(id as usize)
+            && let Some((surface, links)) = passage(&graph, id as usize)
             && let Some(route) = Route::across(&graph, &links, to_core(to).x)
         {
             let x = to_core(from).x;
@@ -88,9 +102,19 @@ impl SurefootProbe {
     }
 }
 
+fn passage(graph: &Arc<Graph>, id: usize) -> Option<Passage> {
+    LISTED.with_borrow(|(listed, ways)| {
+        if listed.as_ptr() == Arc::as_ptr(graph) {
+            ways.get(id).cloned()
+        } else {
+            passages(graph).nth(id)
+        }
+    })
+}
+
 /// Each floor, with each run of links that leaves it and ends on a floor or on board.
 /// Those that work only at some times have an audit of their own.
-fn passages(graph: &Graph) -> impl Iterator<Item = (SurfaceId, Vec<LinkId>)> {
+fn passages(graph: &Graph) -> impl Iterator<Item = Passage> {
     let floors = graph.surfaces().filter(|it| is_floor(graph, *it));
     floors.flat_map(move |floor| {
         let exits = graph.exits(floor);

@@ -16,6 +16,7 @@ use crate::{CustomLink, NavigationLayers};
 /// Raise it for any change that an older reader would misread, and keep reading the older ones.
 const VERSION: u32 = 2;
 
+/// All that a bake starts from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Snapshot {
@@ -33,6 +34,7 @@ pub struct Snapshot {
     links: Vec<CustomLink>,
 }
 
+/// Why a snapshot cannot be read or baked.
 #[derive(Debug, thiserror::Error)]
 pub enum SnapshotError {
     #[error("the snapshot is over {} MB. Export a smaller part of the level", limits::MAX_SNAPSHOT_SIZE >> 20)]

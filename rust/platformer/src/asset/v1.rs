@@ -10,14 +10,17 @@ use crate::geometry::{self, Convex, Vec2};
 use crate::graph;
 use crate::traversal::{self, airborne, walk};
 
+/// An x and a y.
 pub type Point = [f64; 2];
 
+/// A whole asset, with each chunk as bytes of its own.
 #[derive(Deserialize)]
 pub struct Asset<Bytes> {
     pub fingerprint: u64,
     pub graphs: Vec<(WalkerSpec, Vec<Bytes>)>,
 }
 
+/// The body and profile that a graph was baked for.
 #[derive(Serialize, Deserialize)]
 pub struct WalkerSpec {
     pub profile: Profile,
@@ -26,6 +29,7 @@ pub struct WalkerSpec {
     pub tick_rate: u32,
 }
 
+/// A stored movement profile.
 #[derive(Serialize, Deserialize)]
 pub struct Profile {
     pub move_speed: f64,
@@ -45,6 +49,7 @@ pub struct Profile {
     pub can_ride_platforms: bool,
 }
 
+/// A chunk's floors and links.
 #[derive(Deserialize)]
 pub struct Chunk {
     key: ChunkKey,
@@ -61,12 +66,15 @@ pub struct Chunk {
 #[derive(Serialize, Deserialize)]
 pub struct ChunkKey(pub i32, pub i32);
 
+/// The low and the high end of a range.
 #[derive(Serialize, Deserialize)]
 pub struct Span(pub f64, pub f64);
 
+/// The top left and the bottom right of a box.
 #[derive(Serialize, Deserialize)]
 pub struct Aabb(pub Point, pub Point);
 
+/// A stored landing pad.
 #[derive(Serialize, Deserialize)]
 pub struct Pad {
     pub surface: u32,
@@ -77,6 +85,7 @@ pub struct Pad {
     pub one_way: bool,
 }
 
+/// A stored obstacle.
 #[derive(Serialize, Deserialize)]
 pub struct Obstacle {
     pub bounds: Aabb,
@@ -84,6 +93,7 @@ pub struct Obstacle {
     pub one_way_lean: Option<f32>,
 }
 
+/// A chunk, and the index of a surface in it.
 #[derive(Serialize, Deserialize)]
 pub struct SurfaceRef(pub ChunkKey, pub u32);
 
@@ -114,6 +124,7 @@ enum Traversal {
     Slide(Vec<Point>),
 }
 
+/// A stored jump, fall or drop.
 #[derive(Serialize, Deserialize)]
 pub struct JumpEnvelope {
     pub launch_speed: f64,
@@ -124,6 +135,7 @@ pub struct JumpEnvelope {
     pub gates: Vec<Gate>,
 }
 
+/// A stored gate.
 #[derive(Serialize, Deserialize)]
 pub struct Gate {
     pub first: u16,

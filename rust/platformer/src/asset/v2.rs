@@ -17,6 +17,7 @@ use super::v1::{
     load_all,
 };
 
+/// A whole asset, with each chunk as bytes of its own.
 #[derive(Serialize, Deserialize)]
 pub struct Asset<Bytes> {
     pub revision: u32,
@@ -24,6 +25,7 @@ pub struct Asset<Bytes> {
     pub graphs: Vec<(WalkerSpec, Vec<Bytes>)>,
 }
 
+/// The body and profile that a graph was baked for.
 #[derive(Serialize, Deserialize)]
 pub struct WalkerSpec {
     plain: v1::WalkerSpec,
@@ -54,6 +56,7 @@ struct Moves {
     move_cost: f64,
 }
 
+/// A chunk's floors and links.
 #[derive(Serialize, Deserialize)]
 pub struct Chunk {
     key: ChunkKey,

@@ -6,6 +6,7 @@ use crate::graph::{Floors, LandingPad};
 /// Items that are searched for the next match. Past that, more counts as changed than has.
 const LOOKAHEAD: usize = 32;
 
+/// The difference between a chunk's old floors and its new ones.
 pub struct Change {
     /// Holds all that has come, gone or changed.
     pub area: Aabb,

@@ -11,6 +11,7 @@ use crate::walker::{Walker, WalkerError, WalkerSpec};
 
 use super::{Bake, BakeError};
 
+/// Why a walker got no graph.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum JobError {
     #[error(transparent)]
@@ -25,6 +26,7 @@ pub enum JobError {
     Panicked(String),
 }
 
+/// The making of one terrain, and of a graph on it for each walker.
 pub struct Job {
     /// Until the terrain has been made from it.
     level: Option<Arc<Level>>,
@@ -34,6 +36,7 @@ pub struct Job {
     outcome: Outcome,
 }
 
+/// What a finished [`Job`] has made.
 #[derive(Default)]
 pub struct Outcome {
     /// `None` if the level was refused, which each graph's error then says.

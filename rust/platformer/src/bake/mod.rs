@@ -45,6 +45,7 @@ pub(crate) const REVISION: u32 = 2;
 
 static CHUNKS_BAKED: AtomicU64 = AtomicU64::new(0);
 
+/// Why a terrain cannot be baked.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum BakeError {
     #[error(

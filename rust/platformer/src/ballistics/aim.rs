@@ -44,6 +44,7 @@ pub struct Mark {
     pub velocity: Vec2,
 }
 
+/// A shot as it leaves the muzzle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {
     pub from: Vec2,

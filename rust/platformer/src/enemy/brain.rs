@@ -16,6 +16,7 @@ const DEAD_END_INTERVAL: f64 = 5.0;
 /// Cells by which another target must be nearer for it to change over.
 const LOYALTY: f64 = 1.0;
 
+/// What one enemy decides from tick to tick. `T` is its kind of attack.
 #[derive(Debug, Default)]
 pub struct Brain<T> {
     pub tactic: T,

@@ -7,6 +7,7 @@ use super::{
 /// The share of its range that it closes in to. On a slope, the target is further off than it is aside.
 const APPROACH: f64 = 0.6;
 
+/// The tactics of an enemy that walks up to its target and strikes.
 #[derive(Debug, Default)]
 pub struct Melee {
     pub settings: MeleeSettings,

@@ -57,6 +57,7 @@ pub struct Status {
     pub dead_end: Option<Vec2>,
 }
 
+/// What holds an enemy's body up, if anything does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Footing {
     /// On the ground, or flying.
@@ -68,6 +69,7 @@ pub enum Footing {
     Airborne,
 }
 
+/// What an enemy knows of the world in one tick.
 #[derive(Clone, Copy)]
 pub struct Perception<'a> {
     /// Seconds, above zero.

@@ -14,6 +14,7 @@ const MAX_REACH: f64 = 64.0;
 const FLOOR_SAMPLES: f64 = 24.0;
 const AIR_SAMPLES: i32 = 8;
 
+/// Answers an enemy's questions about where it can go.
 #[derive(Clone, Debug)]
 pub enum NavQuery {
     Ground(Arc<Graph>, NavigationLayers),

@@ -44,12 +44,14 @@ pub enum Event {
     Fired(i64, Shot),
 }
 
+/// Something that an enemy has decided, for the engine to carry out or to signal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Output {
     Command(Command),
     Event(Event),
 }
 
+/// An enemy's outputs that have yet to be taken.
 #[derive(Debug, Default)]
 pub struct Outbox {
     queue: VecDeque<Output>,

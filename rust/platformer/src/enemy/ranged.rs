@@ -25,6 +25,7 @@ pub struct Ammunition {
     pub passes_one_way: bool,
 }
 
+/// The tactics of an enemy that shoots from a distance.
 #[derive(Debug, Default)]
 pub struct Ranged {
     pub settings: RangedSettings,

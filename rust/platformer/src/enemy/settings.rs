@@ -2,6 +2,7 @@
 
 use crate::settings::{ABOVE_ZERO, Fault, Sanitizer, Settings, ZERO_OR_MORE, check_ranges};
 
+/// How an enemy notices its target, and loses it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Detection {
     pub detection_range: f64,
@@ -13,6 +14,7 @@ pub struct Detection {
     pub patrol_speed_scale: f64,
 }
 
+/// How an enemy strikes at close range.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MeleeSettings {
     pub attack_range: f64,
@@ -21,6 +23,7 @@ pub struct MeleeSettings {
     pub chase_speed_scale: f64,
 }
 
+/// How a flyer hovers and dives.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SwoopSettings {
     pub hover_height: f64,
@@ -34,6 +37,7 @@ pub struct SwoopSettings {
     pub recover_time: f64,
 }
 
+/// How an enemy keeps its distance and shoots.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RangedSettings {
     pub min_range: f64,

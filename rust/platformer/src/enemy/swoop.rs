@@ -15,6 +15,7 @@ const SIDE_SLACK: f64 = 0.5;
 /// Cells from which it dives at a target that leaves no room for any perch.
 const POINT_BLANK: f64 = 2.0;
 
+/// The tactics of a flyer that dives at its target.
 #[derive(Debug, Default)]
 pub struct Swoop {
     pub settings: SwoopSettings,

@@ -9,6 +9,7 @@ const JUMP_TIME: f64 = 1.0;
 /// Seconds over which its velocity is averaged, since not every game moves it on every tick.
 const SMOOTHING: f64 = 0.05;
 
+/// The one that an enemy is after, as it is in this tick.
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
     pub body: Actor,

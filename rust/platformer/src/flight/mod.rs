@@ -27,6 +27,7 @@ pub use reach::AirReach;
 use crate::limits;
 use crate::settings::{Sanitizer, Settings, ZERO_OR_MORE, check_ranges};
 
+/// A flyer's size and how it moves, as the user wrote them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FlightProfile {
     pub fly_speed: f64,

@@ -20,6 +20,7 @@ impl ChunkKey {
     };
 }
 
+/// Turns positions into chunks, and back.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ChunkGrid {
     pub size: Vec2,

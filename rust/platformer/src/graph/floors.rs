@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use crate::geometry::{Aabb, Convex, Span, Vec2};
 
+/// All of one chunk that its links are found from.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Floors {
     pub surfaces: Vec<Surface>,

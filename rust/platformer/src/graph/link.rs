@@ -27,6 +27,7 @@ pub(crate) struct Links {
     pub moves_depend_on: Option<Aabb>,
 }
 
+/// Every chunk's links.
 pub(crate) type LinkMap = FxHashMap<ChunkKey, Arc<Links>>;
 
 impl Links {

@@ -69,6 +69,7 @@ pub(crate) struct LinkEnds {
     pub end: NavLocation,
 }
 
+/// Where one walker can stand in a level, and how it gets from place to place.
 #[derive(Debug)]
 pub struct Graph {
     terrain: Arc<Terrain>,
@@ -81,7 +82,7 @@ pub struct Graph {
     /// By chunk, and one more.
     first_surface: Vec<u32>,
     first_link: Vec<u32>,
-    /// By surface, the index of its chunk, but for lanes.
+    /// By surface, the index of its chunk, but for the overlay's.
     homes: Vec<u32>,
     search_graph: SearchGraph,
     zones: ZoneMap,
@@ -153,8 +154,8 @@ impl Graph {
 
     /// Where the feet go along a surface: from left to right, or down a ladder.
     pub fn line(&self, surface: SurfaceId) -> &[Vec2] {
-        if let Some(lane) = self.overlay_surface(surface) {
-            return &lane.line;
+        if let Some(laid) = self.overlay_surface(surface) {
+            return &laid.line;
         }
         let chunk = self.homes[surface.0 as usize] as usize;
         &self.chunks[chunk].floors.surfaces[(surface.0 - self.first_surface[chunk]) as usize].points
@@ -266,7 +267,7 @@ impl Graph {
         &self.overlay.closed_bakes
     }
 
-    /// The lanes' ids come after these.
+    /// The ids of the overlay's surfaces come after these.
     fn floor_count(&self) -> u32 {
         self.homes.len() as u32
     }

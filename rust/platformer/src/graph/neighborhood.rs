@@ -11,17 +11,20 @@ use crate::geometry::{ChunkGrid, ChunkKey};
 use super::floors::{Floors, LandingPad, Obstacle, Wall};
 use super::link::SurfaceRef;
 
+/// Every chunk's floors.
 pub type FloorMap = FxHashMap<ChunkKey, Arc<Floors>>;
 
 /// A pad lies a little above its surface, and so perhaps above its chunk.
 const FRINGE: Vec2 = Vec2::splat(2.0);
 
+/// A pad, and the surface that it is on.
 #[derive(Clone, Copy)]
 pub struct LandingTarget<'a> {
     pub pad: &'a LandingPad,
     pub surface: SurfaceRef,
 }
 
+/// A view of the floors that caches what is near, and records where it has looked.
 pub struct Neighborhood<'a> {
     floors: &'a FloorMap,
     grid: ChunkGrid,
@@ -35,6 +38,7 @@ pub struct Neighborhood<'a> {
     close: Gathered<'a>,
 }
 
+/// All that touches one area.
 pub struct Gathered<'a> {
     area: Aabb,
     pub obstacles: Vec<&'a Obstacle>,

@@ -23,6 +23,7 @@ pub(crate) struct Overlay {
     pub first_deck: u32,
 }
 
+/// A ladder or a deck, as a surface.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct OverlaySurface {
     /// Where the feet go: from top to bottom, or from left to right.
@@ -30,6 +31,7 @@ pub(crate) struct OverlaySurface {
     pub kind: OverlayKind,
 }
 
+/// What an overlay surface stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum OverlayKind {
     /// A location's `x` on it is its height, stretched so that a walk that long takes as long as the climb.
@@ -69,8 +71,8 @@ impl Graph {
     /// The place on a ladder that `point` is at.
     pub fn location_on_ladder(&self, point: Vec2) -> Option<NavLocation> {
         let footing = self.walker.footing();
-        let near = self.overlay_surfaces().filter_map(|(surface, lane)| {
-            let (OverlayKind::Ladder { width }, [top, bottom]) = (lane.kind, lane.line) else {
+        let near = self.overlay_surfaces().filter_map(|(surface, laid)| {
+            let (OverlayKind::Ladder { width }, [top, bottom]) = (laid.kind, laid.line) else {
                 return None;
             };
             let (heights, aside) = (Span::new(top.y, bottom.y), (point.x - top.x).abs());
@@ -133,7 +135,7 @@ impl Graph {
         let kind = OverlayKind::Aboard { platform };
         let (surface, _) = self
             .overlay_surfaces()
-            .find(|(_, lane)| lane.kind == kind)?;
+            .find(|(_, laid)| laid.kind == kind)?;
         Some(self.steadied(NavLocation {
             surface,
             x: route.stops[0].x + offset,
@@ -146,7 +148,7 @@ impl Graph {
         let docking = deck.docking?;
         let visits = self
             .overlay_surfaces()
-            .filter_map(|(surface, lane)| match lane.kind {
+            .filter_map(|(surface, laid)| match laid.kind {
                 OverlayKind::Deck {
                     platform,
                     stop,
@@ -243,7 +245,7 @@ impl Graph {
     }
 
     fn overlay_kind(&self, surface: SurfaceId) -> Option<OverlayKind> {
-        self.overlay_surface(surface).map(|lane| lane.kind)
+        self.overlay_surface(surface).map(|laid| laid.kind)
     }
 
     fn overlay_surfaces(&self) -> impl Iterator<Item = (SurfaceId, &OverlaySurface)> {

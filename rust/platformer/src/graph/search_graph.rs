@@ -21,6 +21,7 @@ pub(crate) struct Window {
     pub hi: i32,
 }
 
+/// A link, in the search's units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Edge {
     pub takeoff: Window,
@@ -29,10 +30,11 @@ pub(crate) struct Edge {
     pub range: u32,
     pub cost: u32,
     pub to: SurfaceId,
-    /// Counts through the chunks' links, and then the lanes'.
+    /// Counts through the chunks' links, and then the overlay's.
     pub source: u32,
 }
 
+/// The edges of a graph, by the surface that they leave.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct SearchGraph {
     /// In the order of the surfaces that they leave.

@@ -19,6 +19,7 @@ pub trait Settings: Copy + Default {
     }
 }
 
+/// What was wrong with a setting.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Fault {
     #[error("{setting} is {value}, so {used} is used. Set it {}", advice(.range))]
@@ -32,6 +33,7 @@ pub enum Fault {
     Order(&'static str, &'static str),
 }
 
+/// Corrects settings one by one, and keeps the first fault.
 #[derive(Default)]
 pub struct Sanitizer {
     first: Option<Fault>,

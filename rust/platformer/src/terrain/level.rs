@@ -29,6 +29,7 @@ pub struct Level {
     pub clock: Clock,
 }
 
+/// A tile layer's colliders, with each tile's shapes stored once.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TileLayer {
     /// The pieces of each tile in use, turned and scaled as in the world, about the cell's centre.

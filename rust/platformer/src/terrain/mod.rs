@@ -41,6 +41,7 @@ use sorting::PiecesByChunk;
 /// a chunk. Larger ones are few, and are kept in one list.
 const OVERHANG: f64 = 0.25;
 
+/// Why a level is refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum TerrainError {
     #[error(
@@ -71,6 +72,7 @@ pub enum TerrainError {
     HugeRoom,
 }
 
+/// A level that has been checked, merged and sorted into chunks. All walkers share it.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     cell_size: f64,

@@ -13,6 +13,7 @@ const DOCK_GAP: f64 = 0.25;
 /// Stops are rounded to this many steps a pixel, so that noise in them is no reason for a rebake.
 const STEPS_PER_PIXEL: f64 = 64.0;
 
+/// A deck that calls at its stops by a timetable.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Platform {
@@ -48,6 +49,7 @@ pub(crate) struct Visit {
     pub travel: f64,
 }
 
+/// Why a platform cannot be ridden.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum PlatformError {
     #[error("it has {0} stops. Give it between 2 and {max}", max = limits::MAX_STOPS)]

@@ -3,6 +3,7 @@
 use crate::geometry::Vec2;
 use crate::limits;
 
+/// The stops and the pace that move a `MovingPlatform2D`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlatformSchedule {
     pub stops: Vec<Vec2>,
@@ -25,6 +26,7 @@ pub struct Progress {
     travelled: Option<f64>,
 }
 
+/// A platform's arrival at a stop, or its departure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Call {
     Docked(usize),

@@ -22,6 +22,7 @@ pub struct ChunkPieces {
     pub large: Vec<Piece>,
 }
 
+/// Every chunk's merged pieces.
 pub type PiecesByChunk = FxHashMap<ChunkKey, Arc<ChunkPieces>>;
 
 /// A piece, and how far to move it.

@@ -35,6 +35,7 @@ pub struct WalkerSpec {
     pub tick_rate: u32,
 }
 
+/// Why a body and a profile cannot be baked for.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum WalkerError {
     #[error(transparent)]
@@ -60,6 +61,7 @@ pub enum WalkerError {
     TickRate(u32),
 }
 
+/// A checked [`WalkerSpec`], with its settings in pixels.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Walker {
     spec: WalkerSpec,

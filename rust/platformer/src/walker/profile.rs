@@ -29,6 +29,7 @@ pub struct Profile {
     pub moves: Moves,
 }
 
+/// A setting that is out of range.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("the profile's {setting} is {value}. Set it {}", advice(*.min, *.max))]
 pub struct ProfileError {

@@ -190,6 +190,20 @@ fn a_body_that_can_slide_does_so_before_each_wall_jump() {
 }
 
 #[test]
+fn a_slide_slows_a_fall_enough_to_steer_in_under_a_block() {
+    let block = (1..7).flat_map(|y| (0..6).map(move |x| (x, y, '#')));
+    let level = testing::level_of(block.chain([(4, 10, '#')]));
+    let slide = Moves {
+        wall_slide_speed: 1.0,
+        ..NONE
+    };
+    assert_eq!(
+        made(&trip(&level, slide, feet(3, 0), feet(4, 9))),
+        [Move::WallSlide(-1)]
+    );
+}
+
+#[test]
 fn a_dash_is_level_and_runs_its_full_length() {
     let mut simulation = Simulation::new(&bake(&gap(7), DASH, 60), feet(2, 0));
     simulation.agent.move_to(feet(10, 0), false);
@@ -379,7 +393,7 @@ fn springs_that_throw_at_each_other_for_ever_bake_and_lead_nowhere() {
 }
 
 proptest! {
-    #![proptest_config(testing::seeded(8))]
+    #![proptest_config(testing::seeded(5))]
 
     #[test]
     fn every_link_with_moves_lands_first_time(
@@ -397,6 +411,21 @@ proptest! {
             simulation.agent.take(crate::Route::across(&graph, &[link], landing.end(-way)).unwrap(), from);
             let outcome = (simulation.finish(), simulation.agent.setbacks());
             prop_assert_eq!(outcome, (Some(Outcome::Arrived), 0), "{:?}", graph.link(link));
+        }
+    }
+
+    #[test]
+    fn every_offered_path_with_moves_is_completed(
+        level in testing::any_sprung_level(),
+        spec in testing::any_agile_walker(),
+        points in prop::collection::vec(testing::any_point(), 12),
+    ) {
+        let graph = testing::bake(&level, spec);
+        let mut simulation = Simulation::new(&graph, graph.position(graph.closest_location(points[0]).unwrap()));
+        for goal in points {
+            let expected = Outcome::at_end(simulation.find_path(goal).is_complete);
+            simulation.agent.move_to(goal, true);
+            prop_assert_eq!((simulation.finish(), simulation.agent.setbacks()), (Some(expected), 0), "for {}", goal);
         }
     }
 

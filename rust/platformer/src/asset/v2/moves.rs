@@ -16,9 +16,11 @@ const KINDS: [LinkKind; 4] = [
     LinkKind::Spring,
 ];
 
+/// A wall's line, and the side that is open.
 #[derive(Serialize, Deserialize)]
 pub struct Wall([Point; 2], i8);
 
+/// A stored spring.
 #[derive(Serialize, Deserialize)]
 pub struct Spring {
     trigger: Vec<Point>,
@@ -26,6 +28,7 @@ pub struct Spring {
     velocity: Point,
 }
 
+/// A stored move sequence.
 #[derive(Serialize, Deserialize)]
 pub struct Sequence {
     kind: u8,

@@ -22,6 +22,7 @@ const MAX_INTERVALS: usize = 32;
 pub const LOOKAHEAD: f64 = 10.0;
 const NO_GATE: u32 = u32::MAX;
 
+/// Where and how a flood starts.
 #[derive(Clone, Copy)]
 pub struct Departure<'a> {
     pub from: Span,
@@ -33,6 +34,7 @@ pub struct Departure<'a> {
     pub only: Option<&'a LandingPad>,
 }
 
+/// A landing that a flood has found.
 #[derive(Clone, Copy)]
 pub struct Hit<'a> {
     pub target: LandingTarget<'a>,

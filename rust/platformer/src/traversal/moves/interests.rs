@@ -24,8 +24,9 @@ const DETOUR: f64 = 2.0;
 const DETOUR_SECONDS: f64 = 0.5;
 /// The share of a wall jump's height that is too short a stretch of wall to look into.
 const SLIVER: f64 = 0.05;
-/// The ways into one spring that are followed.
-const SPRING_ENTRIES: usize = 4;
+/// The ways into one spring that are followed, unless a later one is higher by over this many pixels.
+const SPRING_ENTRIES: usize = 3;
+const SAME_ENTRY: f64 = 2.0;
 
 /// Something that a leg may be flooded for.
 #[derive(Clone, Copy)]
@@ -41,13 +42,15 @@ pub struct Interests<'a> {
     walker: &'a Walker,
     around: Neighborhood<'a>,
     source: Aabb,
-    /// How many links have been found. What is wanted changes only with this.
+    /// The least that any chain from now on takes, in seconds.
+    least_cost: f64,
+    /// What is wanted changes only with this.
     revision: u32,
     pads: FxHashMap<*const LandingPad, Need>,
     /// Ladders that have a link from here.
     ladders: Vec<SurfaceRef>,
     walls: FxHashMap<*const Wall, Coverage>,
-    spring_entries: Vec<(Aabb, Charges)>,
+    spring_entries: Vec<(Aabb, f64, Charges)>,
     plain_contacts: PlainContacts<'a>,
 }
 
@@ -70,6 +73,7 @@ impl<'a> Interests<'a> {
             times: TravelTimes::new(links, walker),
             walker,
             source: Aabb::EMPTY,
+            least_cost: 0.0,
             revision: 0,
             pads: FxHashMap::default(),
             ladders: Vec::new(),
@@ -89,12 +93,21 @@ impl<'a> Interests<'a> {
 
     pub fn start_from(&mut self, surface: SurfaceRef, area: Aabb) {
         self.source = area;
+        self.least_cost = 0.0;
         self.pads.clear();
         self.ladders.clear();
         self.walls.clear();
         self.spring_entries.clear();
         self.times.clear();
         self.times.arrive(surface, area.x(), 0.0);
+    }
+
+    /// Notes that the chains which are left take `seconds` or more, and so beat fewer plain ways.
+    pub fn raise_least_cost(&mut self, seconds: f64) {
+        if seconds > self.least_cost + DETOUR_SECONDS {
+            self.least_cost = seconds;
+            self.revision += 1;
+        }
     }
 
     /// Adds all that is in `area`, wanted or not.
@@ -155,7 +168,8 @@ impl<'a> Interests<'a> {
             }
             Interest::Spring(spring) => {
                 let area = spring.keep_out.grown(Vec2::splat(2.0));
-                (bound.reaches(area) && self.wants_spring(spring, charges)).then_some(area)
+                (bound.reaches(area) && self.wants_spring(spring, spring.keep_out.min.y, charges))
+                    .then_some(area)
             }
         }
     }
@@ -170,7 +184,7 @@ impl<'a> Interests<'a> {
             Some(Need::WantedAt(revision)) if *revision == self.revision => return true,
             Some(Need::WantedAt(_)) | None => {}
         }
-        let limit = DETOUR * self.least_time(target.pad) + DETOUR_SECONDS;
+        let limit = DETOUR * self.least_time(target.pad).max(self.least_cost) + DETOUR_SECONDS;
         let is_reached = self.times.reaches(target.surface, target.pad.span, limit);
         self.pads.insert(
             key,
@@ -228,17 +242,18 @@ impl<'a> Interests<'a> {
         self.walls.entry(wall).or_default().add(heights, charges);
     }
 
-    /// Counts one more way into `spring`, unless it has enough.
-    pub fn enter(&mut self, spring: &Spring, charges: Charges) -> bool {
-        let is_wanted = self.wants_spring(spring, charges);
+    /// Counts one more way into `spring`, at the height `y`, unless it has enough that are as high.
+    pub fn enter(&mut self, spring: &Spring, y: f64, charges: Charges) -> bool {
+        let is_wanted = self.wants_spring(spring, y, charges);
         self.spring_entries
-            .extend(is_wanted.then_some((spring.keep_out, charges)));
+            .extend(is_wanted.then_some((spring.keep_out, y, charges)));
         is_wanted
     }
 
-    fn wants_spring(&self, spring: &Spring, charges: Charges) -> bool {
-        let entries = self.spring_entries.iter();
-        let as_good = entries.filter(|(it, had)| *it == spring.keep_out && had.covers(charges));
+    fn wants_spring(&self, spring: &Spring, y: f64, charges: Charges) -> bool {
+        let as_good = self.spring_entries.iter().filter(|(it, height, had)| {
+            *it == spring.keep_out && *height <= y + SAME_ENTRY && had.covers(charges)
+        });
         as_good.count() < SPRING_ENTRIES
     }
 

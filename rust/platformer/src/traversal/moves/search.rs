@@ -25,7 +25,7 @@ use visited::Visited;
 
 /// Seconds by which each air jump or air dash puts a chain back in the queue. A chain that has kept
 /// its moves then gets to a wall first, and makes those that have not needless.
-const CHARGE_DELAY: f64 = 1.0;
+const CHARGE_DELAY: f64 = 0.8;
 /// Floods in a row that may find nothing new, and more for each air jump and air dash.
 const PATIENCE: usize = 80;
 const PATIENCE_PER_CHARGE: usize = 60;
@@ -182,6 +182,8 @@ impl<'a> Search<'a> {
             && self.futile_floods < PATIENCE + PATIENCE_PER_CHARGE * charges
         {
             self.settle_for_tight(priority);
+            self.interests
+                .raise_least_cost(f64::from(priority) / 1000.0);
             floods +=
                 usize::from(self.explore(self.candidates[index as usize].clone(), priority, scope));
         }

@@ -72,6 +72,13 @@ struct Stepper<'a, 'b> {
     walls: &'b [&'a Wall],
 }
 
+impl Contact<'_> {
+    /// Whether the body is below the wall by the next tick.
+    pub fn is_last(&self) -> bool {
+        self.heights.hi > self.wall.heights().hi
+    }
+}
+
 impl Findings<'_> {
     fn clear(&mut self) {
         self.landings.clear();

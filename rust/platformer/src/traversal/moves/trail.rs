@@ -11,6 +11,7 @@ use super::sequence::{Action, Move, MoveSequence};
 /// Pixels. Less than this is rounding.
 const SAME: f64 = 1e-6;
 
+/// The index of a sample in its trail.
 pub type SampleId = u32;
 
 /// Where the feet can be after a step, which is one tick or a straight run of several.
@@ -38,6 +39,7 @@ pub struct Step {
     pub what: Option<Move>,
 }
 
+/// The samples of one search. Each names the one before it.
 #[derive(Default)]
 pub struct Trail(Vec<Sample>);
 

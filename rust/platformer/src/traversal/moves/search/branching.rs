@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 
 use crate::geometry::Span;
 use crate::graph::Wall;
-use crate::margins;
 use crate::traversal::moves::leg::Leg;
 use crate::traversal::moves::sequence::Move;
 use crate::traversal::moves::tracer::{Contact, Findings};
 use crate::traversal::moves::trail::{SampleId, Step};
+use crate::{limits, margins};
 
 use super::{Candidate, Effort, Search, Start, spacing};
 
@@ -62,8 +62,9 @@ impl<'a> Search<'a> {
             self.add(origin, Start::Arc(fall), effort, parent.interests.clone());
         }
         for &(spring, origin) in &found.springs {
-            if self.interests.enter(spring, effort.charges) {
-                let leg = Leg::bounce(spring, self.tracer.trail[origin].y, walker);
+            let y = self.tracer.trail[origin].y;
+            if self.interests.enter(spring, y, effort.charges) {
+                let leg = Leg::bounce(spring, y, walker);
                 let effort = Effort {
                     lowest: leg.lowest,
                     ..effort.after_move()
@@ -142,7 +143,7 @@ impl<'a> Search<'a> {
             });
             let (_, fresh, next_y) = &mut walls[index];
             let y = self.tracer.trail[contact.sample].y;
-            let is_last = contact.heights.hi > contact.wall.heights().hi;
+            let is_last = contact.is_last();
             let is_fresh = fresh
                 .iter()
                 .any(|it| it.lo <= y && y < it.hi - spacing / 8.0 || is_last && it.contains(y));
@@ -167,34 +168,41 @@ impl<'a> Search<'a> {
             self.futile_floods = 0;
         }
         let touching = self.tracer.trail.narrow(contact.sample, contact.span);
-        let slid = self.slide(touching, contact.wall);
-        let origin = slid.unwrap_or(touching);
-        let y = self.tracer.trail[origin].y;
+        let (wall, y) = (contact.wall, self.tracer.trail[touching].y);
+        let speed =
+            (walker.abilities.wall_slide_speed).min(walker.gravity.pull(0.0, SLIDE_TIME / 2.0));
+        let slid = self.slide(touching, wall, speed * SLIDE_TIME);
         let height = walker.abilities.wall_jump_height;
         if height > 0.0 {
-            let leg = Leg::jump(Move::WallJump(contact.wall.facing), y, height, walker);
+            let origin = slid.unwrap_or(touching);
+            let leg = Leg::jump(
+                Move::WallJump(wall.facing),
+                self.tracer.trail[origin].y,
+                height,
+                walker,
+            );
             self.add(origin, Start::Arc(leg), effort, interests.clone());
         }
-        if slid.is_some() {
-            self.add(origin, Start::Arc(Leg::fall(y, walker)), effort, interests);
+        // Sliding off the very bottom leaves the most time to steer in under the wall.
+        let off_the_bottom = contact
+            .is_last()
+            .then(|| self.slide(touching, wall, wall.heights().hi - y - 0.01));
+        if let Some(origin) = off_the_bottom.unwrap_or(slid) {
+            let leg = Leg::fall(self.tracer.trail[origin].y, walker);
+            self.add(origin, Start::Arc(leg), effort, interests);
         }
     }
 
-    /// A short slide down `wall`, if the body can slide and the wall goes on that far.
-    fn slide(&mut self, from: SampleId, wall: &Wall) -> Option<SampleId> {
+    /// A slide of `distance` pixels down `wall`, if the body can slide and the wall goes on that far.
+    fn slide(&mut self, from: SampleId, wall: &Wall, distance: f64) -> Option<SampleId> {
         let walker = self.walker;
-        let ticks = (SLIDE_TIME / walker.dt).ceil();
-        let seconds = ticks * walker.dt;
-        let speed =
-            (walker.abilities.wall_slide_speed).min(walker.gravity.pull(0.0, seconds / 2.0));
-        let y = self.tracer.trail[from].y + speed * seconds;
-        let step = Step::new(
-            Span::at(0.0),
-            ticks as u16,
-            Some(Move::WallSlide(-wall.facing)),
-        );
-        (speed > 0.0 && wall.heights().contains(y) && wall.line[0].x == wall.line[1].x)
-            .then(|| self.tracer.straight(from, step, y))
-            .flatten()
+        let seconds = (distance / walker.abilities.wall_slide_speed)
+            .max(walker.gravity.air_time(0.0, distance));
+        let y = self.tracer.trail[from].y + distance;
+        let is_upright = wall.line[0].x == wall.line[1].x;
+        let fits = distance > 0.0 && seconds <= limits::MAX_MOVE_TIME && wall.heights().contains(y);
+        let ticks = (seconds / walker.dt).ceil() as u16;
+        let step = Step::new(Span::at(0.0), ticks, Some(Move::WallSlide(-wall.facing)));
+        (is_upright && fits).then(|| self.tracer.straight(from, step, y))?
     }
 }

@@ -15,6 +15,7 @@ const HIGHER: f64 = 0.2;
 /// The row that a leg starts in, and its launch speed and its push, as bits.
 type Key = (i64, u64, u64);
 
+/// The starts of the legs so far, by height.
 pub struct Visited {
     row_height: f64,
     /// Pixels by which a leg must start further to the side than another to count as new.
