@@ -78,7 +78,6 @@ func _audit(moves: Array, has_springs := false) -> void:
 		audit.moves_sample = 1000 if asked > 0 else SAMPLE
 		await audit.run(self, world, func(): return Walker.new(body[0], body[1], movement))
 		var title := "level %d, %s, %d faults" % [index, body, audit.faults.size()]
-		for f in audit.faults: print(f) #DBG
 		check_eq(audit.faults.slice(0, 3), [], title)
 		flown += audit.flown
 		level.free()

@@ -18,6 +18,8 @@ const RUNG_SPACING: f64 = 1.0;
 const MAX_RUNGS: f64 = 256.0;
 /// Rungs that one search starts from.
 const SECTION: usize = 4;
+/// These searches are made anew for each graph, even one from an asset, so they are kept short.
+const MAX_FLOODS: usize = 32;
 
 /// Joins the ladders of `overlay` to the floors round them, and to each other.
 pub(crate) fn add(around: &Neighborhood, plain: &LinkMap, walker: &Walker, overlay: &mut Overlay) {
@@ -60,6 +62,7 @@ pub(crate) fn add(around: &Neighborhood, plain: &LinkMap, walker: &Walker, overl
                 rungs: &within(area, &|it| it != from),
                 has_floors: true,
                 joined: &joined,
+                max_floods: MAX_FLOODS,
             };
             links.extend(
                 search
@@ -92,6 +95,7 @@ pub(crate) fn add(around: &Neighborhood, plain: &LinkMap, walker: &Walker, overl
                     rungs: &within(reach(&takeoffs, walker), &is_apart),
                     has_floors: false,
                     joined: &[],
+                    max_floods: MAX_FLOODS,
                 };
                 links.extend(
                     search

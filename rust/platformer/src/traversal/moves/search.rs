@@ -29,8 +29,6 @@ const CHARGE_DELAY: f64 = 0.8;
 /// Floods in a row that may find nothing new, and more for each air jump and air dash.
 const PATIENCE: usize = 80;
 const PATIENCE_PER_CHARGE: usize = 60;
-/// The most floods from one place.
-const MAX_FLOODS: usize = 3000;
 /// Into how many stretches a jump's height is cut, to pick the places for the next move.
 const BRANCHES: f64 = 5.0;
 
@@ -60,6 +58,8 @@ pub struct Scope<'a, 'b> {
     pub has_floors: bool,
     /// Places that the start is joined to already.
     pub joined: &'b [(SurfaceRef, f64)],
+    /// The most legs that it floods, besides one for each take-off.
+    pub max_floods: usize,
 }
 
 /// What a chain has used so far.
@@ -121,6 +121,7 @@ impl Scope<'_, '_> {
         rungs: &[],
         has_floors: true,
         joined: &[],
+        max_floods: 3000,
     };
 }
 
@@ -178,7 +179,7 @@ impl<'a> Search<'a> {
         let charges = usize::from(self.walker.abilities.charges.count());
         let mut floods = 0;
         while let Some(Reverse((priority, index))) = self.queue.pop()
-            && floods < MAX_FLOODS
+            && floods < takeoffs.len() + scope.max_floods
             && self.futile_floods < PATIENCE + PATIENCE_PER_CHARGE * charges
         {
             self.settle_for_tight(priority);
