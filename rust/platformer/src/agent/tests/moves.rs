@@ -299,6 +299,21 @@ fn moves_combine_in_one_trip_through_the_air() {
 }
 
 #[test]
+fn a_trip_can_dip_under_the_whole_level() {
+    let barrier = (-12..4).map(|y| (4, y, '#'));
+    let level = testing::level_of(barrier.chain([(2, 1, '#'), (6, 1, '#')]));
+    trip(
+        &level,
+        Moves {
+            air_jumps: 2,
+            ..NONE
+        },
+        feet(2, 0),
+        feet(6, 0),
+    );
+}
+
+#[test]
 fn a_fall_with_moves_is_no_longer_than_max_fall_height() {
     for (depth, is_allowed) in [(10, true), (11, false)] {
         let level = testing::level_of([(0, 1, '#'), (7, 1 + depth, '#')]);

@@ -31,8 +31,9 @@ impl WalkingAgent {
         };
         if !self.locomotion.follower.is_grounded(body) {
             self.locomotion.follower.steer_off_spring(body, graph);
-            let is_under_the_level =
-                body.feet.y - tick.walker.size().y > graph.terrain().bounds().max.y;
+            // A link with moves may dip under the lowest piece, and come up again.
+            let is_under_the_level = !self.locomotion.follower.is_committed()
+                && body.feet.y - tick.walker.size().y > graph.terrain().bounds().max.y;
             let failure = Outcome::failure(
                 order.attempt.recovery.setbacks() > 0 || self.locomotion.follower.is_on_link(),
             );
