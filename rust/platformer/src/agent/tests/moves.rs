@@ -301,7 +301,7 @@ fn moves_combine_in_one_trip_through_the_air() {
 #[test]
 fn a_trip_can_dip_under_the_whole_level() {
     let barrier = (-12..4).map(|y| (4, y, '#'));
-    let level = testing::level_of(barrier.chain([(2, 1, '#'), (6, 1, '#')]));
+    let level = testing::level_of(barrier.chain([(2, 1, '#'), (6, 3, '#')]));
     trip(
         &level,
         Moves {
@@ -309,7 +309,7 @@ fn a_trip_can_dip_under_the_whole_level() {
             ..NONE
         },
         feet(2, 0),
-        feet(6, 0),
+        feet(6, 2),
     );
 }
 

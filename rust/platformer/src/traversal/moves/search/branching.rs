@@ -22,6 +22,9 @@ const PAST_CORNER: f64 = 1.5;
 /// seen, and loses it only a pixel or two of height.
 const SLIDE_TIME: f64 = 0.06;
 
+/// A wall, its new stretches, and the height from which the next rebound is tried.
+type Touched<'a> = (&'a Wall, SmallVec<[Span; 2]>, f64);
+
 impl<'a> Search<'a> {
     /// The arc that a candidate comes to. A dash before it moves the candidate on to where that ends.
     pub(super) fn leg_of(&mut self, candidate: &mut Candidate<'a>) -> Option<Leg<'a>> {
@@ -128,8 +131,7 @@ impl<'a> Search<'a> {
     /// A plain arc rebounds from every wall that it touches, and any other only from new stretches.
     fn branch_at_walls(&mut self, parent: &Candidate<'a>, contacts: &[Contact<'a>]) {
         let (effort, spacing) = (parent.effort, spacing(self.walker));
-        // For each wall, its new stretches and the height from which the next rebound is tried.
-        let mut walls: SmallVec<[(&Wall, SmallVec<[Span; 2]>, f64); 8]> = SmallVec::new();
+        let mut walls: SmallVec<[Touched; 8]> = SmallVec::new();
         for contact in contacts {
             let index = walls.iter().position(|it| ptr::eq(it.0, contact.wall));
             let index = index.unwrap_or_else(|| {

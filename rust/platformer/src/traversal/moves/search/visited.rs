@@ -14,13 +14,15 @@ const HIGHER: f64 = 0.2;
 
 /// The row that a leg starts in, and its launch speed and its push, as bits.
 type Key = (i64, u64, u64);
+/// Where a leg starts, across and down, and the moves that it has left.
+type Origin = (Span, f64, Charges);
 
 /// The starts of the legs so far, by height.
 pub struct Visited {
     row_height: f64,
     /// Pixels by which a leg must start further to the side than another to count as new.
     tolerance: f64,
-    legs: FxHashMap<Key, SmallVec<[(Span, f64, Charges); 2]>>,
+    legs: FxHashMap<Key, SmallVec<[Origin; 2]>>,
 }
 
 impl Visited {
