@@ -203,18 +203,20 @@ fn units_that_start_on_one_spot_part() {
 
 #[test]
 fn a_pack_that_a_unit_has_pushed_through_comes_to_rest_again() {
-    let mut world = World::new(&[FIELD]);
-    for index in 0..60 {
-        world
-            .add(
-                at(-10.0 - f64::from(index / 10), f64::from(index % 10) - 4.5),
-                0.5,
-            )
-            .send(Vec3::ZERO);
+    for x in [-3.0, -2.2, -1.5, -0.7, 0.4] {
+        let mut world = World::new(&[FIELD]);
+        for index in 0..60 {
+            world
+                .add(
+                    at(-10.0 - f64::from(index / 10), f64::from(index % 10) - 4.5),
+                    0.5,
+                )
+                .send(Vec3::ZERO);
+        }
+        world.run(10.0);
+        world.add(at(x, -9.0), 0.5).send(at(x, 9.0));
+        assert_all_arrive(&mut world, 8.0);
     }
-    world.run(10.0);
-    world.add(at(-1.5, -9.0), 0.5).send(at(-1.5, 9.0));
-    assert_all_arrive(&mut world, 8.0);
 }
 
 proptest! {

@@ -10,6 +10,8 @@ use crate::space::{Vec2, Vec3, flat};
 
 /// How long it is left alone before it goes back.
 const CALM: f64 = 0.5;
+/// How often it sets out to go back, after it has last made way for a unit with an order.
+const MAX_RETURNS: u8 = 2;
 
 /// Where a unit at rest belongs.
 #[derive(Default)]
@@ -20,6 +22,7 @@ pub(super) struct Standing {
     /// It has stepped aside for a unit with an order, and so may have others step aside for it, once.
     /// Those may not in their turn, so the shuffling ends.
     may_insist: bool,
+    returns: u8,
     /// What it has come as near to as it could.
     goal: Option<Vec3>,
 }
@@ -30,7 +33,9 @@ impl Standing {
     }
 
     pub(super) fn step_aside(&mut self, feet: Vec3, is_for_order: bool) {
-        self.may_insist |= is_for_order;
+        if is_for_order {
+            (self.may_insist, self.returns) = (true, 0);
+        }
         self.home.get_or_insert(feet);
         self.calm_for = 0.0;
     }
@@ -79,6 +84,11 @@ impl Unit {
             .home
             .filter(|_| self.standing.calm_for > CALM && self.task == Task::None);
         if let Some(home) = home.filter(|_| step.motion_from(around.body.position) == Vec2::ZERO) {
+            if self.standing.returns == MAX_RETURNS {
+                self.standing.adopt_place();
+                return step;
+            }
+            self.standing.returns += 1;
             let (position, feet) = (around.body.position, around.body.feet());
             (self.task, self.walking) = (Task::Returning, Walking::default());
             self.mover.move_to(Goal {

@@ -15,6 +15,8 @@ const CLEAR_STRETCH: f64 = 5.0;
 const REPATH_EVERY: f64 = 0.6;
 /// How long it tries for a place nearer to the middle of a pack.
 const PACK_PATIENCE: f64 = 0.4;
+/// How long it tries in vain to get back to where it stood, however the others get on.
+const RETURN_PATIENCE: f64 = 1.2;
 /// A crowd may stand still for this many times the stuck time.
 const CROWD_PATIENCE: f64 = 4.0;
 /// The longest that it waits while only others get on.
@@ -251,6 +253,7 @@ impl Unit {
         if avoided.is_at_pack || avoided.is_shut_out {
             self.walking.at_edge_for += around.dt;
         }
+        let own_stall = since_progress;
         let since_progress = since_progress.min(self.walking.at_edge_for);
         if let Some(goal) = wish.goal {
             let is_passing = !self.queue.is_empty();
@@ -272,13 +275,13 @@ impl Unit {
                 });
             }
         }
+        if self.task == Task::Returning && (gives_up || own_stall > RETURN_PATIENCE) {
+            return Some(Outcome::Stuck);
+        }
         if !gives_up {
             return None;
         }
         (self.walking.mark, self.walking.best) = (None, None);
-        match self.task {
-            Task::Returning => Some(Outcome::Stuck),
-            _ => self.mover.recover(&around.body, &around.settings.tuning),
-        }
+        self.mover.recover(&around.body, &around.settings.tuning)
     }
 }
