@@ -1,6 +1,8 @@
 extends "res://tests/support/enemy_case.gd"
 ## Enemies that are disabled, have no graph yet, or meet something that the graph does not know.
 
+const THROUGH_DOORS := {patrol_radius = 0.0, require_line_of_sight = false}
+
 
 func test_a_stun_ends_on_time_while_the_agent_is_disabled() -> void:
 	for kind in KINDS:
@@ -53,7 +55,7 @@ func test_it_gives_up_at_an_unbaked_door_and_tries_again_later() -> void:
 			var door := add_unbaked_block(Levels.cells(13, 4, 1, 6))
 			var player := spawn_player(at(24))
 			var detection := {patrol_radius = 0.0, detection_range = 20.0, give_up_range = 30.0}
-			var enemy := spawn_enemy(kind, at(10), detection)
+			var enemy := spawn_enemy(kind, at(10), detection.merged(THROUGH_DOORS))
 			if paces:
 				player.agent.move_finished.connect(
 					func(_result): player.agent.move_to(at(27 if player.position < at(25) else 24))
@@ -71,7 +73,7 @@ func test_a_target_that_comes_through_the_unbaked_door_is_noticed_at_once() -> v
 	build_room()
 	add_unbaked_block(Levels.cells(13, 0, 1, 10))
 	var player := spawn_player(at(16))
-	var enemy := spawn_enemy("GroundChaser", at(9))
+	var enemy := spawn_enemy("GroundChaser", at(9), THROUGH_DOORS)
 	check(await enters(enemy, GroundChaser.STATE_RETURN))
 	check(await enters(enemy, GroundChaser.STATE_IDLE))
 	player.agent.teleport(at(12))
