@@ -9,6 +9,7 @@ const NAMES := [
 	"moves",
 	"links",
 	"zones",
+	"movers",
 	"flying",
 	"crowd",
 	"units",
