@@ -208,3 +208,5 @@ fn unpack<Stored: DeserializeOwned>(bytes: &[u8]) -> Option<Stored> {
         (size / MAX_PACKING <= block.len()).then(|| lz4_flex::decompress(block, size).ok())??;
     postcard::from_bytes(&plain).ok()
 }
+#[cfg(test)]
+mod version_2_tests;
