@@ -21,6 +21,8 @@ use trial::{Trial, Trials};
 
 /// Changes that are named after the smallest.
 const MAX_OTHERS: usize = 3;
+/// Surfaces up to which changes are tried together. Such a bake costs hundreds of plain ones.
+const MAX_SURFACES_TO_COMBINE: usize = 2000;
 
 /// Two points, and the level and the walker that they are asked about.
 #[derive(Clone, Debug)]
@@ -81,9 +83,10 @@ impl Question {
             .filter_map(|it| Remedy::least(vec![it], &trials))
             .collect();
         remedies.sort_by(|a, b| a.size().total_cmp(&b.size()));
+        let combines = graph.surfaces().len() <= MAX_SURFACES_TO_COMBINE;
         // Bakes with moves are by far the slowest, so it first tries to do without.
         for with_moves in [false, true] {
-            if remedies.is_empty() {
+            if combines && remedies.is_empty() {
                 let together = changes.iter().filter(|it| with_moves || !it.is_move());
                 remedies.extend(Remedy::least(together.collect(), &trials));
             }
@@ -91,7 +94,11 @@ impl Question {
         let Some((best, others)) = remedies.split_first() else {
             let place = path.points.last().copied().unwrap_or(self.from);
             let end = format!("The way ends at {}, short of {}.", At(place), At(self.to));
-            let reason = "The goal is walled off, or too far for any jump or move. Open a way, or add a NavLink2D.";
+            let reason = if combines {
+                "The goal is walled off, or too far for any jump or move. Open a way, or add a NavLink2D."
+            } else {
+                "No one change gives a path, and the level is too large to try several together. Set the graph's bounds to the part that matters."
+            };
             return Some(Explanation {
                 place,
                 lines: vec![end, reason.into()],

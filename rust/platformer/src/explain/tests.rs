@@ -198,3 +198,13 @@ fn a_closed_zone_is_named_and_one_that_is_open_is_not() {
     question.layers = NavigationLayers(3);
     assert_eq!(answer(&question), None);
 }
+
+#[test]
+fn changes_are_not_tried_together_on_a_large_level() {
+    let (rock, pockets) = ("#".repeat(93), "# ".repeat(46) + "#");
+    let mut rows = [rock.as_str(), pockets.as_str()].repeat(44);
+    rows.push(&rock);
+    let question = question(&rows, Profile::DEFAULT, feet(1, 1), feet(3, 1));
+    let text = answer(&question).unwrap().to_string();
+    assert!(text.contains("too large to try several"), "{text}");
+}
