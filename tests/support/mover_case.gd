@@ -62,8 +62,11 @@ func _is_hit(shape: CollisionShape2D, thing: Node2D) -> bool:
 		return false
 	if thing is Area2D:
 		return shape.shape.collide(shape.global_transform, other.shape, other.global_transform)
-	# Physics pushes a body out of a solid, so being crushed shows as touching its underside.
+	# Physics pushes a body out of a solid, so being crushed shows as touching its underside. One that
+	# stands on top is not, whatever normals a round body's contacts have.
 	var body: CharacterBody2D = shape.get_parent()
+	if body.global_position.y <= Movers.bounds(thing).position.y + 1:
+		return false
 	for index in body.get_slide_collision_count():
 		var contact := body.get_slide_collision(index)
 		if contact.get_collider() == thing and contact.get_normal().y > 0.5:

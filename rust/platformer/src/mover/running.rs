@@ -119,7 +119,9 @@ impl Running {
 
         let around = self.phases(Span::at(now).grown(jitter + FRAME));
         let frames = || self.mover.frames_in(around);
-        if !frames().any(|it| it.pose.is_on == pose.is_on) {
+        // A switch is only seen to the tick, both when it is learned and now.
+        let lately = self.phases(Span::at(now).grown(2.0 * jitter + FRAME));
+        if !(self.mover.frames_in(lately)).any(|it| it.pose.is_on == pose.is_on) {
             return false;
         }
         // A shape that is scaled to nothing is nowhere, and one that is being teleported is anywhere.
@@ -173,7 +175,7 @@ impl Running {
         let is_so = |time: f64| {
             (self.mover.frames_in(self.phases(Span::at(time)))).all(|it| it.pose.is_on == is_on)
         };
-        let reach = ((jitter + FRAME) / FRAME).ceil() as i32;
+        let reach = ((2.0 * jitter + FRAME) / FRAME).ceil() as i32;
         (-reach..=reach)
             .map(|frames| f64::from(frames) * FRAME)
             .filter(|lag| is_so(now - lag + FRAME / 2.0) && !is_so(now - lag - FRAME / 2.0))
@@ -183,6 +185,11 @@ impl Running {
 
     /// Says whether it has kept time. The first cycle's slip only puts the phase right.
     fn end_cycle(&mut self, now: f64, jitter: f64) -> bool {
+        let jitter = if self.mover.is_steady {
+            jitter
+        } else {
+            2.0 * jitter
+        };
         if self.slip.abs() > jitter + 2.0 * FRAME + MAX_SLIP * self.period {
             return false;
         }
@@ -195,6 +202,6 @@ impl Running {
             (self.slip, self.checked_at) = (0.0, now);
             self.cycles += 1;
         }
-        (self.period - self.mover.period).abs() <= 2.0 * FRAME + MAX_SLIP * self.period
+        (self.period - self.mover.period).abs() <= jitter + FRAME + MAX_SLIP * self.period
     }
 }
