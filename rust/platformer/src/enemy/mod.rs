@@ -65,7 +65,7 @@ pub enum Footing {
     Firm,
     /// On a ladder or a moving platform.
     Passing,
-    /// In a jump or a fall.
+    /// In a jump, a fall or a move.
     Airborne,
 }
 

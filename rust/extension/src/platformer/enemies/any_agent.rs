@@ -91,9 +91,17 @@ impl AnyAgent {
     pub fn read(&mut self, query: &NavQuery) -> (Actor, Status) {
         let (footing, is_dashing) = match self {
             Self::Walker(agent) => match agent.bind().shared.core.state() {
-                State::Jumping | State::Falling => (Footing::Airborne, false),
+                State::Jumping
+                | State::Falling
+                | State::WallSliding
+                | State::Dashing
+                | State::Hanging => (Footing::Airborne, false),
                 State::Climbing | State::Riding | State::OnLink => (Footing::Passing, false),
-                _ => (Footing::Firm, false),
+                State::Idle
+                | State::Walking
+                | State::Waiting
+                | State::Suspended
+                | State::Crouching => (Footing::Firm, false),
             },
             Self::Flyer(agent) => (Footing::Firm, agent.bind().is_dashing()),
         };
