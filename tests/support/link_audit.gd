@@ -65,7 +65,9 @@ func _fly(test: Node, parent: Node, walker: Walker, trial: Dictionary) -> void:
 	await test.ticks(3)
 	var fault := _judge(walker, trial)
 	if fault:
-		faults.append("%s: %s, ended at %s after %s" % [fault, trial, walker.position, walker.links])
+		faults.append(
+			"%s: %s, ended at %s after %s" % [fault, trial, walker.position, walker.links]
+		)
 	walker.free()
 	flown += 1
 	_under_way -= 1
