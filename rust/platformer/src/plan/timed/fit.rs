@@ -59,6 +59,8 @@ pub(crate) fn fit(
         if is_cut {
             stops.truncate(last_safe(traffic, &stops)? + 1);
             cut(route, &stops[stops.len() - 1]);
+            let dropped = stops[stops.len() - 1].links_left;
+            stops.iter_mut().for_each(|it| it.links_left -= dropped);
         }
         Some(stops)
     };
