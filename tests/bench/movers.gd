@@ -79,11 +79,10 @@ func _time_paths(ends: Array, graph: NavGraph2D) -> Array:
 	return ends.map(func(it): return time(graph.find_path.bind(it[0], it[1], null)))
 
 
-## The milliseconds that the addon takes of a tick. Each sample is a mean over 15 ticks,
-## which any other process adds to, so this is a low one of them.
+## The milliseconds that the addon takes of a tick. Each sample is a mean over 15 ticks.
 func _time_ticks() -> float:
 	var times := []
 	for sample in 2 * Engine.physics_ticks_per_second:
 		await time_frames(14)
 		times.append(Performance.get_custom_monitor(OUR_TIME))
-	return percentile(times, 0.1)
+	return median(times)

@@ -1,7 +1,7 @@
 //! A* on the grid, which remembers what it has found to be walled off.
 //!
-//! A flood from the goal runs alongside. If there is no way, the smaller side runs out first and is
-//! marked as a region, and later searches into or out of it fail at once.
+//! A flood from the goal runs alongside a long search. If there is no way, the side that runs out first
+//! is marked as a region, and later searches into or out of it fail at once.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -20,6 +20,8 @@ const DIAGONAL: u32 = 17;
 /// The heuristic is raised by one part in this many. A path may be that much longer than the best
 /// before it is straightened, and takes a fraction of the search.
 const GREED: u32 = 5;
+/// Nodes that a search expands before the flood starts. Most that have a way end sooner, and save the work.
+const FLOOD_AFTER: usize = 2048;
 /// Nodes that one search may expand before the goal counts as unreachable.
 const MAX_EXPANDED: usize = 1_000_000;
 /// The same for looking round dear zones, after which it goes through them, and for leaving a closed one.
@@ -185,7 +187,7 @@ impl Search {
                 return self.run_with(body, &Tolls::default(), [start, goal], points);
             }
             self.expand(body, tolls, id, ends[1]);
-            if let Some(next) = next_to_flood {
+            if let Some(next) = next_to_flood.filter(|_| self.expanded.len() > FLOOD_AFTER) {
                 let Some(&from) = self.flooded.get(next) else {
                     Self::mark(&mut self.grid, &mut self.regions, &self.flooded);
                     return false;
