@@ -36,6 +36,7 @@ fn main() {
         crouch_outline: None,
         mask: 1,
         tick_rate: 60,
+        up: Default::default(),
     };
     let walker = Walker::new(spec, CELL).expect("the default profile is valid");
     let graph =

@@ -36,6 +36,7 @@ pub use terrain::{Docking, PlatformState, schedule};
 pub use traversal::LinkKind;
 pub use traversal::link::{CustomLink, LinkFault, LinkSettings, Passage, Transport};
 pub use traversal::moves::Move;
+pub use walker::crawl::Crawl;
 pub use walker::moves::Moves;
 pub use walker::profile::{Profile, ProfileError};
 pub use walker::{Walker, WalkerError, WalkerSpec, gravity};

@@ -164,11 +164,13 @@ impl WalkerSpec {
                 climb_speed: profile.climb_speed,
                 can_ride_platforms: profile.can_ride_platforms,
                 moves: crate::Moves::NONE,
+                crawl: crate::Crawl::NONE,
             },
             outline: load_shape(self.outline)?,
             crouch_outline: None,
             mask: self.mask,
             tick_rate: self.tick_rate,
+            up: Default::default(),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Format version 2, which is the one that is written. It adds the revision of the bake, valves,
 //! and all that moves need.
 
+mod crawl;
 mod moves;
 
 use std::sync::Arc;
@@ -32,6 +33,10 @@ pub struct WalkerSpec {
     #[serde(with = "Moves")]
     moves: crate::Moves,
     crouch_outline: Option<Vec<Point>>,
+    #[serde(with = "crawl::Settings")]
+    crawl: crate::Crawl,
+    #[serde(with = "Up")]
+    up: geometry::Up,
 }
 
 /// The stored layout of the live type. It stops compiling when that gains a field.
@@ -54,6 +59,15 @@ struct Moves {
     crouch_speed: f64,
     can_grab_ladders: bool,
     move_cost: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "geometry::Up")]
+enum Up {
+    Up,
+    Right,
+    Down,
+    Left,
 }
 
 /// A chunk's floors and links.
@@ -140,6 +154,8 @@ impl WalkerSpec {
         Self {
             plain,
             moves: profile.moves,
+            crawl: profile.crawl,
+            up: spec.up,
             crouch_outline: spec.crouch_outline.as_ref().map(store_shape),
         }
     }
@@ -147,6 +163,7 @@ impl WalkerSpec {
     pub fn load(self) -> Option<crate::WalkerSpec> {
         let mut spec = self.plain.load()?;
         spec.profile.moves = self.moves;
+        (spec.profile.crawl, spec.up) = (self.crawl, self.up);
         if let Some(points) = self.crouch_outline {
             spec.crouch_outline = Some(Convex::hull(points.into_iter().map(Vec2::from))?);
         }

@@ -75,11 +75,12 @@ impl Convex {
 
     /// Turned half a circle about the origin.
     pub(crate) fn reflected(&self) -> Self {
-        let mut points: SmallVec<[Vec2; 4]> = self
-            .points
-            .iter()
-            .map(|point| Vec2::ZERO - *point)
-            .collect();
+        self.turned(|point| Vec2::ZERO - point)
+    }
+
+    /// `turn` must be some quarter turns about the origin.
+    pub(super) fn turned(&self, turn: impl Fn(Vec2) -> Vec2) -> Self {
+        let mut points: SmallVec<[Vec2; 4]> = self.points.iter().copied().map(turn).collect();
         let first = (0..points.len()).min_by(|a, b| compare_points(points[*a], points[*b]));
         points.rotate_left(first.unwrap_or(0));
         Self { points }

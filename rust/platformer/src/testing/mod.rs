@@ -190,6 +190,7 @@ pub fn spec(profile: Profile) -> WalkerSpec {
         crouch_outline: None,
         mask: 1,
         tick_rate: 60,
+        up: Default::default(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! A body and how it moves, checked and in pixels. One graph serves all equal walkers.
 
 pub mod abilities;
+pub mod crawl;
 mod crouch;
 pub mod gravity;
 pub mod moves;
@@ -10,7 +11,7 @@ use std::f64::consts::PI;
 
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{Aabb, Convex, Span, Vec2, polyline, shapes};
+use crate::geometry::{Aabb, Convex, Span, Up, Vec2, polyline, shapes};
 use crate::walker::abilities::Abilities;
 use crate::walker::crouch::Crouch;
 use crate::walker::gravity::Gravity;
@@ -33,6 +34,9 @@ pub struct WalkerSpec {
     pub crouch_outline: Option<Convex>,
     pub mask: u32,
     pub tick_rate: u32,
+    /// The outlines are in its frame, and so is the graph.
+    #[serde(default, skip_serializing_if = "Up::is_upright")]
+    pub up: Up,
 }
 
 /// Why a body and a profile cannot be baked for.
@@ -119,6 +123,7 @@ impl Walker {
                     crouch_outline: None,
                     mask: u32::MAX,
                     tick_rate: 60,
+                    up: Up::Up,
                 };
                 Self::unchecked(spec, cell)
             })
@@ -126,6 +131,10 @@ impl Walker {
 
     pub fn spec(&self) -> &WalkerSpec {
         &self.spec
+    }
+
+    pub fn up(&self) -> Up {
+        self.spec.up
     }
 
     pub fn size(&self) -> Vec2 {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits;
 
+use super::crawl::Crawl;
 use super::moves::Moves;
 
 /// Unchecked: [`crate::Walker::new`] checks it. The addon's `MovementProfile` documents each field.
@@ -27,6 +28,8 @@ pub struct Profile {
     pub can_ride_platforms: bool,
     #[serde(default, skip_serializing_if = "Moves::is_default")]
     pub moves: Moves,
+    #[serde(default, skip_serializing_if = "Crawl::is_default")]
+    pub crawl: Crawl,
 }
 
 /// A setting that is out of range.
@@ -57,6 +60,7 @@ impl Profile {
         climb_speed: 3.0,
         can_ride_platforms: true,
         moves: Moves::NONE,
+        crawl: Crawl::NONE,
     };
 
     /// Names the first setting that is out of range. Infinity means "no limit" where that makes sense.
@@ -80,6 +84,7 @@ impl Profile {
         match ranges
             .into_iter()
             .chain(self.moves.ranges())
+            .chain([self.crawl.range()])
             .find(|(_, value, min, max)| !(*min..=*max).contains(value))
         {
             Some((setting, value, min, max)) => Err(ProfileError {

@@ -120,6 +120,7 @@ impl NavGraph2D {
             crouch_outline: None,
             mask: self.collision_mask.0 & !self.ladder_layers,
             tick_rate: tick_rate::get(),
+            up: Default::default(),
         })
     }
 

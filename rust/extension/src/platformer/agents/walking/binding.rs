@@ -185,6 +185,7 @@ impl NavAgent2D {
             outline: self.shared.fit_to_body.then(|| body_shape.outline.clone()),
             mask: body.get_collision_mask(),
             tick_rate: tick_rate::get(),
+            up: Default::default(),
         })
     }
 }
