@@ -41,12 +41,16 @@ impl Drop for Stopwatch {
 
 /// Counts one physics tick of one agent, and its searches against that tick's budget.
 pub fn begin_agent_tick() -> Stopwatch {
-    AGENT_TICKS.fetch_add(1, Relaxed);
-    budget::enter_tick(Engine::singleton().get_physics_frames());
+    count_agent_ticks(1);
+    begin_ticks(Engine::singleton().get_physics_frames())
+}
+
+/// The same for ticks in this physics frame that are counted with [`count_agent_ticks`].
+pub fn begin_ticks(frame: u64) -> Stopwatch {
+    budget::enter_tick(frame);
     Stopwatch::start()
 }
 
-/// For agents that tick together, under one [`Stopwatch`].
 pub fn count_agent_ticks(count: u64) {
     AGENT_TICKS.fetch_add(count, Relaxed);
 }

@@ -16,6 +16,10 @@ impl<T: GodotClass> NodeRef<T> {
         Gd::try_from_instance_id(self.0?).ok()
     }
 
+    pub fn id(&self) -> Option<InstanceId> {
+        self.0
+    }
+
     pub fn is(&self, node: &Gd<T>) -> bool {
         self.0 == Some(node.instance_id_unchecked())
     }

@@ -180,7 +180,7 @@ impl Airspace {
     }
 
     /// The place that an order to go to `point` means.
-    pub(super) fn place_near(&self, point: Vec2) -> Option<Vec2> {
+    pub(crate) fn place_near(&self, point: Vec2) -> Option<Vec2> {
         let is_in_range = point.abs().max_element() <= limits::MAX_COORDINATE;
         (is_in_range && !self.body.zones.is_closed_at(point))
             .then(|| self.place_for(&mut self.search(), point))?

@@ -1,6 +1,7 @@
 //! A baked graph: surfaces and the links between them, for one walker. It never changes.
 
 mod belts;
+mod clearance;
 mod closures;
 mod components;
 mod decks;

@@ -19,9 +19,11 @@ pub fn cross(agent: &mut impl AgentNode, delta: f64) {
         return shared.core.abandon_link();
     }
     let offset = shared.feet_offset();
-    if let Some((to, mut body)) = shared.core.cross(feet, delta).zip(agent.body()) {
-        body.set_velocity(to_engine((to - feet) / delta));
-        agent.call_out(|| body.set_global_position(to_engine(to - offset)));
+    if let Some((to, host)) = shared.core.cross(feet, delta).zip(agent.host()) {
+        if let Some(mut body) = agent.body() {
+            body.set_velocity(to_engine((to - feet) / delta));
+        }
+        agent.call_out(|| host.into_node().set_global_position(to_engine(to - offset)));
     }
     if let Some(link) = script_link
         .flatten()

@@ -3,15 +3,18 @@
 //! A member that both have is declared once in `class`, and its logic is a function in `orders`,
 //! `questions` or `tick`, generic over [`node::AgentNode`]. `walking` and `flying` hold what differs.
 
+mod bodiless;
 mod class;
+mod crowd;
 mod flying;
+pub mod host;
 mod links;
 pub mod node;
 mod orders;
 pub mod ownership;
 mod questions;
-mod setup;
-mod target;
+pub mod setup;
+pub mod target;
 mod tick;
 mod walking;
 

@@ -2,19 +2,24 @@
 
 use std::fmt::Display;
 
-use godot::classes::CharacterBody2D;
+use godot::classes::{CharacterBody2D, CollisionObject2D};
 use godot::init::is_main_thread;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
-use surefoot_platformer::agent::{Agent, Event, Locomotion};
+use surefoot_platformer::agent::{Agent, Event, Locomotion, Outcome, TargetState};
 use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::{Move, Path, ReachMap};
 
+use super::bodiless::BodilessNode;
+use super::crowd::{self, Frame, Headcount, Seat};
+use super::host::Host;
 use super::links;
 use super::ownership::Ownership;
 use super::target::FollowTarget;
 use crate::platformer::body_shape::{BodyShape, FilledShapes, Stance};
+use crate::platformer::graph::registry::BodilessUser;
 use crate::platformer::graph::{NavGraph2D, registry};
+use crate::platformer::scene::carriers::Carrier;
 use crate::support::convert::{to_core, to_engine};
 use crate::support::node_ref::NodeRef;
 use crate::support::overlay::Overlay;
@@ -39,6 +44,16 @@ pub struct Shared<A: AgentNode> {
     pub body_shape: Option<BodyShape>,
     /// While it has control of the body.
     pub motor: Option<A::Motor>,
+    /// The same for a parent that is no body.
+    pub bodiless: Option<BodilessNode<A::BodilessMotor>>,
+    /// The velocity that a knockback has given such a parent since the last tick.
+    pub push: Option<Vec2>,
+    /// While it is in a tree.
+    pub presence: Option<Presence>,
+    /// While the crowd's loop ticks it.
+    pub seat: Option<Seat>,
+    /// The physics frame of its last tick.
+    pub ticked_in: Option<u64>,
     pub filled: FilledShapes,
     pub stance: Stance,
     /// Seconds until it next checks that its graph suits its body, profile and place.
@@ -55,10 +70,42 @@ pub trait Motor {
     fn restore(self);
 }
 
+/// Moves a parent that is no body.
+pub trait BodilessMotor: Default {
+    /// Gives it this velocity.
+    fn push(&mut self, velocity: Vec2);
+}
+
+/// What holds for as long as an agent is in a tree.
+pub struct Presence {
+    pub host: Option<Host>,
+    _headcount: Headcount,
+    _bodiless: Option<(Carrier, BodilessUser)>,
+}
+
+impl Presence {
+    pub fn of(agent: &Gd<Node>) -> Self {
+        let host = Host::of(agent);
+        let bodiless = match &host {
+            Some(Host::Bodiless(node)) => Some((
+                Carrier::new(node.instance_id()),
+                BodilessUser::new(agent.instance_id()),
+            )),
+            Some(Host::Body(_)) | None => None,
+        };
+        Self {
+            host,
+            _headcount: Headcount::new(),
+            _bodiless: bodiless,
+        }
+    }
+}
+
 /// An agent's class. It supplies the members that have no body here.
 pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
     type Locomotion: Locomotion;
     type Motor: Motor;
+    type BodilessMotor: BodilessMotor;
     /// What it keeps in order to find its graph.
     type Binding: Default;
     /// What it has to move by in one tick.
@@ -77,7 +124,13 @@ pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
     fn update_binding(&mut self, delta: f64) -> Self::Map;
 
     /// Steps the core and moves the body, for one tick.
-    fn drive(&mut self, map: &Self::Map, delta: f64);
+    fn drive(&mut self, map: &Self::Map, frame: Frame);
+
+    /// The same for a parent that is no body.
+    fn drive_bodiless(&mut self, map: &Self::Map, frame: Frame);
+
+    /// Whether its ticks are so short that the engine's notifications would be most of their cost.
+    fn has_short_ticks(&self) -> bool;
 
     /// With `debug_draw` on, the path to draw and the cell size.
     fn path_to_draw(&mut self, map: &Self::Map) -> Option<(Path, f64)>;
@@ -98,12 +151,22 @@ pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
         self.to_gd().upcast()
     }
 
+    /// The node that it moves.
+    fn host(&self) -> Option<Host> {
+        match &self.shared().presence {
+            Some(presence) => presence.host.clone(),
+            None => Host::of(&self.node()),
+        }
+    }
+
     fn body(&self) -> Option<Gd<CharacterBody2D>> {
-        self.base().get_parent()?.try_cast().ok()
+        self.host()?.into_body()
     }
 
     fn feet(&self) -> Vec2 {
-        let origin = self.body().map(|body| to_core(body.get_global_position()));
+        let origin = self
+            .host()
+            .map(|it| to_core(it.node().get_global_position()));
         origin.map_or(Vec2::ZERO, |origin| origin + self.shared().feet_offset())
     }
 
@@ -111,7 +174,11 @@ pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
     fn postpone_rebind(&mut self) {
         // Agents that were made in the same frame must not all check in the same tick ever after.
         let stagger = self.base().instance_id().to_i64().rem_euclid(13) as f64;
-        self.shared_mut().rebind_in = 0.25 + 0.01 * stagger;
+        let shared = self.shared_mut();
+        shared.rebind_in = match shared.seat {
+            Some(_) => 1.0 + 0.07 * stagger,
+            None => 0.25 + 0.01 * stagger,
+        };
     }
 
     /// Emits a signal for each of the core's events. Handlers may call the agent, or free it.
@@ -198,6 +265,11 @@ impl<A: AgentNode> Default for Shared<A> {
             is_announcing_replacement: false,
             body_shape: None,
             motor: None,
+            bodiless: None,
+            push: None,
+            presence: None,
+            seat: None,
+            ticked_in: None,
             filled: FilledShapes::default(),
             stance: Stance::default(),
             rebind_in: 0.0,
@@ -218,15 +290,38 @@ impl<A: AgentNode> Shared<A> {
         self.rebind_in = 0.0;
     }
 
+    /// The same after a new order, unless it is one of a crowd with no shapes and no choice of graph.
+    pub fn rebind_for_order(&mut self) {
+        let is_plain = self.bodiless.is_some() && self.body_shape.is_none();
+        if self.seat.is_some() && is_plain && crowd::is_crowded() && registry::has_one() {
+            self.target.measure(0);
+        } else {
+            self.rebind_soon();
+        }
+    }
+
+    /// The target of its order, if that has one.
+    pub fn target_in(&self, frame: Frame) -> Option<TargetState> {
+        (self.core.has_target()).then(|| self.target.read_in(frame.number))?
+    }
+
+    /// For a tick in which it cannot move. An order to a point fails, unless a graph is on its way.
+    pub fn stand_by(&mut self, delta: f64, is_baking: bool) {
+        self.core.sit_out(delta);
+        if !self.core.has_target() && !is_baking {
+            self.core.finish(Outcome::Unreachable);
+        }
+    }
+
     /// Reads the body's shapes, which is too slow to do on every tick. A crouched body has lent them.
-    pub fn measure(&mut self, body: &Gd<CharacterBody2D>) {
+    pub fn measure(&mut self, host: &Host) {
         if self.stance.is_crouched() {
             return;
         }
-        if self.motor.is_some() {
+        if let (Host::Body(body), Some(_)) = (host, &self.motor) {
             self.filled.fill(body);
         }
-        self.body_shape = BodyShape::of(&body.clone().upcast()).or(self.body_shape.take());
+        self.body_shape = shape_of(host).or(self.body_shape.take());
     }
 
     /// From the body's origin.
@@ -236,12 +331,20 @@ impl<A: AgentNode> Shared<A> {
     }
 
     /// The assigned graph, or else the nearest.
-    pub fn find_graph(&self, body: &Gd<CharacterBody2D>) -> Option<Gd<NavGraph2D>> {
+    pub fn find_graph(&self, host: &Host) -> Option<Gd<NavGraph2D>> {
         let assigned = self
             .assigned_graph
             .get()
             .filter(|graph| graph.is_inside_tree());
-        body.is_inside_tree()
-            .then(|| assigned.or_else(|| registry::nearest(&body.clone().upcast())))?
+        (host.node().is_inside_tree())
+            .then(|| assigned.or_else(|| registry::nearest(&host.clone().into_node())))?
+    }
+}
+
+/// `None` for a node that can have no shapes, or has none.
+pub fn shape_of(host: &Host) -> Option<BodyShape> {
+    match host {
+        Host::Body(body) => BodyShape::of(&body.clone().upcast()),
+        Host::Bodiless(node) => BodyShape::of(&node.clone().try_cast::<CollisionObject2D>().ok()?),
     }
 }

@@ -18,7 +18,7 @@ pub fn move_to(agent: &mut impl AgentNode, position: Vector2, accept_partial: bo
     let shared = agent.shared_mut();
     shared.ownership.note_order();
     if shared.core.move_to(to_core(position), accept_partial) {
-        shared.rebind_soon();
+        shared.rebind_for_order();
     }
     announce_replacement(agent);
 }
@@ -28,7 +28,7 @@ pub fn queue_move(agent: &mut impl AgentNode, position: Vector2) {
     let shared = agent.shared_mut();
     shared.ownership.note_order();
     if !shared.core.has_order() {
-        shared.rebind_soon();
+        shared.rebind_for_order();
     }
     if !shared.core.queue_move(to_core(position)) {
         let message = format!(
@@ -70,7 +70,7 @@ fn take_target(
         shared.core.has_target() && target.as_ref().is_some_and(|it| shared.target.node.is(it));
     if !is_same {
         shared.target.node = NodeRef::new(target.as_ref());
-        shared.rebind_soon();
+        shared.rebind_for_order();
     }
     shared.ownership.note_order();
     (if is_finite { distance.max(0.0) } else { 0.0 }, is_same)
@@ -103,8 +103,8 @@ pub fn teleport(agent: &mut impl AgentNode, position: Vector2) {
     {
         return;
     }
-    if let Some(body) = agent.body() {
-        agent.shared_mut().measure(&body);
+    if let Some(host) = agent.host() {
+        agent.shared_mut().measure(&host);
     }
     place_body(agent, to_core(position));
     agent.shared_mut().core.abandon_link();
@@ -135,6 +135,8 @@ pub fn apply_knockback(agent: &mut impl AgentNode, velocity: Vector2, seconds: f
     {
         if let Some(mut body) = agent.body() {
             body.set_velocity(velocity);
+        } else {
+            agent.shared_mut().push = Some(to_core(velocity));
         }
         agent
             .shared_mut()
@@ -172,6 +174,7 @@ pub fn release_body(agent: &mut impl AgentNode) {
         motor.restore();
         body.inspect(|body| std::mem::take(&mut shared.filled).restore(body));
     }
+    (shared.bodiless, shared.push) = (None, None);
     shared.core.let_go();
     shared.rebind_soon();
     shared.overlay = None;
@@ -188,12 +191,16 @@ pub fn set_warp_after(agent: &mut impl AgentNode, seconds: f64) {
 
 /// Puts the feet at `feet`, at rest, with no slide there on the screen.
 pub fn place_body(agent: &mut impl AgentNode, feet: Vec2) {
-    let Some(mut body) = agent.body() else { return };
+    let Some(host) = agent.host() else { return };
+    let (mut node, body) = (host.clone().into_node(), host.into_body());
+    agent.shared_mut().push = body.is_none().then_some(Vec2::ZERO);
     let origin = to_engine(feet - agent.shared().feet_offset());
     // The body notifies its children of this, and so calls back into the agent.
     agent.call_out(|| {
-        body.set_global_position(origin);
-        body.set_velocity(Vector2::ZERO);
-        body.reset_physics_interpolation();
+        node.set_global_position(origin);
+        if let Some(mut body) = body {
+            body.set_velocity(Vector2::ZERO);
+        }
+        node.reset_physics_interpolation();
     });
 }

@@ -18,8 +18,9 @@ pub fn feet_position(agent: &mut impl AgentNode) -> Vector2 {
     if !agent.check_thread("get_feet_position") {
         return Vector2::ZERO;
     }
-    if let Some(body) = agent.body().filter(|_| agent.shared().motor.is_none()) {
-        agent.shared_mut().measure(&body);
+    let is_driving = agent.shared().motor.is_some() || agent.shared().bodiless.is_some();
+    if let Some(host) = agent.host().filter(|_| !is_driving) {
+        agent.shared_mut().measure(&host);
     }
     to_engine(agent.feet())
 }

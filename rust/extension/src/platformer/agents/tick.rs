@@ -5,7 +5,10 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use surefoot_platformer::agent::Outcome;
 
-use super::node::{AgentNode, Motor};
+use super::bodiless::BodilessNode;
+use super::crowd::{self, Frame};
+use super::host::Host;
+use super::node::{AgentNode, BodilessMotor, Motor, Presence};
 use super::{links, orders};
 use crate::platformer::graph::drawing;
 use crate::support::monitors;
@@ -16,7 +19,10 @@ use crate::support::reentry::Reentrant;
 pub fn on_notification(agent: &mut impl AgentNode, what: NodeNotification) {
     let _alive = agent.begin_notification(what);
     match what {
-        NodeNotification::INTERNAL_PHYSICS_PROCESS => tick(agent),
+        NodeNotification::INTERNAL_PHYSICS_PROCESS => own_tick(agent),
+        NodeNotification::ENTER_TREE => {
+            agent.shared_mut().presence = Some(Presence::of(&agent.node()))
+        }
         NodeNotification::READY => {
             let is_in_game = !Engine::singleton().is_editor_hint();
             agent.base_mut().set_physics_process_internal(is_in_game);
@@ -24,6 +30,8 @@ pub fn on_notification(agent: &mut impl AgentNode, what: NodeNotification) {
         NodeNotification::EXIT_TREE => {
             agent.shared_mut().stance.stand();
             orders::release_body(agent);
+            leave_crowd(agent);
+            agent.shared_mut().presence = None;
         }
         NodeNotification::UNPARENTED => {
             *agent.binding_mut() = Default::default();
@@ -34,49 +42,96 @@ pub fn on_notification(agent: &mut impl AgentNode, what: NodeNotification) {
     }
 }
 
-fn tick(agent: &mut impl AgentNode) {
-    let delta = agent.base().get_physics_process_delta_time();
+fn own_tick<A: AgentNode>(agent: &mut A) {
+    let frame = Frame::of(&agent.base());
+    let stopwatch = monitors::begin_ticks(frame.number);
+    tick(agent, frame);
+    drop(stopwatch);
+    agent.emit_events();
+    if belongs_in_crowd(agent) && agent.base().get_physics_process_priority() == 0 {
+        let mut this = agent.to_gd();
+        let seat = crowd::join(move |frame| crowd_tick(&mut *this.bind_mut(), frame));
+        agent.shared_mut().seat = Some(seat);
+        agent.base_mut().set_physics_process_internal(false);
+    }
+}
+
+fn crowd_tick(agent: &mut impl AgentNode, frame: Frame) {
+    let _alive = agent.keep_alive();
+    if agent.shared().ticked_in != Some(frame.number) && agent.base().can_process() {
+        tick(agent, frame);
+        agent.emit_events();
+        if !belongs_in_crowd(agent) {
+            leave_crowd(agent);
+        }
+    }
+}
+
+fn belongs_in_crowd(agent: &impl AgentNode) -> bool {
+    agent.has_short_ticks() && crowd::is_crowded()
+}
+
+fn leave_crowd(agent: &mut impl AgentNode) {
+    if agent.shared_mut().seat.take().is_some() {
+        agent.shared_mut().rebind_in = agent.shared().rebind_in.min(0.25);
+        agent.base_mut().set_physics_process_internal(true);
+    }
+}
+
+fn tick(agent: &mut impl AgentNode, frame: Frame) {
+    let delta = frame.delta;
     if !delta.is_normal() || delta < 0.0 {
         return;
     }
     let shared = agent.shared_mut();
+    shared.ticked_in = Some(frame.number);
     if !shared.enabled {
         shared.stance.stand_if_room();
-        shared.core.sit_out(delta);
-        return agent.emit_events();
+        return shared.core.sit_out(delta);
     }
-    let stopwatch = monitors::begin_agent_tick();
-    if shared.core.has_target() && shared.target.node.get().is_none() {
+    monitors::count_agent_ticks(1);
+    if shared.core.has_target() && shared.target.is_freed_in(frame.number) {
         shared.core.finish(Outcome::Cancelled);
     }
     let map = agent.update_binding(delta);
-    let is_on_link = agent.shared().core.is_on_link();
-    if !is_on_link && agent.shared().motor.is_none() && agent.shared().body_shape.is_some() {
-        take_body(agent);
+    let shared = agent.shared();
+    let is_on_link = shared.core.is_on_link();
+    if !is_on_link && shared.motor.is_none() && shared.bodiless.is_none() {
+        take_host(agent);
     }
     let shared = agent.shared_mut();
     if is_on_link {
+        shared.push = None;
         links::cross(agent, delta);
     } else if shared.motor.is_some() {
-        agent.drive(&map, delta);
-    } else {
-        shared.core.sit_out(delta);
-        if !shared.core.has_target() {
-            shared.core.finish(Outcome::Unreachable);
+        agent.drive(&map, frame);
+    } else if let Some(node) = &mut shared.bodiless {
+        if let Some(velocity) = shared.push.take() {
+            node.motor.push(velocity);
         }
+        agent.drive_bodiless(&map, frame);
+    } else {
+        shared.stand_by(delta, false);
     }
     if let Some(feet) = agent.shared_mut().core.take_relocation() {
         orders::place_body(agent, feet);
     }
     redraw(agent, &map);
-    drop(stopwatch);
-    agent.emit_events();
 }
 
-fn take_body<A: AgentNode>(agent: &mut A) {
-    let Some(body) = agent.body() else { return };
+fn take_host<A: AgentNode>(agent: &mut A) {
+    if let Some(Host::Bodiless(_)) = agent.host() {
+        // A script may have built a level in the parent since the agent entered the tree.
+        agent.shared_mut().presence = None;
+        agent.shared_mut().presence = Some(Presence::of(&agent.node()));
+    }
+    let has_shape = agent.shared().body_shape.is_some();
+    let is_movable = |host: &Host| has_shape || matches!(host, Host::Bodiless(_));
+    let Some(host) = agent.host().filter(is_movable) else {
+        return;
+    };
     // Two agents would each move the body, and take the other's moves for the game's.
-    let (node, siblings) = (agent.node(), body.get_children());
+    let (node, siblings) = (agent.node(), host.node().get_children());
     let earlier = siblings.iter_shared().take_while(|it| *it != node);
     let is_agent = |it: &Gd<Node>| it.is_class("NavAgent2D") || it.is_class("FlyingAgent2D");
     if earlier
@@ -87,20 +142,25 @@ fn take_body<A: AgentNode>(agent: &mut A) {
         agent.warn_once("rival", message);
     }
     let shared = agent.shared_mut();
-    shared.filled.fill(&body);
-    shared.motor = Some(A::Motor::attach(body));
+    match host {
+        Host::Body(body) => {
+            shared.filled.fill(&body);
+            shared.motor = Some(A::Motor::attach(body));
+        }
+        Host::Bodiless(node) => shared.bodiless = Some(BodilessNode::new(node)),
+    }
 }
 
 fn redraw<A: AgentNode>(agent: &mut A, map: &A::Map) {
     let drawn = agent
         .path_to_draw(map)
-        .and_then(|path| Some((path, agent.body()?)));
+        .and_then(|path| Some((path, agent.host()?)));
     let overlay = &mut agent.shared_mut().overlay;
-    let Some(((path, cell_size), body)) = drawn else {
+    let Some(((path, cell_size), host)) = drawn else {
         *overlay = None;
         return;
     };
-    let overlay = overlay.get_or_insert_with(|| Overlay::new(body.get_canvas()));
+    let overlay = overlay.get_or_insert_with(|| Overlay::new(host.node().get_canvas()));
     overlay.clear();
     drawing::draw_path(&path, cell_size, overlay);
 }

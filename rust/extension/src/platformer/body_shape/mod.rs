@@ -7,7 +7,7 @@ mod stance;
 pub use filling::FilledShapes;
 pub use stance::Stance;
 
-use godot::classes::{CharacterBody2D, CollisionObject2D, Shape2D};
+use godot::classes::{CollisionObject2D, Shape2D};
 use godot::prelude::*;
 use surefoot_platformer::geometry::{Aabb, Convex, Transform, Vec2, shapes::BODY_SIDES};
 
@@ -37,8 +37,8 @@ impl BodyShape {
     }
 
     /// What `shape` would be at the origin of `body`. `None` unless it is one solid with an area.
-    pub fn of_shape(shape: &Gd<Shape2D>, body: &Gd<CharacterBody2D>) -> Option<Self> {
-        let basis = Transform::from_mat2(world_transform(body.clone().upcast()).matrix2);
+    pub fn of_shape(shape: &Gd<Shape2D>, body: &Gd<Node2D>) -> Option<Self> {
+        let basis = Transform::from_mat2(world_transform(body.clone()).matrix2);
         match shapes::geometry(shape.clone(), basis, |_| BODY_SIDES) {
             Geometry::Parts(mut parts) if parts.len() == 1 => {
                 Self::around(parts.remove(0)).filter(|it| it.outline.has_area())

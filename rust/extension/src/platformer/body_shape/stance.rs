@@ -45,8 +45,12 @@ impl Stance {
         }
         let Some(low) = walker.crouched() else { return };
         let basis = Transform::from_mat2(transform_to_core(body.get_global_transform()).matrix2);
-        let given = (shape.filter(|_| walker.spec().crouch_outline.is_some()))
-            .and_then(|shape| Some((shape.clone(), BodyShape::of_shape(shape, body)?.feet)));
+        let given = (shape.filter(|_| walker.spec().crouch_outline.is_some())).and_then(|shape| {
+            Some((
+                shape.clone(),
+                BodyShape::of_shape(shape, &body.clone().upcast())?.feet,
+            ))
+        });
         let (shape, placement) = match given {
             Some((shape, own_feet)) => {
                 (shape, Transform::from_translation(feet - own_feet) * basis)

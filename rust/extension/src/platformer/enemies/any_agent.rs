@@ -1,6 +1,5 @@
 //! Either kind of agent, as a behaviour uses it.
 
-use godot::classes::CharacterBody2D;
 use godot::prelude::*;
 use surefoot_platformer::enemy::{Actor, Command, Footing, NavQuery, Status};
 use surefoot_platformer::motor::State;
@@ -8,6 +7,7 @@ use surefoot_platformer::motor::State;
 use super::handover::Stun;
 use crate::platformer::agents::FlyingAgent2D;
 use crate::platformer::agents::NavAgent2D;
+use crate::platformer::agents::host::Host;
 use crate::platformer::agents::node::AgentNode;
 use crate::platformer::agents::ownership::Ownership;
 use crate::platformer::graph::registry;
@@ -45,11 +45,7 @@ impl AnyAgent {
 
     /// The agent beside `behaviour`: an enabled one, if there are several.
     pub fn beside(behaviour: &Gd<Node>, must_fly: bool) -> Option<Self> {
-        let siblings = behaviour
-            .get_parent()?
-            .try_cast::<CharacterBody2D>()
-            .ok()?
-            .get_children();
+        let siblings = Host::of(behaviour)?.node().get_children();
         let agents = siblings.iter_shared().filter_map(Self::of);
         agents
             .filter(|it| !must_fly || matches!(it, Self::Flyer(_)))

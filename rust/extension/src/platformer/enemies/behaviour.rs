@@ -354,7 +354,9 @@ fn no_agent(must_fly: bool) -> String {
     } else {
         "NavAgent2D or FlyingAgent2D"
     };
-    format!("has no agent to drive. Put it beside a {class}, under a CharacterBody2D")
+    format!(
+        "has no agent to drive. Put it beside a {class}, under a CharacterBody2D, a Node2D or an Area2D"
+    )
 }
 
 fn rival(other: &Gd<Node>) -> String {

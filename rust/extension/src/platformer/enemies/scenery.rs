@@ -64,6 +64,8 @@ impl Scenery for PhysicsScenery<'_> {
         let Some(mut space) = self
             .body
             .get_world_2d()
+            // An enemy with no body knows only the baked terrain.
+            .filter(|_| self.body.is_class("CharacterBody2D"))
             .and_then(|it| it.get_direct_space_state())
         else {
             return false;

@@ -50,16 +50,16 @@ impl NavGraph2D {
         handle
     }
 
-    /// What stops `body`. `None` until the level has been read, or if it was refused.
+    /// What stops `body`, or a flyer with none. `None` until the level has been read, or if it was refused.
     pub fn terrain_for(
         &mut self,
-        body: &Gd<CharacterBody2D>,
+        body: Option<&Gd<CharacterBody2D>>,
         is_urgent: bool,
     ) -> Option<Arc<Terrain>> {
         if is_urgent {
             self.need_terrain();
         }
-        match self.reduced_for(body, is_urgent) {
+        match body.and_then(|body| self.reduced_for(body, is_urgent)) {
             Some(cache) => cache.terrain().cloned(),
             None => self.cache.terrain().cloned(),
         }

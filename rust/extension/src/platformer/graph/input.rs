@@ -18,8 +18,8 @@ use crate::support::{tick_rate, warnings};
 
 /// A node that walks on a graph, which the graph looks for before it first bakes.
 pub trait GraphUser {
-    /// What to bake for it, or `None` if its set-up is wrong.
-    fn spec(&self) -> Option<WalkerSpec>;
+    /// What to bake for it, or `None` if its set-up is wrong. With no body, it collides with `box_mask`.
+    fn spec(&self, box_mask: u32) -> Option<WalkerSpec>;
     /// Whether it could be using `graph`.
     fn is_for(&self, graph: &Gd<NavGraph2D>) -> bool;
 }
@@ -80,13 +80,16 @@ impl NavGraph2D {
             .filter(|it| with_agents && it.is_instance_valid());
         let children =
             characters.flat_map(|it| it.get_children().iter_shared().collect::<Vec<_>>());
+        let bodiless =
+            with_agents.then(|| super::registry::bodiless_users_under(&self.root_node()));
         let agents = children
+            .chain(bodiless.into_iter().flatten())
             .filter_map(|node| node.try_dynify::<dyn GraphUser>().ok())
             .filter_map(|agent| {
                 let spec = agent
                     .dyn_bind()
                     .is_for(&self.to_gd())
-                    .then(|| agent.dyn_bind().spec())??;
+                    .then(|| agent.dyn_bind().spec(self.box_mask()))??;
                 Some((spec, agent.into_gd()))
             });
         BakeInput {
@@ -113,12 +116,17 @@ impl NavGraph2D {
         })
     }
 
+    /// What stops a walker or a flyer that has no body.
+    pub fn box_mask(&self) -> u32 {
+        self.collision_mask.0 & !self.ladder_layers
+    }
+
     pub(super) fn box_spec(&self, profile: Option<&Gd<MovementProfile>>) -> Option<WalkerSpec> {
         Some(WalkerSpec {
             profile: MovementProfile::checked(profile, &self.node())?,
             outline: None,
             crouch_outline: None,
-            mask: self.collision_mask.0 & !self.ladder_layers,
+            mask: self.box_mask(),
             tick_rate: tick_rate::get(),
             up: Default::default(),
         })
@@ -143,13 +151,16 @@ impl NavGraph2D {
         Some(Aabb::around([area.position, area.end()].map(to_core)))
     }
 
-    fn source(&mut self) -> ScanSettings {
-        let node = self.node();
-        let root = self
-            .root
+    fn root_node(&self) -> Gd<Node> {
+        let parent = || self.base().get_parent();
+        self.root
             .get()
-            .or_else(|| node.get_parent())
-            .unwrap_or_else(|| node.clone());
+            .or_else(parent)
+            .unwrap_or_else(|| self.node())
+    }
+
+    fn source(&mut self) -> ScanSettings {
+        let (node, root) = (self.node(), self.root_node());
         self.links.set_root(Some(&root));
         let mut source = ScanSettings {
             root: NodeRef::new(Some(&root)),
@@ -227,17 +238,18 @@ impl NavGraph2D {
         let (mut specs, mut has_flyer) = (Vec::new(), false);
         if let Some(root) = root {
             let find = |class: &str| root.find_children_ex("*").type_(class).owned(false).done();
-            specs.extend(
-                find("NavAgent2D")
-                    .iter_shared()
-                    .filter_map(|node| node.try_dynify::<dyn GraphUser>().ok()?.dyn_bind().spec()),
-            );
+            specs.extend(find("NavAgent2D").iter_shared().filter_map(|node| {
+                node.try_dynify::<dyn GraphUser>()
+                    .ok()?
+                    .dyn_bind()
+                    .spec(self.box_mask())
+            }));
             has_flyer = !find("FlyingAgent2D").is_empty();
             self.call_out(|| root.free());
         }
         if specs.is_empty() && !has_flyer {
             let message = format!(
-                "\"{}\" in agent_scenes has no usable agent. Give it a NavAgent2D under a CharacterBody2D with a shape",
+                "\"{}\" in agent_scenes has no usable agent. Give it a NavAgent2D under a CharacterBody2D with a shape, or under a Node2D",
                 scene.get_path()
             );
             self.warnings.once(&self.node(), &message, &message);

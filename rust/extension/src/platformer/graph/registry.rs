@@ -1,5 +1,6 @@
 //! The graphs that are in a tree, for agents that have none assigned.
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
@@ -12,6 +13,37 @@ use crate::support::convert::to_core;
 const SURROUND: f64 = 8.0;
 
 static GRAPHS: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
+
+/// The agents and swarms in a tree that have no body, by which a scan of the level would find them.
+static BODILESS_USERS: Mutex<BTreeSet<InstanceId>> = Mutex::new(BTreeSet::new());
+
+/// Has graphs bake ahead for a node that has no body, until it is dropped.
+pub struct BodilessUser(InstanceId);
+
+impl BodilessUser {
+    pub fn new(node: InstanceId) -> Self {
+        bodiless_ids().insert(node);
+        Self(node)
+    }
+}
+
+impl Drop for BodilessUser {
+    fn drop(&mut self) {
+        bodiless_ids().remove(&self.0);
+    }
+}
+
+pub fn bodiless_users_under(root: &Gd<Node>) -> Vec<Gd<Node>> {
+    let lookup = |id: &InstanceId| Gd::try_from_instance_id(*id).ok();
+    let mut users: Vec<Gd<Node>> = bodiless_ids().iter().filter_map(lookup).collect();
+    users.retain(|it| root.is_ancestor_of(it));
+    users
+}
+
+/// Whether there is just one graph to choose from.
+pub fn has_one() -> bool {
+    graphs().len() == 1
+}
 
 pub fn add(graph: InstanceId) {
     graphs().push(graph);
@@ -64,6 +96,12 @@ pub fn nearest(body: &Gd<Node2D>) -> Option<Gd<NavGraph2D>> {
     ranked
         .min_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal))
         .map(|(_, graph)| graph)
+}
+
+fn bodiless_ids() -> MutexGuard<'static, BTreeSet<InstanceId>> {
+    BODILESS_USERS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
 }
 
 fn graphs() -> MutexGuard<'static, Vec<InstanceId>> {

@@ -1,5 +1,6 @@
 //! Reads a scene's colliders, ladders, hazards and platforms into plain data for the core.
 
+pub mod carriers;
 pub mod exceptions;
 pub mod link;
 mod motion;

@@ -99,7 +99,7 @@ impl ScanSettings {
             _ @ TileMapLayer => true,
             _ @ StaticBody2D => true,
             _ @ RigidBody2D => true,
-            _ @ Area2D => true,
+            _ @ Area2D => !super::carriers::includes(node),
             _ @ NavSpring2D => true,
             _ @ AnimationPlayer => self.longest_cycle > 0.0,
             _ => self.roles.get(&node.instance_id()) == Some(&Role::Platform),
@@ -119,7 +119,7 @@ impl ScanSettings {
                 } else {
                     return Role::Ignored;
                 },
-                _ => false,
+                _ => super::carriers::includes(&above),
             };
             // Whatever a character or a platform carries moves with it.
             let is_carried = !is_itself && (is_carrier || given == Some(Role::Platform));

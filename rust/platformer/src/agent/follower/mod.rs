@@ -166,6 +166,16 @@ impl PathFollower {
         self.last_body = None;
     }
 
+    /// Lets the body fall if a new graph no longer has the floor that it walks on.
+    pub fn check_floor(&mut self, graph: &Graph, body: &Body) {
+        if matches!(self.phase, Phase::Walking(_) | Phase::Resting)
+            && self.plan.is_none()
+            && graph.footing_at(body.feet, false).is_none()
+        {
+            self.phase = Phase::Free;
+        }
+    }
+
     /// Takes the body back after a custom link, and gives that link. The route goes on if the body has
     /// come out where it leads.
     pub fn reappear(&mut self, is_at_exit: bool) -> Option<LinkId> {

@@ -3,6 +3,7 @@
 mod attempt;
 mod belts;
 mod caution;
+mod driving;
 mod escape;
 mod passing;
 mod pursuit;
@@ -233,6 +234,9 @@ impl WalkingAgent {
             self.locomotion
                 .follower
                 .check_ladder(graph.map(|graph| &**graph), body);
+        }
+        if let Some(graph) = graph {
+            self.locomotion.follower.check_floor(graph, body);
         }
         if let (Some(order), Some(graph)) = (&mut self.order, graph) {
             order.change_graph(graph);

@@ -52,6 +52,10 @@ impl GraphBinding {
         }
     }
 
+    pub fn has_air(&self) -> bool {
+        self.air.is_some()
+    }
+
     /// Whether other zones are closed to a flyer with `layers` than in its airspace.
     fn have_zones_changed(&mut self, layers: NavigationLayers) -> bool {
         let (version, old_layers) = &mut self.rules;
@@ -114,31 +118,31 @@ impl FlyingAgent2D {
 
     /// An error is a message for the user.
     fn find_air(&mut self, is_urgent: bool) -> Result<Option<Arc<Airspace>>, String> {
-        let body = self.body().ok_or(NO_BODY)?;
-        let mask = body.get_collision_mask();
-        self.shared.measure(&body);
-        self.shared.target.measure(mask);
-        let outline = self
-            .shared
-            .body_shape
-            .as_ref()
-            .ok_or(NO_SHAPE)?
-            .outline
-            .clone();
-        let graph = self.shared.find_graph(&body);
+        let host = self.host().ok_or(NO_BODY)?;
+        let body = host.clone().into_body();
+        let mask = body.as_ref().map(|it| it.get_collision_mask());
+        self.shared.measure(&host);
+        self.shared.target.measure(mask.unwrap_or(0));
+        let outline = self.shared.body_shape.as_ref().map(|it| it.outline.clone());
+        if body.is_some() && outline.is_none() {
+            return Err(NO_SHAPE.into());
+        }
+        let graph = self.shared.find_graph(&host);
         self.binding.graph = NodeRef::new(graph.as_ref());
         let Some(mut graph) = graph else {
             // An agent may well be there before its level is, or outlive it, if it has nothing to do.
             let has_need =
                 is_urgent || (self.shared.core.has_order() && !self.shared.core.is_dashing());
-            return if has_need && body.is_inside_tree() {
+            return if has_need && host.node().is_inside_tree() {
                 Err(NO_GRAPH.into())
             } else {
                 Ok(None)
             };
         };
         self.binding.tracker = graph.bind().links().clone();
-        let Some(terrain) = self.call_out(|| graph.bind_mut().terrain_for(&body, is_urgent)) else {
+        let Some(terrain) =
+            self.call_out(|| graph.bind_mut().terrain_for(body.as_ref(), is_urgent))
+        else {
             self.binding.is_baking = !graph.bind().is_baked();
             return Ok(None);
         };
@@ -146,12 +150,9 @@ impl FlyingAgent2D {
         let size = Vec2::new(profile.width, profile.height) * terrain.cell_size();
         let area = Aabb::new(Span::at(0.0).grown(size.x / 2.0), Span::new(-size.y, 0.0));
         let spec = AirSpec {
-            outline: if self.shared.fit_to_body {
-                outline
-            } else {
-                Convex::rectangle(area)
-            },
-            mask,
+            outline: (outline.filter(|_| self.shared.fit_to_body))
+                .unwrap_or_else(|| Convex::rectangle(area)),
+            mask: mask.unwrap_or_else(|| graph.bind().box_mask()),
             passes_one_way: profile.pass_through_one_way,
         };
         let closed = terrain.closed_zones(self.shared.core.navigation_layers());

@@ -1,6 +1,7 @@
 //! `FlyingAgent2D`, as scripts and the inspector see it.
 
 mod binding;
+mod bodiless;
 mod drive;
 mod motor;
 mod profile;
@@ -9,9 +10,11 @@ use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use surefoot_platformer::flight::{AirReach, Flying, State};
 use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::motor::FloatingMotor;
 use surefoot_platformer::{Path, ReachMap};
 
 use super::class::prelude::*;
+use super::crowd::Frame;
 use super::{setup, tick};
 use crate::support::convert::to_core;
 use crate::support::sanitized::Sanitized;
@@ -25,6 +28,9 @@ agent_class! {
     ///
     /// It takes the same orders as a [NavAgent2D], and gives the same results. Its paths leave room for
     /// the body and keep off hazards. The agent calls `move_and_slide` itself, and applies no gravity.
+    ///
+    /// Under a plain [Node2D] or an [Area2D] it uses no physics, and moves the node through the baked
+    /// terrain itself. The size is then that of the area's shapes, or else the profile's.
     ///
     /// Positions are global, in pixels, and mean the feet: the bottom centre of the body's shape.
     class FlyingAgent2D(FlyingProfile);
@@ -101,6 +107,7 @@ impl INode for FlyingAgent2D {
 impl AgentNode for FlyingAgent2D {
     type Locomotion = Flying;
     type Motor = BodyMotor;
+    type BodilessMotor = FloatingMotor;
     type Binding = GraphBinding;
     type Map = ();
 
@@ -124,8 +131,16 @@ impl AgentNode for FlyingAgent2D {
         self.rebind_if_due(delta);
     }
 
-    fn drive(&mut self, (): &(), delta: f64) {
-        self.move_body(delta);
+    fn drive(&mut self, (): &(), frame: Frame) {
+        self.move_body(frame);
+    }
+
+    fn drive_bodiless(&mut self, (): &(), frame: Frame) {
+        self.move_bodiless(frame);
+    }
+
+    fn has_short_ticks(&self) -> bool {
+        self.shared.bodiless.is_some() && self.binding.has_air()
     }
 
     fn path_to_draw(&mut self, (): &()) -> Option<(Path, f64)> {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use godot::classes::CharacterBody2D;
 use godot::prelude::*;
 use surefoot_platformer::{Graph, WalkerSpec};
 
 use super::NavAgent2D;
-use crate::platformer::agents::node::AgentNode;
+use crate::platformer::agents::host::Host;
+use crate::platformer::agents::node::{AgentNode, shape_of};
 use crate::platformer::agents::setup::{NO_BODY, NO_GRAPH, NO_SHAPE};
 use crate::platformer::body_shape::BodyShape;
 use crate::platformer::graph::{GraphHandle, GraphStatus, GraphUser, LinkTracker, NavGraph2D};
@@ -47,17 +47,19 @@ impl GraphBinding {
 
 #[godot_dyn]
 impl GraphUser for NavAgent2D {
-    fn spec(&self) -> Option<WalkerSpec> {
-        let body = self.body()?;
+    fn spec(&self, box_mask: u32) -> Option<WalkerSpec> {
+        let host = self.host()?;
         let standing = self
             .shared
             .body_shape
             .clone()
             .filter(|_| self.shared.stance.is_crouched());
-        self.spec_with(
-            &body,
-            &standing.or_else(|| BodyShape::of(&body.clone().upcast()))?,
-        )
+        let shape = standing.or_else(|| shape_of(&host));
+        let mask = match &host {
+            Host::Body(body) => shape.as_ref().map(|_| body.get_collision_mask())?,
+            Host::Bodiless(_) => box_mask,
+        };
+        self.spec_with(&host, shape.as_ref(), mask)
     }
 
     fn is_for(&self, graph: &Gd<NavGraph2D>) -> bool {
@@ -124,24 +126,26 @@ impl NavAgent2D {
 
     fn find_handle(&mut self, is_urgent: bool) -> Option<Arc<GraphHandle>> {
         let node = self.node();
-        let Some(body) = self.body() else {
+        let Some(host) = self.host() else {
             self.warn_once("parent", NO_BODY);
             return None;
         };
-        self.shared.measure(&body);
-        self.shared.target.measure(body.get_collision_mask());
+        let body = host.clone().into_body();
+        let mask = body.as_ref().map_or(0, |it| it.get_collision_mask());
+        self.shared.measure(&host);
+        self.shared.target.measure(mask);
         if let Some(fault) = self.crouch_shape_fault() {
             self.warn_once("crouch_shape", fault);
         }
-        let Some(body_shape) = &self.shared.body_shape else {
+        if body.is_some() && self.shared.body_shape.is_none() {
             self.warn_once("shape", NO_SHAPE);
             return None;
-        };
-        let spec = self.spec_with(&body, body_shape)?;
-        if !body.is_inside_tree() {
+        }
+        let mut spec = self.spec_with(&host, self.shared.body_shape.as_ref(), mask)?;
+        if !host.node().is_inside_tree() {
             return None;
         }
-        let Some(mut graph) = self.shared.find_graph(&body) else {
+        let Some(mut graph) = self.shared.find_graph(&host) else {
             // An agent may well be there before its level is, or outlive it, if it has nothing to do.
             if self.shared.core.has_order() || is_urgent {
                 self.warn_once("graph", NO_GRAPH);
@@ -150,40 +154,46 @@ impl NavAgent2D {
         };
         self.binding.links = graph.bind().links().clone();
         Some(self.call_out(|| {
-            graph
-                .bind_mut()
-                .handle_for_body(&body, spec, &node, is_urgent)
+            let mut graph = graph.bind_mut();
+            if let Some(body) = &body {
+                return graph.handle_for_body(body, spec, &node, is_urgent);
+            } else if is_urgent {
+                graph.need_terrain();
+            }
+            spec.mask = graph.box_mask();
+            graph.handle_for(spec, &node, is_urgent)
         }))
     }
 
     /// Why `crouch_shape` is not used, if it is set.
     pub(super) fn crouch_shape_fault(&self) -> Option<&'static str> {
-        let (shape, body) = (self.crouch_shape.as_ref()?, self.body()?);
-        let Some(crouched) = BodyShape::of_shape(shape, &body) else {
+        let (shape, host) = (self.crouch_shape.as_ref()?, self.host()?);
+        let Some(crouched) = BodyShape::of_shape(shape, &host.clone().into_node()) else {
             return Some(
                 "crouch_shape is not a solid with a size. Make it a rectangle, capsule, circle or convex polygon",
             );
         };
-        let standing = self
-            .shared
-            .body_shape
-            .clone()
-            .or_else(|| BodyShape::of(&body.upcast()))?;
+        let standing = self.shared.body_shape.clone().or_else(|| shape_of(&host))?;
         let height = |it: &BodyShape| it.outline.bounds().size().y;
         (height(&crouched) >= height(&standing))
             .then_some("crouch_shape is no lower than the body. Make it lower, or clear it")
     }
 
-    fn spec_with(&self, body: &Gd<CharacterBody2D>, body_shape: &BodyShape) -> Option<WalkerSpec> {
+    fn spec_with(
+        &self,
+        host: &Host,
+        body_shape: Option<&BodyShape>,
+        mask: u32,
+    ) -> Option<WalkerSpec> {
         let profile = MovementProfile::checked(self.profile.as_ref(), &self.node())?;
         let crouched = (self.crouch_shape.as_ref())
             .filter(|_| profile.moves.crouch_height > 0.0 && self.crouch_shape_fault().is_none())
-            .and_then(|shape| BodyShape::of_shape(shape, body));
+            .and_then(|shape| BodyShape::of_shape(shape, &host.clone().into_node()));
         Some(WalkerSpec {
             profile,
             crouch_outline: crouched.map(|it| it.outline),
-            outline: self.shared.fit_to_body.then(|| body_shape.outline.clone()),
-            mask: body.get_collision_mask(),
+            outline: (body_shape.filter(|_| self.shared.fit_to_body)).map(|it| it.outline.clone()),
+            mask,
             tick_rate: tick_rate::get(),
             up: Default::default(),
         })

@@ -1,20 +1,19 @@
 //! One physics tick of `NavAgent2D`: read the body, step the core, and apply the result.
 
 use surefoot_platformer::Walker;
-use surefoot_platformer::agent::{Map, Tick};
+use surefoot_platformer::agent::{Map, Tick, WalkingAgent};
 use surefoot_platformer::motor::StepContext;
 
 use super::NavAgent2D;
+use crate::platformer::agents::crowd::Frame;
 use crate::platformer::agents::node::AgentNode;
 use crate::platformer::graph::GraphStatus;
 use crate::platformer::scene::DEFAULT_CELL_SIZE;
 
-/// Planned ticks that one engine tick may fly, which bounds the work at a huge `time_scale`.
-const MAX_STEPS: usize = 32;
-
 impl NavAgent2D {
-    pub(super) fn move_body(&mut self, status: &GraphStatus, delta: f64) {
-        let map = map_of(status);
+    pub(super) fn move_body(&mut self, status: &GraphStatus, frame: Frame) {
+        let (map, delta) = (map_of(status), frame.delta);
+        let target = self.shared.target_in(frame);
         let feet = self.shared.feet_offset();
         let platforms = map
             .graph()
@@ -51,12 +50,7 @@ impl NavAgent2D {
                 platforms: &platforms,
             },
             map,
-            target: self
-                .shared
-                .core
-                .has_target()
-                .then(|| self.shared.target.read())
-                .flatten(),
+            target,
         };
         let stance = &mut self.shared.stance;
         motor.is_crouched = stance.is_crouched();
@@ -67,7 +61,7 @@ impl NavAgent2D {
             let message = "its body's position or velocity is not finite. Look for a division by zero in the script that sets it";
             return self.warn_once("body", message);
         }
-        for _ in 0..MAX_STEPS {
+        for _ in 0..WalkingAgent::MAX_STEPS {
             let motion = self.shared.core.step(&body, &tick);
             if motion.crouches {
                 stance.crouch(motor.node(), walker, self.crouch_shape.as_ref(), feet);
@@ -75,7 +69,7 @@ impl NavAgent2D {
                 stance.stand_if_room();
             }
             motor.is_crouched = stance.is_crouched();
-            let after = motor.apply(&motion, &body, feet, delta, graph);
+            let after = motor.apply_unless_resting(&motion, &body, feet, frame, graph);
             self.shared.core.observe(body.feet, &motion, &after, &tick);
             body = after;
             tick.context.dt -= motion.duration;

@@ -1,8 +1,10 @@
 //! `NavAgent2D`, as scripts and the inspector see it.
 
 mod binding;
+mod bodiless;
 mod drive;
 mod motor;
+mod rest;
 
 use std::sync::Arc;
 
@@ -10,10 +12,11 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::{INode, Shape2D};
 use surefoot_platformer::agent::Walking;
 use surefoot_platformer::geometry::Vec2;
-use surefoot_platformer::motor::State;
+use surefoot_platformer::motor::{KinematicMotor, State};
 use surefoot_platformer::{Graph, Path, PlatformState, ReachMap};
 
 use super::class::prelude::*;
+use super::crowd::Frame;
 use super::{setup, tick};
 use crate::platformer::graph::GraphStatus;
 use crate::platformer::resources::movement_profile::MovementProfile;
@@ -27,6 +30,9 @@ agent_class! {
     ///
     /// Call [method move_to] or [method follow], and the body walks, jumps, drops, climbs and rides its way
     /// there. The agent applies gravity and calls `move_and_slide` itself, so the body's script should not.
+    ///
+    /// Under a plain [Node2D] or an [Area2D] it uses no physics, and moves the node through the baked
+    /// terrain itself. The size is then that of the area's shapes, or else the profile's.
     ///
     /// Positions are global, in pixels, and mean the feet: the bottom centre of the body's shape.
     class NavAgent2D(MovementProfile);
@@ -128,6 +134,7 @@ impl INode for NavAgent2D {
 impl AgentNode for NavAgent2D {
     type Locomotion = Walking;
     type Motor = BodyMotor;
+    type BodilessMotor = KinematicMotor;
     type Binding = GraphBinding;
     type Map = GraphStatus;
 
@@ -151,8 +158,19 @@ impl AgentNode for NavAgent2D {
         self.rebind_if_due(delta)
     }
 
-    fn drive(&mut self, status: &GraphStatus, delta: f64) {
-        self.move_body(status, delta);
+    fn drive(&mut self, status: &GraphStatus, frame: Frame) {
+        self.move_body(status, frame);
+    }
+
+    fn drive_bodiless(&mut self, status: &GraphStatus, frame: Frame) {
+        self.move_bodiless(status, frame);
+    }
+
+    fn has_short_ticks(&self) -> bool {
+        match &self.shared.motor {
+            Some(motor) => motor.rest.is_resting() && !self.shared.core.has_order(),
+            None => self.shared.bodiless.is_some() && self.binding.handle.is_some(),
+        }
     }
 
     fn path_to_draw(&mut self, status: &GraphStatus) -> Option<(Path, f64)> {

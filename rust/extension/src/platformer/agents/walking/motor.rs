@@ -7,6 +7,8 @@ use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::motor::{Body, Motion};
 use surefoot_platformer::{Graph, PlatformState, Walker};
 
+use super::rest::Rest;
+use crate::platformer::agents::crowd::Frame;
 use crate::platformer::agents::node::Motor;
 use crate::support::convert::{to_core, to_engine};
 
@@ -31,6 +33,7 @@ pub struct BodyMotor {
     /// The physics layers of the graph's platform that the body is at, or zero.
     deck_layers: u32,
     pub is_crouched: bool,
+    pub rest: Rest,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +61,7 @@ impl Motor for BodyMotor {
             teleport_speed: f64::INFINITY,
             deck_layers: 0,
             is_crouched: false,
+            rest: Rest::default(),
         }
     }
 
@@ -132,14 +136,41 @@ impl BodyMotor {
 
     /// `feet` is where they are from the body's origin.
     pub fn read(&self, feet: Vec2) -> Body {
+        let feet = to_core(self.node.get_global_position()) + feet;
+        let velocity = to_core(self.node.get_velocity());
+        if let Some(body) = self.rest.undisturbed(feet, velocity) {
+            return body;
+        }
+        self.read_contacts(feet, velocity)
+    }
+
+    fn read_contacts(&self, feet: Vec2, velocity: Vec2) -> Body {
         let on_floor = self.node.is_on_floor();
         Body {
-            feet: to_core(self.node.get_global_position()) + feet,
-            velocity: to_core(self.node.get_velocity()),
+            feet,
+            velocity,
             carry: if on_floor { self.carry() } else { Vec2::ZERO },
             on_floor,
             is_crouched: self.is_crouched,
         }
+    }
+
+    /// As [`Self::apply`], but with no move at all for a body at rest.
+    pub fn apply_unless_resting(
+        &mut self,
+        motion: &Motion,
+        before: &Body,
+        feet: Vec2,
+        frame: Frame,
+        graph: Option<&Graph>,
+    ) -> Body {
+        if before.is_crouched == self.is_crouched && self.rest.spares(motion, before, frame.number)
+        {
+            return *before;
+        }
+        let after = self.apply(motion, before, feet, frame.delta, graph);
+        (self.rest).observe(&self.node, (motion, [before, &after]), graph, frame.number);
+        after
     }
 
     /// Carries out `motion` in a physics tick of `delta` seconds, and reads the body afterwards.
@@ -179,7 +210,8 @@ impl BodyMotor {
         if motion.snap > 0.0 && !self.node.is_on_floor() {
             self.node.apply_floor_snap();
         }
-        let mut body = self.read(feet);
+        let feet = to_core(self.node.get_global_position()) + feet;
+        let mut body = self.read_contacts(feet, to_core(self.node.get_velocity()));
         // As after any `move_and_slide` that ends on the floor, which scripts rely on.
         if motion.snap > 0.0 && body.on_floor && body.velocity.y != 0.0 {
             body.velocity.y = 0.0;
