@@ -12,7 +12,7 @@ use crate::godot::{self, Godot};
 use crate::project::{self, Files, Project};
 use crate::tally::Tally;
 use crate::workspace::{ADDON, SAMPLES, Workspace};
-use crate::{build, engine_tests, paths, process};
+use crate::{engine_tests, paths, process};
 
 /// Godot 4.5 exempts addons by the first of the last two settings, and later versions by the other.
 const STRICT_TYPES: &str = "[debug]
@@ -102,7 +102,7 @@ fn uids(files: &[PathBuf], tracked: &[PathBuf]) -> Result<()> {
 /// Has a stage of its own, so that the source cannot lean on a class from the tests.
 fn types(workspace: &Workspace, godot: &Godot) -> Result<()> {
     let project = Project::lock(&workspace.stage("types"))?;
-    let library = build::library(workspace, engine_tests::VARIANTS[0].cargo_flags)?;
+    let library = engine_tests::VARIANTS[0].library(workspace)?;
     check_types(
         &project,
         godot,

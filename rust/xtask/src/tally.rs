@@ -1,11 +1,12 @@
 //! The running count of passed and failed checks.
 
 use std::fmt;
+use std::ops::AddAssign;
 
 use anyhow::Result;
 
 /// How many tests and checks have passed and failed so far.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tally {
     pub passed: usize,
     pub failed: usize,
@@ -28,6 +29,13 @@ impl Tally {
                 println!("FAIL {name}: {error:#}");
             })
             .ok()
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.passed += other.passed;
+        self.failed += other.failed;
     }
 }
 

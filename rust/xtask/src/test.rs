@@ -1,9 +1,11 @@
 //! `cargo xtask test`.
 
 use std::process::ExitCode;
+use std::thread;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
+use crate::engine_tests::{VARIANTS, Variant};
 use crate::godot::Godot;
 use crate::process::Watched;
 use crate::tally::Tally;
@@ -21,45 +23,71 @@ pub fn run(filter: &str, engine_only: bool) -> ExitCode {
 fn run_all(filter: &str, engine_only: bool, tally: &mut Tally) -> Result<()> {
     let workspace = Workspace::locate()?;
     let godot = Godot::get()?;
-    if !engine_only {
-        lint::run(&workspace, &godot, tally);
-        let outcome = rust_tests(&workspace, &godot, tally);
-        tally.require("Rust tests", outcome);
-    }
+    let [default, no_threads] = &VARIANTS;
+    default.library(&workspace)?;
+    // The engine's tests take one core, and what cargo does takes the rest.
+    let in_engine = thread::scope(|scope| {
+        let in_engine = scope.spawn(|| {
+            let mut tally = Tally::default();
+            on_the_default_build(&workspace, &godot, filter, &mut tally);
+            tally
+        });
+        if !engine_only {
+            lint::run(&workspace, &godot, tally);
+            let outcome = rust_tests(&workspace, &godot, tally);
+            tally.require("Rust tests", outcome);
+        }
+        on_a_variant(&workspace, &godot, no_threads, filter, tally);
+        in_engine.join()
+    });
+    *tally += in_engine
+        .ok()
+        .context("the in-engine tests' thread panicked")?;
+    Ok(())
+}
+
+fn on_the_default_build(workspace: &Workspace, godot: &Godot, filter: &str, tally: &mut Tally) {
     let is_editor = filter.starts_with(engine_tests::editor::NAME);
     let is_package = filter == "package";
     if filter.is_empty() || is_editor {
-        let outcome = engine_tests::editor::run(&workspace, &godot, filter, tally);
+        let outcome = engine_tests::editor::run(workspace, godot, filter, tally);
         tally.require("editor tests", outcome);
     }
     if filter.is_empty() || is_package {
-        let outcome = package::trial::run(&workspace, &godot, tally);
+        let outcome = package::trial::run(workspace, godot, tally);
         tally.require("package tests", outcome);
     }
-    if is_editor || is_package {
-        return Ok(());
+    if !is_editor && !is_package {
+        on_a_variant(workspace, godot, &VARIANTS[0], filter, tally);
     }
-    for variant in engine_tests::VARIANTS {
-        // A filter picks a variant's tests only by naming their file.
-        let filter = if filter.is_empty() {
-            variant.tests
-        } else {
-            filter
-        };
-        if !filter.contains(variant.tests) {
-            continue;
-        }
+}
+
+fn on_a_variant(
+    workspace: &Workspace,
+    godot: &Godot,
+    variant: &Variant,
+    filter: &str,
+    tally: &mut Tally,
+) {
+    // A filter picks a variant's tests only by naming their file.
+    let filter = if filter.is_empty() {
+        variant.tests
+    } else {
+        filter
+    };
+    if filter.contains(variant.tests) {
         println!("In-engine tests, {} build", variant.name);
-        let outcome = engine_tests::run(&workspace, &godot, variant, filter, tally);
+        let outcome = engine_tests::run(workspace, godot, variant, filter, tally);
         tally.require("in-engine tests", outcome);
     }
-    Ok(())
 }
 
 fn rust_tests(workspace: &Workspace, godot: &Godot, tally: &mut Tally) -> Result<()> {
     let mut command = workspace.cargo();
     command
-        .args(["test", "--workspace", "--no-fail-fast"])
+        // The extension's tests are those in the engine. Naming it would build its dependencies again.
+        .args(["test", "--workspace", "--exclude=surefoot", "--tests"])
+        .arg("--no-fail-fast")
         .env("GODOT", &godot.program);
     let mut cargo = Watched::spawn(command)?;
     let mut own = Tally::default();
@@ -70,8 +98,7 @@ fn rust_tests(workspace: &Workspace, godot: &Godot, tally: &mut Tally) -> Result
             own.failed += failed;
         }
     }
-    tally.passed += own.passed;
-    tally.failed += own.failed;
+    *tally += own;
     let status = cargo.finish()?;
     ensure!(
         status.success() || own.failed > 0,

@@ -5,7 +5,8 @@ pub mod editor;
 mod runner_tests;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -20,21 +21,29 @@ use crate::{build, cache, paths};
 /// A build of the library that tests run on. Each has its own stage.
 pub struct Variant {
     pub name: &'static str,
-    pub cargo_flags: &'static [&'static str],
+    cargo_flags: &'static [&'static str],
     /// The tests that it runs, as a filter.
     pub tests: &'static str,
+    built: OnceLock<PathBuf>,
 }
 
-pub const VARIANTS: &[Variant] = &[
+pub static VARIANTS: [Variant; 2] = [
     Variant {
         name: "default",
         cargo_flags: &["--features=probe"],
         tests: "",
+        built: OnceLock::new(),
     },
     Variant {
         name: "no-threads",
-        cargo_flags: &["--no-default-features", "--features=probe"],
+        cargo_flags: &[
+            "--no-default-features",
+            "--features=probe",
+            // Optimising would take longer than its few tests do.
+            "--config=profile.dev.package.surefoot-platformer.opt-level=0",
+        ],
         tests: "platformer/baking_test.gd",
+        built: OnceLock::new(),
     },
 ];
 
@@ -57,6 +66,20 @@ file_logging/enable_file_logging.pc=false
 3d/physics_engine.jolt=\"Jolt Physics\"
 ";
 
+impl Variant {
+    /// Builds it once, and keeps a copy, so that its tests can start while cargo builds something else.
+    pub fn library(&self, workspace: &Workspace) -> Result<PathBuf> {
+        if let Some(copy) = self.built.get() {
+            return Ok(copy.clone());
+        }
+        let built = build::library(workspace, self.cargo_flags)?;
+        let name = built.file_name().context("the library has no name")?;
+        let copy = workspace.target.join("variants").join(self.name).join(name);
+        paths::replace_file(&built, &copy)?;
+        Ok(self.built.get_or_init(|| copy).clone())
+    }
+}
+
 pub fn run(
     workspace: &Workspace,
     godot: &Godot,
@@ -77,7 +100,7 @@ pub fn run(
 /// Builds the library, and fills the stage called `name` with the product and its tests.
 pub fn prepare(workspace: &Workspace, variant: &Variant, name: &str) -> Result<(Project, Files)> {
     let project = Project::lock(&workspace.stage(name))?;
-    let library = build::library(workspace, variant.cargo_flags)?;
+    let library = variant.library(workspace)?;
     let mut files = Files::product(workspace, &library)?;
     add_tests(workspace, &mut files)?;
     stage(&project, &files)?;

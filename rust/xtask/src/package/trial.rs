@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use zip::ZipArchive;
 
+use crate::engine_tests;
 use crate::godot::{self, Godot};
 use crate::project::{Files, Project};
 use crate::tally::Tally;
 use crate::workspace::Workspace;
-use crate::{build, engine_tests};
 
 const OPEN_LIMIT: Duration = Duration::from_secs(300);
 
@@ -19,7 +19,7 @@ const FILTERS: [&str; 2] = ["addon/contents_test", "tutorial_test"];
 
 /// With the tests' build of the library, since an optimised one would double the time of a run.
 pub fn run(workspace: &Workspace, godot: &Godot, tally: &mut Tally) -> Result<()> {
-    let library = build::library(workspace, engine_tests::VARIANTS[0].cargo_flags)?;
+    let library = engine_tests::VARIANTS[0].library(workspace)?;
     let scratch = tempfile::tempdir()?;
     let (archive, folder) = (
         scratch.path().join("addon.zip"),
