@@ -12,10 +12,12 @@ func run() -> void:
 			await _measure(layer.duplicate(), times)
 		var baseline := median(times.setup)
 		report(
-			"Full bake, %d tiles" % layer.get_used_cells().size(), median(times.full), baseline, 3
+			"Full bake, %d tiles" % layer.get_used_cells().size(), median(times.full), baseline, 0.8
 		)
-		if size == LARGE:
-			report("Rebake after one tile edit", median(times.edit), baseline, 0.1)
+		if size == SMALL:
+			note("a rebake after one tile edit takes %.2f ms" % median(times.edit))
+		else:
+			report("Rebake after one tile edit", median(times.edit), baseline, 0.01)
 			report("Loading a baked asset", median(times.load), baseline, 0.3)
 			report("Main-thread stall of bake_async", median(times.stall), baseline, 0.1)
 		layer.free()

@@ -38,7 +38,7 @@ func add_graph(parent: Node = self) -> NavGraph2D:
 	return graph
 
 
-func add_body(at: Vector2, body := CharacterBody2D.new()) -> CharacterBody2D:
+func add_body(at: Vector2, body := CharacterBody2D.new(), parent: Node = self) -> CharacterBody2D:
 	var shape := CollisionShape2D.new()
 	shape.shape = RectangleShape2D.new()
 	shape.shape.size = Vector2(0.8, 0.9) * Levels.CELL
@@ -46,7 +46,7 @@ func add_body(at: Vector2, body := CharacterBody2D.new()) -> CharacterBody2D:
 	body.add_child(shape)
 	body.collision_layer = 2
 	body.position = at + Vector2.UP * 0.1
-	add_child(body)
+	parent.add_child(body)
 	return body
 
 

@@ -38,6 +38,6 @@ func run() -> void:
 		times.append(time(agent.find_path.bind(feet[1])))
 		if not agent.find_path(feet[1]).is_complete():
 			push_error("No flying path between %s." % [ends])
-	report("Flying path, 512x512", median(times), median(baseline), 0.5)
+	report("Flying path, 512x512", median(times), median(baseline), 0.15)
 	# The grid is made as searches come to it, and the baseline's is made beforehand.
 	report("The first 40 of those", median(times.slice(0, 40)), median(baseline.slice(0, 40)), 0.5)

@@ -15,48 +15,50 @@ func run() -> void:
 	var pairs := []
 	for pair in PAIRS:
 		pairs.append([random.randi() % standing.size(), random.randi() % standing.size()])
-	var baseline := pairs.map(func(it): return time(astar.get_point_path.bind(it[0], it[1])))
 	var ends := pairs.map(func(it): return it.map(astar.get_point_position))
-	var times := _time_paths(graph, ends, true)
-	report("find_path, small tower", median(times) * 1000, median(baseline) * 1000, 1 / 3.0, "us")
+	var profile: MovementProfile = graph.profiles[0]
+	var theirs := func(it): return 1000 * time(astar.get_point_path.bind(it[0], it[1]))
+	var ours := func(it): return 1000 * time(graph.find_path.bind(it[0], it[1], profile))
+	var baseline := pairs.map(theirs)
+	var times := ends.map(ours)
+	report("find_path, small tower", median(times), median(baseline), 0.1, "us")
 	note(
 		(
 			"99th percentile %.0f us against %.0f"
-			% [percentile(times, 0.99) * 1000, percentile(baseline, 0.99) * 1000]
+			% [percentile(times, 0.99), percentile(baseline, 0.99)]
 		)
 	)
+	for pair in PAIRS:
+		baseline[pair] = theirs.call(pairs[pair])
+		times[pair] = ours.call(ends[pair])
+	note("interleaved, %.1f us against %.1f" % [median(times), median(baseline)])
 
 	var walled_in := _wall_in(layer, standing)
 	graph.bake()
 	var is_free := func(point): return walled_in.all(func(it): return it.distance_to(point) > 48)
 	ends = ends.filter(func(it): return it.all(is_free))
-	var reachable := _time_paths(graph, ends, true)
+	var reachable := _time_answers(graph, ends, true)
 	ends = ends.map(func(it): return [it[0], walled_in[random.randi() % CELLS]])
-	var unreachable := _time_paths(graph, ends, false)
-	report(
-		"find_path to a walled-in goal",
-		median(unreachable) * 1000,
-		median(reachable) * 1000,
-		1,
-		"us"
-	)
-	var nearest := func(it): return [it[0], graph.find_path(it[0], it[1]).get_points()[-1]]
-	var same_ends := _time_paths(graph, ends.map(nearest), true)
-	note("asking for the places where those paths end takes %.0f us" % (median(same_ends) * 1000))
+	var unreachable := _time_answers(graph, ends, false)
+	report("Telling that a goal is walled in", median(unreachable), median(reachable), 0.2, "us")
+	var partial := func(it):
+		return time(func(): graph.find_path(it[0], it[1], profile).get_points())
+	note("with the path to the nearest place, %.1f us" % (1000 * median(ends.map(partial))))
 
 
-func _time_paths(graph: NavGraph2D, ends: Array, is_complete: bool) -> Array:
-	var as_meant := ends.filter(
-		func(it): return graph.find_path(it[0], it[1]).is_complete() == is_complete
-	)
-	if as_meant.size() < ends.size():
-		note(
-			(
-				"%d of %d pairs are left out for being the other kind"
-				% [ends.size() - as_meant.size(), ends.size()]
-			)
-		)
-	return as_meant.map(func(it): return time(graph.find_path.bind(it[0], it[1], null)))
+## The microseconds of each query whose `is_complete()` gives `expected`.
+func _time_answers(graph: NavGraph2D, ends: Array, expected: bool) -> Array:
+	var profile: MovementProfile = graph.profiles[0]
+	var times := []
+	for pair in ends:
+		var start := Time.get_ticks_usec()
+		var answer := graph.find_path(pair[0], pair[1], profile).is_complete()
+		var taken := Time.get_ticks_usec() - start
+		if answer == expected:
+			times.append(taken)
+	if times.size() < ends.size():
+		note("%d of %d pairs are of the other kind" % [ends.size() - times.size(), ends.size()])
+	return times
 
 
 ## Puts a box over random spots, and returns those.

@@ -4,7 +4,9 @@ extends SceneTree
 ## Memory comes first, since what the others have freed would hide any growth.
 const NAMES := [
 	"memory",
+	"variety",
 	"bakes",
+	"watching",
 	"paths",
 	"moves",
 	"links",

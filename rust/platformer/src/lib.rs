@@ -29,7 +29,7 @@ pub use asset::{Asset, AssetError, Snapshot, SnapshotError};
 pub use bake::{BakeError, Job, JobError, Outcome as JobOutcome, Task, bake, chunks_baked};
 pub use explain::{Explanation, Question};
 pub use graph::{Graph, LinkId, NavLocation, Reach, SurfaceId};
-pub use plan::{GroundReach, NavigationLayers, Path, ReachMap, Route, budget};
+pub use plan::{Answer, GroundReach, NavigationLayers, Path, ReachMap, Route, budget};
 pub use support::workers::Workers;
 pub use support::{limits, settings};
 pub use terrain::{Docking, PlatformState, schedule};

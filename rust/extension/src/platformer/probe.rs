@@ -8,6 +8,7 @@ use surefoot_platformer::geometry::{Aabb, Span};
 use surefoot_platformer::{Graph, LinkId, LinkKind, NavLocation, Route, SurfaceId};
 
 use super::agents::NavAgent2D;
+use super::graph::NavGraph2D;
 use crate::support::convert::{to_core, to_engine};
 
 /// A floor, and a run of links that leaves it.
@@ -85,6 +86,12 @@ impl SurefootProbe {
     #[func]
     fn get_setbacks(agent: Gd<NavAgent2D>) -> u32 {
         agent.bind().shared.core.setbacks()
+    }
+
+    /// How many walkers the node has a graph for.
+    #[func]
+    fn graph_count(graph: Gd<NavGraph2D>) -> i32 {
+        graph.bind().graph_count() as i32
     }
 
     /// Makes the bake's workers panic, or work again.

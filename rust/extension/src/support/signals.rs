@@ -3,6 +3,9 @@
 //! There, godot-rust notes each connection of its own making, and warns about hot reloading when
 //! the editor quits. This library is not reloadable, so these go through the engine's method.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
@@ -26,4 +29,39 @@ pub fn on<T: Inherits<Object>>(
     listener: impl FnMut(&[&Variant]) + 'static,
 ) {
     connect(object, signal, &Callable::from_fn(signal, listener));
+}
+
+/// Tells whether a signal has been emitted since it was made.
+pub struct Latch {
+    is_set: Arc<AtomicBool>,
+    object: InstanceId,
+    signal: &'static str,
+    listener: Callable,
+}
+
+impl Latch {
+    pub fn on<T: Inherits<Object>>(object: &Gd<T>, signal: &'static str) -> Self {
+        let is_set = Arc::new(AtomicBool::new(false));
+        let flag = is_set.clone();
+        let listener = Callable::from_sync_fn(signal, move |_| flag.store(true, Ordering::Relaxed));
+        connect(object, signal, &listener);
+        Self {
+            is_set,
+            object: object.instance_id(),
+            signal,
+            listener,
+        }
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.is_set.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for Latch {
+    fn drop(&mut self) {
+        if let Ok(mut object) = Gd::<Object>::try_from_instance_id(self.object) {
+            object.disconnect(self.signal, &self.listener);
+        }
+    }
 }

@@ -20,4 +20,4 @@ pub use base::{Agent, Locomotion};
 pub use crossing::Exit;
 pub use order::{Event, Outcome, TargetState};
 pub use tick::{Map, Tick};
-pub use walking::{Walking, WalkingAgent};
+pub use walking::{GraphNeed, Walking, WalkingAgent};

@@ -17,8 +17,15 @@ pub fn chunk_keys(terrain: &Terrain, walker: &Walker) -> Result<Vec<ChunkKey>, B
     let room = walker.room();
     let growth = Aabb::around([-room.min, -room.max]).grown(Vec2::ONE);
     let mut keys = FxHashSet::default();
+    // The last chunk that was added, which most pieces are well inside.
+    let mut known = Aabb::EMPTY;
     let mut add = |area: Aabb| {
-        keys.extend(grid.keys_in(area.plus(growth)));
+        let area = area.plus(growth);
+        if known.min.cmplt(area.min).all() && area.max.cmplt(known.max).all() {
+            return Ok(());
+        }
+        known = grid.area(grid.key_at(area.center()));
+        keys.extend(grid.keys_in(area));
         if keys.len() > limits::MAX_CHUNKS {
             Err(BakeError::TooLarge)
         } else {

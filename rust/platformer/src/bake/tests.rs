@@ -272,7 +272,7 @@ proptest! {
     #[test]
     fn the_order_of_the_cells_makes_no_difference(mut level in testing::any_level(), spec in testing::any_walker()) {
         let graph = testing::bake(&level, spec.clone());
-        level.tile_layers[0].cells.reverse();
+        Arc::make_mut(&mut level.tile_layers[0]).cells.reverse();
         prop_assert!(graph == testing::bake(&level, spec));
     }
 
@@ -294,8 +294,8 @@ proptest! {
                 3 => level.platforms.insert(0, testing::shuttle(&[[40.0, 300.0], [40.0, 100.0]], 1.0)),
                 _ => {}
             }
-            let painted = added.tile_layers.remove(0).cells;
-            let cells = &mut level.tile_layers[0].cells;
+            let painted = added.tile_layers[0].cells.clone();
+            let cells = &mut Arc::make_mut(&mut level.tile_layers[0]).cells;
             cells.retain(|cell| painted.iter().all(|new| new.0.distance(cell.0) > if erases { 40.0 } else { 0.0 }));
             cells.extend(painted.iter().filter(|_| !erases));
             graph = testing::bake_with(&level, spec.clone(), Some(&graph), &Workers::default());

@@ -38,7 +38,7 @@ impl Span {
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        self.lo <= other.hi && other.lo <= self.hi
+        (self.lo <= other.hi) & (other.lo <= self.hi)
     }
 
     /// The nearest value inside. Unlike `f64::clamp`, this survives ends that rounding has crossed.

@@ -156,55 +156,56 @@ impl<'a> Neighborhood<'a> {
     fn gather(&mut self, area: Aabb) {
         if !self.wide.area.encloses(area) {
             let wanted = self.wide.area.union(area);
-            let wide = wanted.grown(wanted.size() / 4.0);
-            let is_crouched = self.is_crouched;
-            let (docked, deck) = self.deck.unzip();
-            let obstacles = (self
-                .chunks(wide)
-                .flat_map(|(_, floors)| floors.felt(is_crouched).2))
-            .filter(|it| docked.is_none() || it.platform != docked);
-            let targets = self.chunks(wide).flat_map(|(chunk, floors)| {
-                floors
-                    .felt(is_crouched)
-                    .1
-                    .iter()
-                    .map(move |pad| LandingTarget {
-                        pad,
-                        surface: SurfaceRef {
-                            chunk,
-                            index: pad.surface,
-                        },
-                    })
-            });
-            let walls = self.chunks(wide).flat_map(|(_, floors)| &floors.walls);
-            self.wide.fill(wide, obstacles, targets.chain(deck), walls);
+            self.gather_wide(wanted.grown(wanted.size() / 4.0));
         }
-        let (obstacles, targets) = (self.wide.obstacles.iter(), self.wide.targets.iter());
-        let walls = self.wide.walls.iter().copied();
-        self.close
-            .fill(area, obstacles.copied(), targets.copied(), walls);
+        self.close.obstacles.clone_from(&self.wide.obstacles);
+        self.close.targets.clone_from(&self.wide.targets);
+        self.close.walls.clone_from(&self.wide.walls);
+        self.close.narrow_to(area);
+    }
+
+    fn gather_wide(&mut self, area: Aabb) {
+        let chunks = self.chunks(area);
+        let wide = &mut self.wide;
+        wide.obstacles.clear();
+        wide.targets.clear();
+        wide.walls.clear();
+        for (chunk, floors) in chunks {
+            let (_, pads, obstacles) = floors.felt(self.is_crouched);
+            wide.obstacles.extend(obstacles);
+            wide.targets.extend(pads.iter().map(|pad| LandingTarget {
+                pad,
+                surface: SurfaceRef {
+                    chunk,
+                    index: pad.surface,
+                },
+            }));
+            wide.walls.extend(&floors.walls);
+        }
+        if let Some((platform, deck)) = self.deck {
+            wide.obstacles.retain(|it| it.platform != Some(platform));
+            wide.targets.push(deck);
+        }
+        wide.narrow_to(area);
     }
 }
 
-impl<'a> Gathered<'a> {
-    fn fill(
-        &mut self,
-        area: Aabb,
-        obstacles: impl Iterator<Item = &'a Obstacle>,
-        targets: impl Iterator<Item = LandingTarget<'a>>,
-        walls: impl Iterator<Item = &'a Wall>,
-    ) {
+impl Gathered<'_> {
+    fn narrow_to(&mut self, area: Aabb) {
         self.area = area;
-        self.walls.clear();
-        self.walls
-            .extend(walls.filter(|it| it.bounds().overlaps(area)));
-        self.obstacles.clear();
-        obstacles
-            .filter(|it| it.bounds.overlaps(area))
-            .for_each(|it| self.obstacles.push(it));
-        self.targets.clear();
-        targets
-            .filter(|it| area.y().contains(it.pad.y) & area.x().overlaps(it.pad.span))
-            .for_each(|it| self.targets.push(it));
+        keep(&mut self.walls, |it| it.bounds().overlaps(area));
+        keep(&mut self.obstacles, |it| it.bounds.overlaps(area));
+        keep(&mut self.targets, |it| it.pad.bounds().overlaps(area));
     }
+}
+
+/// `Vec::retain` with no branch on the test, whose outcome the processor cannot foresee here.
+fn keep<T: Copy>(items: &mut Vec<T>, is_wanted: impl Fn(&T) -> bool) {
+    let mut kept = 0;
+    for index in 0..items.len() {
+        let item = items[index];
+        items[kept] = item;
+        kept += usize::from(is_wanted(&item));
+    }
+    items.truncate(kept);
 }

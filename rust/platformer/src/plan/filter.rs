@@ -25,6 +25,11 @@ impl QueryFilter {
         }
     }
 
+    /// Whether every walk and link on `graph` costs just what its search graph says.
+    pub(super) fn is_plain(&self, graph: &Graph) -> bool {
+        self.links.is_empty() && self.walls.is_empty() && graph.is_uniform()
+    }
+
     /// The same, for a search that goes against the links.
     pub(crate) fn backward(&self) -> Self {
         Self {

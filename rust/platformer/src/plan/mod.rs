@@ -1,5 +1,6 @@
 //! Graph to route: the quickest way between two places, and its shape in the world.
 
+mod answer;
 #[cfg(any(test, feature = "bench"))]
 mod baseline;
 pub mod budget;
@@ -14,6 +15,7 @@ pub(crate) mod timed;
 mod zones;
 
 pub use crate::terrain::NavigationLayers;
+pub use answer::Answer;
 pub(crate) use filter::QueryFilter;
 pub use path::Path;
 pub use reach::{GroundReach, ReachMap};

@@ -45,11 +45,34 @@ impl Route {
         platforms: &[PlatformState],
         layers: NavigationLayers,
     ) -> Self {
-        let filter = QueryFilter::new(layers);
+        Self::to_goal(
+            graph,
+            from,
+            (Self::goal_for(graph, to, platforms), to),
+            layers,
+        )
+    }
+
+    /// The place that `to` means, which may be on one of `platforms`.
+    pub(super) fn goal_for(
+        graph: &Graph,
+        to: Vec2,
+        platforms: &[PlatformState],
+    ) -> Option<NavLocation> {
         let aboard = graph
             .deck_below(to, platforms)
             .and_then(|(id, offset)| graph.location_aboard(id, offset));
-        let goal = aboard.or_else(|| graph.locate(to));
+        aboard.or_else(|| graph.locate(to))
+    }
+
+    /// [`Self::among`], for a point whose place is known.
+    pub(super) fn to_goal(
+        graph: &Arc<Graph>,
+        from: NavLocation,
+        (goal, to): (Option<NavLocation>, Vec2),
+        layers: NavigationLayers,
+    ) -> Self {
+        let filter = QueryFilter::new(layers);
         let complete = goal.and_then(|goal| Self::between(graph, from, goal, &filter));
         complete
             .or_else(|| Self::near(graph, from, graph.place_of(goal, to), &filter))

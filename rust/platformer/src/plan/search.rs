@@ -81,13 +81,12 @@ pub(super) fn cheapest(
     let backward = (begin == Begin::AtGoal && graph.has_belts()).then(|| filter.backward());
     let filter = backward.as_ref().unwrap_or(filter);
     SCRATCH.with_borrow_mut(|scratch| {
-        let found = scratch.search(
-            begin,
-            from,
-            to,
-            filter,
-            &Heuristic::new(graph, search_graph, from, to, slack),
-        );
+        let heuristic = Heuristic::new(graph, search_graph, from, to, slack);
+        let found = if filter.is_plain(graph) {
+            scratch.search::<true>(begin, from, to, filter, &heuristic)
+        } else {
+            scratch.search::<false>(begin, from, to, filter, &heuristic)
+        };
         let way = found.map(|(last, cost)| (scratch.links_to(last, begin), cost));
         budget::count_search(std::mem::take(&mut scratch.budget));
         scratch.clear();
@@ -100,7 +99,8 @@ pub(super) fn cheapest(
 }
 
 impl Scratch {
-    fn search(
+    /// With `IS_PLAIN`, the filter refuses nothing and adds no cost, and the inner loop leaves it out.
+    fn search<const IS_PLAIN: bool>(
         &mut self,
         begin: Begin,
         from: NavLocation,
@@ -121,7 +121,7 @@ impl Scratch {
             sibling: NONE,
             is_dominated: false,
         };
-        self.offer(start, 0, graph, filter);
+        self.offer::<IS_PLAIN>(start, 0, graph, filter);
         let (mut last, mut best) = (None, i64::MAX);
         while let Some(Reverse(key)) = self
             .queue
@@ -151,9 +151,12 @@ impl Scratch {
                     edge.source
                 };
                 let place = (at.surface, at.window);
-                let Some(leg) = filter.leg_cost(graph, place, LinkId(link), edge) else {
-                    continue;
+                let leg = if IS_PLAIN {
+                    Some(at.window.gap(edge.takeoff) + i64::from(edge.cost))
+                } else {
+                    filter.leg_cost(graph, place, LinkId(link), edge)
                 };
+                let Some(leg) = leg else { continue };
                 let cost = at.cost + leg;
                 let next = State {
                     cost,
@@ -163,10 +166,10 @@ impl Scratch {
                     link,
                     ..start
                 };
-                if !self.is_needless(&next, graph, filter) {
+                if !self.is_needless::<IS_PLAIN>(&next, graph, filter) {
                     let rank = cost + heuristic.from(next.surface, next.window);
                     if rank < best {
-                        self.offer(next, rank, graph, filter);
+                        self.offer::<IS_PLAIN>(next, rank, graph, filter);
                     }
                 }
             }
@@ -175,10 +178,15 @@ impl Scratch {
     }
 
     #[inline]
-    fn is_needless(&self, state: &State, graph: &Graph, filter: &QueryFilter) -> bool {
+    fn is_needless<const IS_PLAIN: bool>(
+        &self,
+        state: &State,
+        graph: &Graph,
+        filter: &QueryFilter,
+    ) -> bool {
         let mut index = self.first[state.surface.0 as usize];
         while let Some(other) = self.states.get(index as usize) {
-            if other.dominates(state, graph, filter) {
+            if other.dominates::<IS_PLAIN>(state, graph, filter) {
                 return true;
             }
             index = other.sibling;
@@ -187,7 +195,13 @@ impl Scratch {
     }
 
     #[inline]
-    fn offer(&mut self, state: State, rank: i64, graph: &Graph, filter: &QueryFilter) {
+    fn offer<const IS_PLAIN: bool>(
+        &mut self,
+        state: State,
+        rank: i64,
+        graph: &Graph,
+        filter: &QueryFilter,
+    ) {
         let index = self.states.len() as u32;
         let (mut before, mut next) = (
             index,
@@ -199,7 +213,7 @@ impl Scratch {
         });
         while let Some(other) = self.states.get_mut(next as usize) {
             let after = other.sibling;
-            other.is_dominated = state.dominates(other, graph, filter);
+            other.is_dominated = state.dominates::<IS_PLAIN>(other, graph, filter);
             if other.is_dominated {
                 self.states[before as usize].sibling = after;
             } else {
@@ -240,9 +254,17 @@ impl Scratch {
 impl State {
     /// Whether walking on from here is as good as being at `other`, which is on the same surface.
     #[inline]
-    fn dominates(&self, other: &Self, graph: &Graph, filter: &QueryFilter) -> bool {
-        let place = (self.surface, self.window);
-        filter.covers(graph, place, other.window, other.cost - self.cost)
+    fn dominates<const IS_PLAIN: bool>(
+        &self,
+        other: &Self,
+        graph: &Graph,
+        filter: &QueryFilter,
+    ) -> bool {
+        let lead = other.cost - self.cost;
+        if IS_PLAIN {
+            return self.window.gap_to_all(other.window) <= lead;
+        }
+        filter.covers(graph, (self.surface, self.window), other.window, lead)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Limits a level to a room. What lies outside is dropped, and a frame of hazards keeps paths inside.
 
+use std::sync::Arc;
+
 use crate::geometry::{Aabb, Convex, Span, Vec2};
 use crate::limits;
 
@@ -65,8 +67,8 @@ impl Terrain {
 }
 
 /// Drops the cells that are not all within `area`, and adds to `loose` the pieces of those that are partly.
-fn keep_whole_tiles(layer: &mut TileLayer, area: Aabb, loose: &mut Vec<Piece>) {
-    let TileLayer { tiles, cells } = layer;
+fn keep_whole_tiles(layer: &mut Arc<TileLayer>, area: Aabb, loose: &mut Vec<Piece>) {
+    let TileLayer { tiles, cells } = Arc::make_mut(layer);
     let extent =
         |tile: &Vec<Piece>| (tile.iter()).fold(Aabb::EMPTY, |all, it| all.union(it.shape.bounds()));
     let extents: Vec<Aabb> = tiles.iter().map(extent).collect();

@@ -13,7 +13,8 @@ const BOUNDARY_REACH: Vec2 = Vec2::new(8.0, 16.0);
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Level {
     pub cell_size: f64,
-    pub tile_layers: Vec<TileLayer>,
+    /// A terrain does not look again at those that the last one had, so a large layer comes in blocks.
+    pub tile_layers: Vec<Arc<TileLayer>>,
     pub pieces: Vec<Piece>,
     pub boundaries: Vec<Boundary>,
     /// Tiles and areas, which may be parts of one ladder.
@@ -56,7 +57,7 @@ impl Level {
         let tiles = level
             .tile_layers
             .iter_mut()
-            .flat_map(|layer| &mut layer.tiles);
+            .flat_map(|layer| &mut Arc::make_mut(layer).tiles);
         let pieces = tiles
             .flatten()
             .chain(&mut level.pieces)

@@ -1,6 +1,7 @@
 //! What a body can collide with, as convex pieces stored by chunk, and what it can climb or ride.
 
 mod belt;
+mod bucket;
 mod crop;
 mod ladders;
 mod level;
@@ -35,6 +36,7 @@ use crate::limits;
 use crate::mover::{Clock, Moment, Mover};
 use crate::support::workers::Workers;
 
+use bucket::Bucket;
 use sorting::PiecesByChunk;
 
 /// A piece is stored with the chunk of its centre if it sticks out of it by less than this share of
@@ -94,13 +96,6 @@ pub struct Terrain {
     chunk_pieces: PiecesByChunk,
 }
 
-#[derive(Debug, Default)]
-struct Bucket {
-    pieces: Vec<(Aabb, Piece)>,
-    fingerprint: u64,
-    layers: u32,
-}
-
 impl PartialEq for Terrain {
     fn eq(&self, other: &Self) -> bool {
         self.fingerprint() == other.fingerprint()
@@ -137,7 +132,7 @@ impl Terrain {
             previous.map_or(&PiecesByChunk::default(), |it| &it.chunk_pieces),
             workers,
         )?;
-        let bounds = chunk_pieces
+        let bounds = (chunk_pieces.chunks)
             .values()
             .fold(Aabb::EMPTY, |bounds, pieces_of_chunk| {
                 bounds.union(pieces_of_chunk.bounds)
@@ -146,13 +141,13 @@ impl Terrain {
             .boundaries
             .iter()
             .filter_map(|line| line.near(bounds, grid));
-        let large = chunk_pieces
+        let large = (chunk_pieces.chunks)
             .values()
             .flat_map(|pieces_of_chunk| &pieces_of_chunk.large)
             .cloned()
             .chain(boundaries);
         let mut terrain = Self::from_pieces(level.cell_size, large)?;
-        let filled = chunk_pieces
+        let filled = (chunk_pieces.chunks)
             .iter()
             .filter(|(_, pieces_of_chunk)| !pieces_of_chunk.bucket.pieces.is_empty());
         terrain
@@ -179,8 +174,8 @@ impl Terrain {
     ) -> Result<Self, TerrainError> {
         let grid = checked_grid(cell_size)?;
         let mut bounds = Aabb::EMPTY;
-        let mut buckets: FxHashMap<ChunkKey, Bucket> = FxHashMap::default();
-        let mut large = Bucket::default();
+        let mut buckets: FxHashMap<ChunkKey, Vec<(Aabb, Piece)>> = FxHashMap::default();
+        let mut large = Vec::new();
         for piece in pieces {
             let area = checked_bounds(&piece.shape)?;
             bounds = bounds.union(area);
@@ -190,7 +185,7 @@ impl Terrain {
             } else {
                 &mut large
             };
-            bucket.pieces.push((area, piece));
+            bucket.push((area, piece));
         }
         Ok(Self {
             cell_size,
@@ -198,9 +193,9 @@ impl Terrain {
             room: None,
             buckets: buckets
                 .into_iter()
-                .map(|(key, bucket)| (key, bucket.sealed()))
+                .map(|(key, bucket)| (key, Bucket::new(bucket)))
                 .collect(),
-            large: large.sealed(),
+            large: Bucket::new(large),
             ladders: Vec::new(),
             platforms: Vec::new(),
             tracks: Vec::new(),
@@ -240,11 +235,7 @@ impl Terrain {
         for bucket in terrain.buckets.values_mut().chain([&mut terrain.large]) {
             let mut pieces = bucket.pieces.clone();
             pieces.retain(|(_, piece)| piece.kind != Kind::Hazard);
-            *bucket = Bucket {
-                pieces,
-                ..Bucket::default()
-            }
-            .sealed();
+            *bucket = Bucket::new(pieces);
         }
         terrain
     }
@@ -375,31 +366,6 @@ impl Terrain {
         keys.into_iter()
             .flatten()
             .filter_map(|key| self.buckets.get(&key).map(|bucket| &**bucket))
-    }
-}
-
-impl Bucket {
-    fn sealed(mut self) -> Arc<Self> {
-        self.pieces.sort_unstable_by(|a, b| a.1.compare(&b.1));
-        self.pieces.dedup();
-        let mut hasher = Xxh3Default::new();
-        for (_, piece) in &self.pieces {
-            piece.feed(&mut hasher);
-            self.layers |= if piece.kind.is_keep_out() {
-                0
-            } else {
-                piece.layers
-            };
-        }
-        self.fingerprint = hasher.digest();
-        Arc::new(self)
-    }
-
-    fn pieces_in(&self, area: Aabb, mask: u32) -> impl Iterator<Item = &Piece> {
-        self.pieces
-            .iter()
-            .filter(move |(bounds, piece)| bounds.overlaps(area) && piece.layers & mask != 0)
-            .map(|(_, piece)| piece)
     }
 }
 

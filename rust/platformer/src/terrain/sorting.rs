@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
 use crate::geometry::{Aabb, Convex, Vec2};
 use crate::geometry::{ChunkGrid, ChunkKey};
 use crate::support::workers::Workers;
 
-use super::{Bucket, Level, Piece, TerrainError, checked_bounds, fits_in, merge};
+use super::{Bucket, Level, Piece, TerrainError, TileLayer, checked_bounds, fits_in, merge};
 
 /// What became of the pieces whose centres are in one chunk.
 #[derive(Debug)]
@@ -23,16 +24,25 @@ pub struct ChunkPieces {
 }
 
 /// Every chunk's merged pieces.
-pub type PiecesByChunk = FxHashMap<ChunkKey, Arc<ChunkPieces>>;
+#[derive(Clone, Debug, Default)]
+pub struct PiecesByChunk {
+    pub chunks: FxHashMap<ChunkKey, Arc<ChunkPieces>>,
+    /// By the address of each tile layer, which is held so that no other can get that address.
+    layers: FxHashMap<usize, (Arc<TileLayer>, Digests)>,
+}
+
+/// The chunks that some pieces are in, each with the digest of those pieces.
+type Digests = SmallVec<[(ChunkKey, u64); 2]>;
 
 /// A piece, and how far to move it.
 type Placed<'a> = (&'a Piece, Vec2);
 
-/// Pieces in a row that are in the same chunk, as most are.
-struct Run {
-    key: ChunkKey,
-    end: usize,
+/// Where the pieces of one chunk come from.
+#[derive(Default)]
+struct Sources<'a> {
     digest: u64,
+    loose: Vec<&'a Piece>,
+    layers: SmallVec<[&'a TileLayer; 4]>,
 }
 
 pub fn sorted(
@@ -41,75 +51,75 @@ pub fn sorted(
     previous: &PiecesByChunk,
     workers: &Workers,
 ) -> Result<PiecesByChunk, TerrainError> {
-    let (placed, runs) = runs(level, grid);
-    let mut chunks: FxHashMap<ChunkKey, (u64, Vec<&[Placed]>)> = FxHashMap::default();
-    let mut start = 0;
-    for run in &runs {
-        let (digest, parts) = chunks.entry(run.key).or_default();
-        *digest = digest.wrapping_add(run.digest);
-        parts.push(&placed[std::mem::replace(&mut start, run.end)..run.end]);
-    }
-    let mut chunk_pieces = PiecesByChunk::default();
-    let mut changed = Vec::new();
-    for (key, (digest, parts)) in chunks {
-        match previous
-            .get(&key)
-            .filter(|pieces_of_chunk| pieces_of_chunk.digest == digest)
-        {
-            Some(pieces_of_chunk) => drop(chunk_pieces.insert(key, pieces_of_chunk.clone())),
-            None => changed.push((key, digest, parts)),
-        }
-    }
-    let made = workers.map(&changed, |(key, digest, parts)| {
-        pieces_of_chunk(grid, *key, *digest, parts)
-    });
-    for ((key, ..), pieces_of_chunk) in changed.iter().zip(made) {
-        chunk_pieces.insert(*key, Arc::new(pieces_of_chunk?));
-    }
-    Ok(chunk_pieces)
-}
-
-fn runs(level: &Level, grid: ChunkGrid) -> (Vec<Placed<'_>>, Vec<Run>) {
-    let cells = level.tile_layers.iter().map(|layer| layer.cells.len());
-    let mut placed = Vec::with_capacity(level.pieces.len() + cells.sum::<usize>());
-    let mut runs: Vec<Run> = Vec::new();
-    let mut area = Aabb::EMPTY;
-    let mut add = |piece, (center, digest): (Vec2, u64), offset: Vec2| {
-        let center = center + offset;
-        if !(area.min.cmple(center) & center.cmplt(area.max)).all() {
-            let key = grid.key_at(center);
-            area = grid.area(key);
-            runs.push(Run {
-                key,
-                end: 0,
-                digest: 0,
-            });
-        }
-        placed.push((piece, offset));
-        if let Some(run) = runs.last_mut() {
-            let bytes = offset.to_array().map(f64::to_le_bytes);
-            run.digest = run
-                .digest
-                .wrapping_add(xxh3_64_with_seed(bytes.as_flattened(), digest));
-            run.end = placed.len();
-        }
-    };
+    let mut sorted = PiecesByChunk::default();
+    let mut chunks: FxHashMap<ChunkKey, Sources> = FxHashMap::default();
     for piece in &level.pieces {
-        add(piece, summary(piece), Vec2::ZERO);
+        let (center, digest) = summary(piece);
+        let sources = chunks.entry(grid.key_at(center)).or_default();
+        sources.digest = (sources.digest).wrapping_add(placed_digest(digest, Vec2::ZERO));
+        sources.loose.push(piece);
     }
     for layer in &level.tile_layers {
-        let tiles: Vec<Vec<_>> = layer
-            .tiles
-            .iter()
-            .map(|tile| tile.iter().map(|piece| (piece, summary(piece))).collect())
-            .collect();
-        for (center, tile) in &layer.cells {
-            for (piece, summary) in tiles.get(*tile as usize).into_iter().flatten() {
-                add(*piece, *summary, Convex::snapped(*center));
-            }
+        let address = Arc::as_ptr(layer).addr();
+        let known = previous.layers.get(&address).map(|it| it.1.clone());
+        let digests = known.unwrap_or_else(|| digests(layer, grid));
+        for (key, digest) in &digests {
+            let sources = chunks.entry(*key).or_default();
+            sources.digest = sources.digest.wrapping_add(*digest);
+            sources.layers.push(layer);
+        }
+        sorted.layers.insert(address, (layer.clone(), digests));
+    }
+    let mut changed = Vec::new();
+    for (key, sources) in chunks {
+        match (previous.chunks.get(&key)).filter(|it| it.digest == sources.digest) {
+            Some(same) => drop(sorted.chunks.insert(key, same.clone())),
+            None => changed.push((key, sources)),
         }
     }
-    (placed, runs)
+    let made = workers.map(&changed, |(key, it)| pieces_of_chunk(grid, *key, it));
+    for ((key, _), pieces) in changed.iter().zip(made) {
+        sorted.chunks.insert(*key, Arc::new(pieces?));
+    }
+    Ok(sorted)
+}
+
+fn digests(layer: &TileLayer, grid: ChunkGrid) -> Digests {
+    let mut digests = Digests::new();
+    for_each_piece(layer, grid, |key, (_, offset), digest| {
+        let index = digests
+            .iter()
+            .rposition(|it| it.0 == key)
+            .unwrap_or_else(|| {
+                digests.push((key, 0));
+                digests.len() - 1
+            });
+        digests[index].1 = digests[index].1.wrapping_add(placed_digest(digest, offset));
+    });
+    digests
+}
+
+/// Visits each piece of each cell, with its chunk and the digest that it has before it is placed.
+fn for_each_piece<'a>(
+    layer: &'a TileLayer,
+    grid: ChunkGrid,
+    mut visit: impl FnMut(ChunkKey, Placed<'a>, u64),
+) {
+    let tiles: Vec<Vec<_>> = (layer.tiles.iter())
+        .map(|tile| tile.iter().map(|piece| (piece, summary(piece))).collect())
+        .collect();
+    let (mut key, mut area) = (ChunkKey::OVERLAY, Aabb::EMPTY);
+    for (cell, tile) in &layer.cells {
+        let offset = Convex::snapped(*cell);
+        for (piece, (center, digest)) in tiles.get(*tile as usize).into_iter().flatten() {
+            let center = *center + offset;
+            if !(area.min.cmple(center) & center.cmplt(area.max)).all() {
+                key = grid.key_at(center);
+                area = grid.area(key);
+            }
+            visit(key, (piece, offset), *digest);
+        }
+    }
 }
 
 fn summary(piece: &Piece) -> (Vec2, u64) {
@@ -118,26 +128,38 @@ fn summary(piece: &Piece) -> (Vec2, u64) {
     (piece.shape.bounds().center(), hasher.digest())
 }
 
+fn placed_digest(digest: u64, offset: Vec2) -> u64 {
+    xxh3_64_with_seed(
+        offset.to_array().map(f64::to_le_bytes).as_flattened(),
+        digest,
+    )
+}
+
 fn pieces_of_chunk(
     grid: ChunkGrid,
     key: ChunkKey,
-    digest: u64,
-    parts: &[&[Placed]],
+    sources: &Sources,
 ) -> Result<ChunkPieces, TerrainError> {
-    let (mut bucket, mut large, mut bounds) = (Bucket::default(), Vec::new(), Aabb::EMPTY);
-    for piece in merge::merged(parts.iter().copied().flatten().copied()) {
+    let mut placed: Vec<Placed> = sources.loose.iter().map(|it| (*it, Vec2::ZERO)).collect();
+    for layer in &sources.layers {
+        for_each_piece(layer, grid, |home, piece, _| {
+            placed.extend((home == key).then_some(piece));
+        });
+    }
+    let (mut bucket, mut large, mut bounds) = (Vec::new(), Vec::new(), Aabb::EMPTY);
+    for piece in merge::merged(placed.into_iter()) {
         let area = checked_bounds(&piece.shape)?;
         bounds = bounds.union(area);
         if fits_in(grid, key, area) {
-            bucket.pieces.push((area, piece));
+            bucket.push((area, piece));
         } else {
             large.push(piece);
         }
     }
     Ok(ChunkPieces {
-        digest,
+        digest: sources.digest,
         bounds,
-        bucket: bucket.sealed(),
+        bucket: Bucket::new(bucket),
         large,
     })
 }

@@ -133,15 +133,12 @@ impl Terrain {
     /// With `shapes` as hazards too.
     pub(crate) fn with_hazards(&self, shapes: impl Iterator<Item = Convex>) -> Self {
         let mut terrain = self.clone();
-        let mut large = Bucket {
-            pieces: self.large.pieces.clone(),
-            ..Bucket::default()
-        };
+        let mut large = self.large.pieces.clone();
         for shape in shapes {
             terrain.bounds = terrain.bounds.union(shape.bounds());
-            large.pieces.push((shape.bounds(), Piece::hazard(shape)));
+            large.push((shape.bounds(), Piece::hazard(shape)));
         }
-        terrain.large = large.sealed();
+        terrain.large = Bucket::new(large);
         terrain
     }
 }

@@ -83,10 +83,10 @@ pub fn level_of(cells: impl IntoIterator<Item = (i32, i32, char)>) -> Level {
     });
     Level {
         cell_size: CELL,
-        tile_layers: vec![TileLayer {
+        tile_layers: vec![Arc::new(TileLayer {
             tiles: tiles.into(),
             cells: cells.collect(),
-        }],
+        })],
         ladders,
         pieces,
         ..Level::default()

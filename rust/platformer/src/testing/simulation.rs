@@ -12,6 +12,8 @@ pub struct Simulation {
     pub agent: WalkingAgent,
     pub motor: KinematicMotor,
     pub graph: Arc<Graph>,
+    /// What the motor moves, where that is not the graph's walker.
+    pub body: Option<crate::Walker>,
     /// What stops the body, which may be more than the graph knows of.
     pub world: Arc<Terrain>,
     pub target: Option<TargetState>,
@@ -29,6 +31,7 @@ impl Simulation {
             agent: WalkingAgent::default(),
             motor: KinematicMotor::at(feet - Vec2::Y * 0.05),
             graph: graph.clone(),
+            body: None,
             world: graph.terrain().clone(),
             target: None,
             speed_multiplier: 1.0,
@@ -54,7 +57,7 @@ impl Simulation {
             context: StepContext {
                 dt: walker.dt,
                 walker,
-                speed_multiplier: self.speed_multiplier,
+                speed_multiplier: self.speed_multiplier * self.agent.shared_pace(),
                 platforms: &platforms,
             },
             map: Map::Ready(&self.graph),
@@ -63,7 +66,11 @@ impl Simulation {
         let before = self.motor.body;
         if !self.agent.is_on_link() {
             let motion = self.agent.step(&before, &tick);
-            let after = self.motor.apply(&motion, &self.world, &tick);
+            let own = StepContext {
+                walker: self.body.as_ref().unwrap_or(walker),
+                ..tick.context
+            };
+            let after = self.motor.apply(&motion, &self.world, &own);
             self.agent.observe(before.feet, &motion, &after, &tick);
         } else if let Some(feet) = self.agent.cross(before.feet, tick.dt) {
             self.motor = KinematicMotor::at(feet);

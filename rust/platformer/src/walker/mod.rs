@@ -1,6 +1,7 @@
 //! A body and how it moves, checked and in pixels. One graph serves all equal walkers.
 
 pub mod abilities;
+mod class;
 pub mod crawl;
 mod crouch;
 pub mod gravity;
@@ -87,6 +88,17 @@ pub struct Walker {
     pub(crate) max_lip: f64,
     pub(crate) crouch: Option<Box<Crouch>>,
     pub(crate) abilities: Abilities,
+}
+
+impl WalkerSpec {
+    /// Its outline, or the profile's box.
+    fn body(&self, cell: f64) -> Convex {
+        self.outline.clone().unwrap_or_else(|| {
+            let width = Span::at(0.0).grown(self.profile.width * cell / 2.0);
+            let area = Aabb::new(width, Span::new(-self.profile.height * cell, 0.0));
+            Convex::hull(area.corners()).unwrap_or_else(|| Convex::rectangle(area))
+        })
+    }
 }
 
 impl Walker {
@@ -200,16 +212,16 @@ impl Walker {
 
     /// How far from a surface the feet may be while they stand on it.
     pub(crate) fn footing(&self) -> f64 {
-        1.0 + 0.08 * self.size().x
+        Self::footing_at(self.size().x)
+    }
+
+    fn footing_at(width: f64) -> f64 {
+        1.0 + 0.08 * width
     }
 
     fn unchecked(spec: WalkerSpec, cell: f64) -> Self {
         let profile = spec.profile;
-        let outline = spec.outline.clone().unwrap_or_else(|| {
-            let width = Span::at(0.0).grown(profile.width * cell / 2.0);
-            let area = Aabb::new(width, Span::new(-profile.height * cell, 0.0));
-            Convex::hull(area.corners()).unwrap_or_else(|| Convex::rectangle(area))
-        });
+        let outline = spec.body(cell);
         let instant = profile.acceleration == 0.0;
         let mut walker = Self {
             cell,

@@ -36,7 +36,7 @@ impl LevelSurvey {
             world: root.get_viewport().and_then(|it| it.find_world_2d()),
             ..ScanSettings::default()
         };
-        let scan = LevelScan::new(&source, &mut MotionTracker::default());
+        let scan = LevelScan::new(&source, &mut MotionTracker::default(), &Default::default());
         let terrain = Terrain::new(&scan.level()).ok();
         let used_layers = terrain.as_ref().map_or(0, Terrain::collision_layers);
         let solid_layers = (used_layers & !scan.ladder_layers()).max(1);

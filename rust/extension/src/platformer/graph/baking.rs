@@ -11,6 +11,17 @@ use crate::platformer::scene::runtime_tiles;
 use crate::support::optional::OptionalCallable;
 use crate::support::threads;
 
+/// What a bake does about the agents in the level.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Agents {
+    /// They ask for their own graphs.
+    LeftOut,
+    /// Those that are nearly equal share graphs.
+    Sharing,
+    /// Each has its own, as in an asset.
+    Exact,
+}
+
 /// Whether the caller waits for a bake.
 #[derive(Clone, Copy, PartialEq)]
 pub enum BakeTiming {
@@ -130,7 +141,12 @@ impl NavGraph2D {
     }
 
     pub(super) fn rebake(&mut self, timing: BakeTiming) {
-        self.update(timing, !self.is_baked);
+        let agents = if self.is_baked {
+            Agents::LeftOut
+        } else {
+            Agents::Sharing
+        };
+        self.update(timing, agents);
         self.events.is_due = true;
         self.await_frame();
     }
@@ -155,21 +171,22 @@ impl NavGraph2D {
         }
     }
 
-    /// Reads the level and bakes it. `with_agents` adds the agents in it, so that the first bake serves
-    /// them all. Later on they ask for their own graphs.
-    pub(super) fn update(&mut self, timing: BakeTiming, with_agents: bool) {
-        let scene = self.read_for_bake(with_agents);
+    /// Reads the level and bakes it. The first bake takes in the `agents`, so that it serves them all.
+    pub(super) fn update(&mut self, timing: BakeTiming, agents: Agents) {
+        let scene = self.read_for_bake(agents != Agents::LeftOut);
         let is_loaded = std::mem::take(&mut self.is_data_pending) && self.load_data(&scene);
         self.listed = scene
             .listed
             .into_iter()
             .map(|(spec, user)| self.cache.handle(spec, &user))
             .collect();
-        let _held: Vec<_> = scene
-            .agents
-            .into_iter()
-            .map(|(spec, user)| self.cache.handle(spec, &user))
-            .collect();
+        let mut held = Vec::new();
+        for (mut spec, user) in scene.agents {
+            if agents == Agents::Sharing {
+                spec = self.spec_to_share(spec);
+            }
+            held.push(self.cache.handle(spec, &user));
+        }
         if self.cache.handles().next().is_none() {
             let user = self.node();
             self.queried = self
@@ -202,7 +219,7 @@ impl NavGraph2D {
                 self.cache.bake(scene.level);
             }
         } else if !self.is_baked && self.cache.terrain().is_none() && self.cache.is_baking() {
-            self.update(BakeTiming::AtOnce, false);
+            self.update(BakeTiming::AtOnce, Agents::LeftOut);
         }
     }
 }

@@ -93,6 +93,11 @@ impl GraphCache {
         self.entries.iter().map(|entry| &entry.handle)
     }
 
+    /// The handles that somebody holds.
+    pub fn in_use(&self) -> impl Iterator<Item = &Arc<GraphHandle>> {
+        self.handles().filter(|it| Arc::strong_count(it) > 1)
+    }
+
     /// The handle for `spec`, which is new and unbaked if there was none.
     pub fn handle(&mut self, spec: WalkerSpec, user: &Gd<Node>) -> Arc<GraphHandle> {
         if let Some(entry) = self

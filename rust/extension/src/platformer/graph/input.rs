@@ -45,6 +45,7 @@ impl NavGraph2D {
             self.warnings.once(&node, &message, &message);
         }
         let scene = self.input_of(&scan, with_agents);
+        self.classes.cell_size = Some(scene.level.cell_size);
         self.watcher = node
             .get_tree_or_null()
             .map(|tree| ChangeWatcher::new(source, scan, tree));
@@ -53,7 +54,9 @@ impl NavGraph2D {
 
     pub(super) fn read(&mut self) -> (ScanSettings, LevelScan) {
         let source = self.source();
-        let scan = self.with_motion(|motion| LevelScan::new(&source, motion));
+        let before = self.watcher.as_ref().map(ChangeWatcher::tile_caches);
+        let before = before.unwrap_or_default();
+        let scan = self.with_motion(|motion| LevelScan::new(&source, motion, &before));
         (source, scan)
     }
 

@@ -18,6 +18,7 @@ mod properties;
 mod queries;
 pub mod registry;
 mod review;
+mod sharing;
 mod snapshot;
 mod stored;
 
@@ -163,6 +164,7 @@ pub struct NavGraph2D {
 
     root: NodeRef<Node>,
     cache: GraphCache,
+    classes: sharing::Classes,
     reduced: Vec<ReducedLevel>,
     links: Arc<LinkTracker>,
     link_check: LinkCheck,

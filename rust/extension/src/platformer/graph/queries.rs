@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use surefoot_platformer::{
-    Graph, GroundReach, NavigationLayers, Path, PlatformState, Question, ReachMap, Route,
+    Answer, Graph, GroundReach, NavigationLayers, PlatformState, Question, ReachMap,
 };
 
 use super::NavGraph2D;
@@ -49,10 +49,9 @@ impl NavGraph2D {
         let path = graph.flatten().and_then(|graph| {
             let from = graph.locate(to_core(from))?;
             let platforms = self.platforms_now(&graph);
-            let layers = NavigationLayers::default();
-            Some(Route::among(&graph, from, to_core(to), &platforms, layers).path(from, false))
+            Some(Answer::new(&graph, from, to_core(to), &platforms))
         });
-        NavPath2D::wrap(path.unwrap_or_else(Path::default))
+        NavPath2D::wrap(path.unwrap_or_default())
     }
 
     /// All that a box with `profile`, or with the default profile, can get to from `from` in

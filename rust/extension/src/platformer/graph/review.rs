@@ -8,7 +8,7 @@ use godot::prelude::*;
 use surefoot_platformer::terrain::{Level, Terrain};
 use surefoot_platformer::{Graph, WalkerSpec};
 
-use super::baking::BakeTiming;
+use super::baking::{Agents, BakeTiming};
 use super::input::BakeInput;
 use super::{NavGraph2D, checks, links};
 use crate::platformer::resources::graph_data::NavGraphData;
@@ -59,7 +59,7 @@ impl NavGraph2D {
 
     /// Bakes from nothing all that the game would, and times it.
     pub fn bake_for_review(&mut self) {
-        self.timed(|graph| graph.update(BakeTiming::AtOnce, true));
+        self.timed(|graph| graph.update(BakeTiming::AtOnce, Agents::Sharing));
     }
 
     /// Like [`Self::bake_for_review`], and returns the graphs as data.

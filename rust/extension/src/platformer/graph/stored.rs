@@ -8,7 +8,7 @@ use surefoot_platformer::terrain::{Level, Terrain};
 use surefoot_platformer::{Asset, AssetError};
 
 use super::NavGraph2D;
-use super::baking::BakeTiming;
+use super::baking::{Agents, BakeTiming};
 use super::input::BakeInput;
 use crate::platformer::resources::graph_data::NavGraphData;
 use crate::support::{warnings, workers};
@@ -72,7 +72,7 @@ impl NavGraph2D {
             self.forget_graphs();
         }
         self.is_data_pending = false;
-        self.update(BakeTiming::AtOnce, true);
+        self.update(BakeTiming::AtOnce, Agents::Exact);
         let graphs: Vec<_> = self
             .cache
             .handles()

@@ -1,7 +1,7 @@
 //! `NavPath2D`, the answer to a path query.
 
 use godot::prelude::*;
-use surefoot_platformer::{LinkKind, Path};
+use surefoot_platformer::{Answer, LinkKind};
 
 use crate::support::convert::points_to_engine;
 
@@ -11,7 +11,7 @@ use crate::support::convert::points_to_engine;
 #[derive(GodotClass)]
 #[class(init, tool, base = RefCounted)]
 pub struct NavPath2D {
-    path: Path,
+    answer: Answer,
 }
 
 #[godot_api]
@@ -49,31 +49,38 @@ impl NavPath2D {
     /// empty where there was no floor to start from.
     #[func]
     fn is_complete(&self) -> bool {
-        self.path.is_complete
+        self.answer.is_complete()
     }
 
     /// Global positions of the feet: the start, each bend, take-off and landing, and the end.
     #[func]
     fn get_points(&self) -> PackedVector2Array {
-        points_to_engine(&self.path.points)
+        points_to_engine(&self.answer.path().points)
     }
 
     /// One `LINK_` constant for each pair of neighbouring points: entry 0 leads from point 0 to
     /// point 1.
     #[func]
     fn get_link_types(&self) -> PackedInt32Array {
-        self.path.kinds.iter().map(|kind| *kind as i32).collect()
+        self.answer
+            .path()
+            .kinds
+            .iter()
+            .map(|kind| *kind as i32)
+            .collect()
     }
 
     /// Seconds that it takes at full speed. Speeding up and braking add a little.
     #[func]
     fn get_duration(&self) -> f64 {
-        self.path.duration
+        self.answer.path().duration
     }
 }
 
 impl NavPath2D {
-    pub fn wrap(path: Path) -> Gd<Self> {
-        Gd::from_object(Self { path })
+    pub fn wrap(answer: impl Into<Answer>) -> Gd<Self> {
+        Gd::from_object(Self {
+            answer: answer.into(),
+        })
     }
 }

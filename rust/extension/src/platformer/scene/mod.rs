@@ -1,6 +1,7 @@
 //! Reads a scene's colliders, ladders, hazards and platforms into plain data for the core.
 
 pub mod carriers;
+mod cells;
 pub mod exceptions;
 pub mod link;
 mod motion;
@@ -23,12 +24,18 @@ pub use watcher::ChangeWatcher;
 
 use godot::classes::CharacterBody2D;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use surefoot_platformer::geometry::Aabb;
 use surefoot_platformer::mover::Clock;
 use surefoot_platformer::terrain::Level;
 
+use tiles::TileCache;
+
 /// Pixels, where there are no tiles to go by.
 pub const DEFAULT_CELL_SIZE: f64 = 16.0;
+
+/// What the last reading of each tile layer has left.
+pub type TileCaches = FxHashMap<InstanceId, TileCache>;
 
 /// A level as it was read from the scene, node by node.
 pub struct LevelScan {
@@ -40,8 +47,9 @@ pub struct LevelScan {
 }
 
 impl LevelScan {
-    /// Scripts may run in here, so the caller must not hold a borrow that they need.
-    pub fn new(source: &ScanSettings, motion: &mut MotionTracker) -> Self {
+    /// `before` only saves time. Scripts may run in here, so the
+    /// caller must not hold a borrow that they need.
+    pub fn new(source: &ScanSettings, motion: &mut MotionTracker, before: &TileCaches) -> Self {
         let clock = motion.begin_scan(source);
         let survey = source.survey();
         let nodes = survey
@@ -50,10 +58,8 @@ impl LevelScan {
             .filter(|node| node.is_instance_valid());
         let read = |node: &Gd<Node>| {
             let id = node.instance_id();
-            (
-                id,
-                motion.judge(node, LevelPart::read(node, source), None, source),
-            )
+            let part = LevelPart::read(node, source, before.get(&id));
+            (id, motion.judge(node, part, None, source))
         };
         let parts = nodes.map(read).collect();
         motion.end_scan();
@@ -77,10 +83,8 @@ impl LevelScan {
     pub fn cell_size(&self) -> f64 {
         let colliding = self.parts.iter().filter(|(_, part)| part.other_layers != 0);
         let layers = colliding.filter_map(|(_, part)| {
-            Some((
-                part.level.tile_layers.first()?.cells.len(),
-                part.level.cell_size,
-            ))
+            let blocks = part.level.tile_layers.iter().map(|it| it.cells.len());
+            Some((blocks.reduce(|a, b| a + b)?, part.level.cell_size))
         });
         match layers.max_by_key(|(cells, _)| *cells) {
             _ if self.cell_size != 0.0 => self.cell_size,

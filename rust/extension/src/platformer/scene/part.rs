@@ -30,12 +30,16 @@ pub struct LevelPart {
     pub disputed_tiles: Vec<Vector2i>,
     /// The bodies that it has collision exceptions for.
     pub exceptions: Vec<InstanceId>,
+    pub tile_cache: tiles::TileCache,
 }
 
 impl LevelPart {
-    /// A platform's script runs in here.
-    pub fn read(node: &Gd<Node>, source: &ScanSettings) -> Self {
-        let mut part = Self::default();
+    /// An earlier reading, `before`, only saves time. A platform's script runs in here.
+    pub fn read(node: &Gd<Node>, source: &ScanSettings, before: Option<&tiles::TileCache>) -> Self {
+        let mut part = Self {
+            tile_cache: before.cloned().unwrap_or_default(),
+            ..Self::default()
+        };
         if !node.is_inside_tree() {
             return part;
         }
@@ -105,6 +109,17 @@ impl LevelPart {
         level.movers.sort_by_key(|mover| mover.node);
         level.platforms.sort_by_key(|platform| platform.id);
         level
+    }
+
+    /// Adds a block of a tile layer.
+    pub(super) fn include(&mut self, block: &Self) {
+        let (all, own) = (&mut self.level, &block.level);
+        all.tile_layers.extend_from_slice(&own.tile_layers);
+        all.ladders.extend_from_slice(&own.ladders);
+        all.belts.extend_from_slice(&own.belts);
+        self.ladder_layers |= block.ladder_layers;
+        self.other_layers |= block.other_layers;
+        self.disputed_tiles.extend_from_slice(&block.disputed_tiles);
     }
 
     /// Notes the layers of a collider.

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use surefoot_platformer::mover::Clock;
 use surefoot_platformer::terrain::Level;
 
-use super::{LevelPart, LevelScan, MotionTracker, ScanSettings, exceptions};
+use super::{LevelPart, LevelScan, MotionTracker, ScanSettings, TileCaches, exceptions};
 use crate::support::node_ref::NodeRef;
 use crate::support::signals;
 
@@ -95,6 +95,11 @@ impl ChangeWatcher {
         }
     }
 
+    pub fn tile_caches(&self) -> TileCaches {
+        let layers = (self.parts.iter()).filter(|(_, part)| !part.level.tile_layers.is_empty());
+        (layers.map(|(id, part)| (*id, part.tile_cache.clone()))).collect()
+    }
+
     pub fn is_round_over(&self) -> bool {
         self.round >= 1.0
     }
@@ -137,10 +142,11 @@ impl ChangeWatcher {
             .max((self.round * self.parts.len() as f64).ceil() as usize);
         let first = std::mem::replace(&mut self.looked_at, due);
         let mut has_changed = false;
-        for (id, old) in self.parts.iter().take(due).skip(first) {
+        for (id, old) in self.parts.iter_mut().take(due).skip(first) {
             let node = Gd::try_from_instance_id(*id).ok();
             let part = node.map(|node| {
-                let part = LevelPart::read(&node, &self.source);
+                let part = LevelPart::read(&node, &self.source, Some(&old.tile_cache));
+                old.tile_cache = part.tile_cache.clone();
                 motion.judge(&node, part, Some(old), &self.source)
             });
             has_changed |= !motion.postpones_bake() && part.unwrap_or_default() != *old;

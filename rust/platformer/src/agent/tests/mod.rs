@@ -10,6 +10,7 @@ mod orders;
 mod queue;
 mod random_trips;
 mod recovery;
+mod sharing;
 mod traversals;
 mod warping;
 mod zones;

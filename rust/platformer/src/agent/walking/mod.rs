@@ -9,6 +9,7 @@ mod passing;
 mod pursuit;
 mod questions;
 mod recovery;
+mod sharing;
 mod steering;
 mod warping;
 mod zones;
@@ -28,6 +29,7 @@ use super::follower::PathFollower;
 use super::order::{Event, LINGER, Order};
 use super::tick::{Map, Tick};
 use attempt::Attempt;
+pub use sharing::GraphNeed;
 use zones::ZoneWatch;
 
 /// Cells within which a body that is off the graph looks for it.
@@ -50,6 +52,8 @@ pub struct Walking {
     link_kind: Option<LinkKind>,
     linger_left: f64,
     setbacks: u32,
+    /// If its graph is that of its class.
+    sharing: Option<Box<sharing::Sharing>>,
     zones: ZoneWatch,
     caution: caution::Caution,
 }
@@ -138,6 +142,7 @@ impl WalkingAgent {
 
     /// What the body should do in this tick.
     pub fn step(&mut self, body: &Body, tick: &Tick) -> Motion {
+        let body = &(self.locomotion.sharing.as_ref()).map_or(*body, |it| it.before(body));
         self.notice_graph(tick.map, body);
         self.locomotion.follower.notice(body, tick);
         self.notice_zones(body, tick);
@@ -160,6 +165,9 @@ impl WalkingAgent {
                 .coast(body, self.suspension.knockback_fade(tick.dt), tick)
         });
         motion = self.hold_place(motion, body, tick);
+        if let (Some(sharing), Some(graph)) = (&self.locomotion.sharing, tick.map.graph()) {
+            motion = sharing.adjust(motion, body, graph);
+        }
         motion.crouches = motion.crouches
             || self.locomotion.follower.is_on_low_link()
             || tick.map.graph().is_some_and(|it| it.is_too_low_for(body));
@@ -176,6 +184,8 @@ impl WalkingAgent {
 
     /// Takes in what `motion` did to the body, which was at `before`.
     pub fn observe(&mut self, before: Vec2, motion: &Motion, body: &Body, tick: &Tick) {
+        let shared = self.locomotion.sharing.as_mut().zip(tick.map.graph());
+        let body = &shared.map_or(*body, |(it, graph)| it.after(motion, body, graph));
         let report = self.locomotion.follower.observe(before, motion, body, tick);
         let report = report.and_then(|report| self.unless_leaving(report));
         let air_state = self.locomotion.follower.air_state(body);

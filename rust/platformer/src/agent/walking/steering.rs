@@ -71,6 +71,12 @@ impl WalkingAgent {
                         {
                             return None;
                         }
+                        if is_cut
+                            && let Some(aim) = self.order.as_ref().and_then(|it| it.aim(graph))
+                            && self.doubts_dead_end(graph, body.feet, aim.point)
+                        {
+                            return None;
+                        }
                         match planned {
                             Ok(route) => {
                                 if is_cut && has_had_setbacks {

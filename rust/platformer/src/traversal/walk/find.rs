@@ -22,7 +22,7 @@ pub(crate) fn step<'a>(
     let area = Aabb::at(beyond).grown(joint::reach(walker) + margins::SIDE);
     let surfaces = around
         .surfaces(area)
-        .filter(|(surface, _)| *surface != from);
+        .filter(|(surface, line)| polyline::span(line).overlaps(area.x()) && *surface != from);
     let obstacles = &around.near(area, Vec2::ZERO).obstacles;
     let (to, next_line, end) = surfaces
         .filter_map(|(to, line)| Some((to, line, joint::entry(walker, beyond, direction, line)?)))

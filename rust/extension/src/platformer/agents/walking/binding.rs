@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
+use surefoot_platformer::agent::GraphNeed;
+use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::{Graph, WalkerSpec};
 
 use super::NavAgent2D;
@@ -28,6 +30,12 @@ pub struct GraphBinding {
     /// Seconds since the first edit that has not been baked for.
     edited_for: Option<f64>,
     was_baking: bool,
+    /// For an agent that shares its class's graph, once an order has needed it.
+    best_of_class: Option<Arc<GraphHandle>>,
+    /// Its class's graph has lacked a way that its own may have.
+    needs_own: bool,
+    /// The last that it has acted on.
+    need: Option<GraphNeed>,
 }
 
 impl GraphBinding {
@@ -105,12 +113,23 @@ impl NavAgent2D {
         let is_due = self
             .binding
             .is_due(&mut self.shared.rebind_in, delta, revision);
+        let need = self.shared.core.graph_need();
+        let is_due = is_due || std::mem::replace(&mut self.binding.need, need) != need;
         let now = if is_due || has_been_baked || matches!(before, GraphStatus::Abandoned) {
             self.rebind(false);
             state(&self.binding)
         } else {
             before
         };
+        if let Some(best) = &self.binding.best_of_class {
+            // If that cannot be baked, its own has to tell.
+            self.binding.needs_own |= matches!(best.state(), GraphStatus::Failed);
+            let layers = self.shared.core.navigation_layers();
+            let graph = best
+                .graph()
+                .map(|it| self.binding.links.lay_over(it, layers));
+            self.shared.core.set_best_of_class(graph);
+        }
         self.binding.was_baking = matches!(now, GraphStatus::Baking);
         match now {
             GraphStatus::Ready(baked) => GraphStatus::Ready(self.with_links(baked)),
@@ -153,16 +172,56 @@ impl NavAgent2D {
             return None;
         };
         self.binding.links = graph.bind().links().clone();
-        Some(self.call_out(|| {
-            let mut graph = graph.bind_mut();
-            if let Some(body) = &body {
-                return graph.handle_for_body(body, spec, &node, is_urgent);
-            } else if is_urgent {
-                graph.need_terrain();
+        if body.is_none() {
+            spec.mask = self.call_out(|| {
+                let mut graph = graph.bind_mut();
+                if is_urgent {
+                    graph.need_terrain();
+                }
+                graph.box_mask()
+            });
+        }
+        let need = self.shared.core.graph_need();
+        self.binding.needs_own |= need == Some(GraphNeed::Own);
+        let baked_for = if self.binding.needs_own {
+            spec.clone()
+        } else {
+            graph.bind_mut().spec_to_share(spec.clone())
+        };
+        let pace = spec.profile.move_speed / baked_for.profile.move_speed;
+        let pace = (baked_for != spec).then_some(pace);
+        self.shared.core.share_graph(pace);
+        let cell = graph.bind().terrain().map(|it| it.cell_size());
+        let best =
+            (cell.filter(|_| pace.and(need).is_some())).map(|it| baked_for.best_of_class(it));
+        let mut handle_for = |spec: WalkerSpec| match &body {
+            Some(body) => (graph.bind_mut()).handle_for_body(body, spec, &node, is_urgent),
+            None => graph.bind_mut().handle_for(spec, &node, is_urgent),
+        };
+        let (handle, best) = self.call_out(|| (handle_for(baked_for), best.map(&mut handle_for)));
+        self.binding.best_of_class = best;
+        Some(handle)
+    }
+
+    /// The graph to find a way to `to` on: its own, if the one that it shares has none.
+    pub(super) fn graph_toward(&mut self, to: Vec2) -> Option<Arc<Graph>> {
+        let mut graph = self.graph_now()?;
+        // First for the best of its class, and then for its own.
+        for _ in 0..2 {
+            let best = self
+                .binding
+                .best_of_class
+                .as_ref()
+                .and_then(|it| it.graph());
+            self.shared
+                .core
+                .set_best_of_class(best.map(|it| self.with_links(it)));
+            let feet = self.feet();
+            if self.shared.core.doubts_dead_end(&graph, feet, to) {
+                graph = self.graph_now()?;
             }
-            spec.mask = graph.box_mask();
-            graph.handle_for(spec, &node, is_urgent)
-        }))
+        }
+        Some(graph)
     }
 
     /// Why `crouch_shape` is not used, if it is set.

@@ -24,7 +24,8 @@ impl NavAgent2D {
             return self.shared.stand_by(frame.delta, is_baking);
         };
         let platforms = self.platforms(graph);
-        let (offset, speed_multiplier) = (self.shared.feet_offset(), self.shared.speed_scale());
+        let offset = self.shared.feet_offset();
+        let speed_multiplier = self.shared.speed_scale() * self.shared.core.shared_pace();
         let target = self.shared.target_in(frame);
         let Some(node) = &mut self.shared.bodiless else {
             return;

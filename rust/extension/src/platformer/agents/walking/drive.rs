@@ -19,7 +19,7 @@ impl NavAgent2D {
             .graph()
             .map(|graph| self.platforms(graph))
             .unwrap_or_default();
-        let speed_multiplier = self.shared.speed_scale();
+        let speed_multiplier = self.shared.speed_scale() * self.shared.core.shared_pace();
         let Some(motor) = &mut self.shared.motor else {
             return;
         };

@@ -195,7 +195,7 @@ impl AgentNode for NavAgent2D {
             &graph,
             &platforms,
             &path,
-            self.shared.speed_scale(),
+            self.shared.speed_scale() * self.shared.core.shared_pace(),
         ))
     }
 
@@ -211,7 +211,7 @@ impl AgentNode for NavAgent2D {
     }
 
     fn path_to(&mut self, to: Vec2) -> Option<Path> {
-        let graph = self.graph_now()?;
+        let graph = self.graph_toward(to)?;
         let platforms = self.platforms(&graph);
         Some(
             self.shared

@@ -1,0 +1,122 @@
+//! What an agent does about a graph that was baked for its class, and not for its own size and speed.
+
+use std::sync::Arc;
+
+use crate::geometry::{Vec2, polyline};
+use crate::graph::Graph;
+use crate::margins;
+use crate::motor::{Body, Motion};
+
+use super::WalkingAgent;
+
+/// The graph that an agent on a shared one needs before it can plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GraphNeed {
+    /// The shared graph has no way, and that of the best of its class would tell whether there may be one.
+    BestOfClass,
+    /// There may be.
+    Own,
+}
+
+/// How an agent differs from the walker of the graph that it shares.
+#[derive(Debug, Default)]
+pub struct Sharing {
+    /// Its own walking speed against the graph's.
+    pace: f64,
+    best_of_class: Option<Arc<Graph>>,
+    need: Option<GraphNeed>,
+    /// Where it is kept up with nothing under it.
+    held_at: Option<Vec2>,
+}
+
+impl WalkingAgent {
+    /// Says that its graph is its class's, which it outwalks by `pace`, or with `None` that it is its own.
+    pub fn share_graph(&mut self, pace: Option<f64>) {
+        let old = self.locomotion.sharing.take().unwrap_or_default();
+        self.locomotion.sharing = pace.map(|pace| Box::new(Sharing { pace, ..*old }));
+    }
+
+    /// What to multiply its speed by, for it to walk at its own. It climbs and crouches at the graph's.
+    pub fn shared_pace(&self) -> f64 {
+        let is_walking = |_: &_| !self.is_climbing() && !self.locomotion.is_crouched;
+        (self.locomotion.sharing.as_ref().filter(is_walking)).map_or(1.0, |it| it.pace)
+    }
+
+    /// What its order waits for. It is kept until [`Self::share_graph`] is given `None`.
+    pub fn graph_need(&self) -> Option<GraphNeed> {
+        self.locomotion.sharing.as_ref()?.need
+    }
+
+    /// Meets [`GraphNeed::BestOfClass`], or with `None` takes that back while it is being baked.
+    pub fn set_best_of_class(&mut self, graph: Option<Arc<Graph>>) {
+        if let Some(sharing) = &mut self.locomotion.sharing {
+            sharing.best_of_class = graph;
+        }
+    }
+
+    /// Whether `graph` is a shared one with no way between two points, and another has to tell.
+    pub fn doubts_dead_end(&mut self, graph: &Graph, from: Vec2, to: Vec2) -> bool {
+        let sharing = self.locomotion.sharing.as_mut();
+        sharing.is_some_and(|it| !connects(graph, from, to) && it.doubts_dead_end(from, to))
+    }
+}
+
+impl Sharing {
+    /// Whether to wait for another graph before believing that there is no way between two points.
+    fn doubts_dead_end(&mut self, from: Vec2, to: Vec2) -> bool {
+        let Some(best) = &self.best_of_class else {
+            self.need.get_or_insert(GraphNeed::BestOfClass);
+            return true;
+        };
+        if connects(best, from, to) {
+            self.need = Some(GraphNeed::Own);
+        }
+        self.need == Some(GraphNeed::Own)
+    }
+
+    /// The body before a move, which stands wherever it was held.
+    pub(super) fn before(&self, body: &Body) -> Body {
+        Body {
+            on_floor: body.on_floor || self.held_at == Some(body.feet),
+            ..*body
+        }
+    }
+
+    /// Keeps a narrower body on the floor: its feet are lower on a slope, and come to a lip later.
+    pub(super) fn adjust(&self, mut motion: Motion, body: &Body, graph: &Graph) -> Motion {
+        let to = body.feet + motion.velocity * motion.duration;
+        let Some(at) = graph.location_under(to).filter(|_| motion.snap > 0.0) else {
+            return motion;
+        };
+        let (line, reach) = (graph.line(at.surface), graph.walker().footing());
+        let height = |x: f64| polyline::point_at(line, x).y;
+        let is_sloped = |side: f64| {
+            let [a, b] = [0.0, margins::LIP].map(|it| polyline::point_at(line, to.x + side * it));
+            (a.y - b.y).abs() > margins::LEVEL / 2.0 && graph.walker().can_stand_on(a, b)
+        };
+        if is_sloped(-1.0) || is_sloped(1.0) {
+            motion.snap += reach.ceil();
+        } else if motion.velocity.x != 0.0 && to.y > height(to.x) + margins::LEVEL {
+            motion.lift = motion.lift.max(to.y - height(to.x) + margins::LIP);
+        }
+        motion
+    }
+
+    /// The body after `motion`. It stands wherever the graph's wider walker would, which is a pixel or
+    /// two past a ledge, and over a gap that is all but as wide as that walker.
+    pub(super) fn after(&mut self, motion: &Motion, body: &Body, graph: &Graph) -> Body {
+        let is_over_floor = || {
+            graph
+                .location_under(body.feet)
+                .is_some_and(|at| polyline::span(graph.line(at.surface)).contains(body.feet.x))
+        };
+        self.held_at =
+            (!body.on_floor && motion.snap > 0.0 && is_over_floor()).then_some(body.feet);
+        self.before(body)
+    }
+}
+
+fn connects(graph: &Graph, from: Vec2, to: Vec2) -> bool {
+    let ends = graph.locate(from).zip(graph.locate(to));
+    ends.is_some_and(|(from, to)| graph.components().leads(from.surface, to.surface))
+}
