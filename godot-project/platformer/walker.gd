@@ -18,6 +18,7 @@ const ANIMATIONS: Dictionary[int, StringName] = {
 	NavAgent2D.STATE_HANGING: &"climb",
 	NavAgent2D.STATE_CROUCHING: &"walk",
 	NavAgent2D.STATE_ON_LINK: &"jump",
+	NavAgent2D.STATE_CRAWLING: &"walk",
 }
 
 @onready var agent: NavAgent2D = $NavAgent2D

@@ -9,6 +9,7 @@ const NAMES := [
 	"watching",
 	"paths",
 	"moves",
+	"crawlers",
 	"links",
 	"zones",
 	"movers",

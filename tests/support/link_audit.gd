@@ -12,6 +12,10 @@ var cycle_time := 0.0
 var types := []
 ## Only links with moves are taken: this many at most, spread over all of them.
 var moves_sample := 0
+## Only links to or from a crawler's walls and ceilings are taken.
+var only_faces := false
+## At most this many are taken, spread over all of them. 0 takes all.
+var sample := 0
 
 var flown := 0
 var faults: Array[String] = []
@@ -31,6 +35,10 @@ func run(test: Node, parent: Node, make_walker: Callable) -> void:
 		links = links.filter(func(link): return link.has_moves)
 		var stride := ceili(links.size() / float(moves_sample))
 		links = links.slice(0, links.size(), maxi(stride, 1))
+	if only_faces:
+		links = links.filter(func(link): return link.from_face or link.to_face)
+	if sample > 0:
+		links = links.slice(0, links.size(), maxi(ceili(links.size() / float(sample)), 1))
 	for link in links:
 		if types and link.type not in types and not link.is_aboard:
 			continue
@@ -58,8 +66,13 @@ func run(test: Node, parent: Node, make_walker: Callable) -> void:
 func _fly(test: Node, parent: Node, walker: Walker, trial: Dictionary) -> void:
 	_under_way += 1
 	parent.add_child(walker)
-	walker.agent.teleport(trial.from + Vector2.UP * 0.05)
+	walker.agent.teleport(trial.from + walker.up_direction * 0.05)
 	await test.ticks(3)
+	# One that is put at the very foot of a wall stands on the floor there.
+	if trial.link.from_face and walker.is_on_floor():
+		walker.free()
+		_under_way -= 1
+		return
 	SurefootProbe.take_link(walker.agent, trial.link.id, walker.position, trial.to)
 	await test.until(func(): return walker.results.size() > 0, MAX_SECONDS + 2 * cycle_time)
 	await test.ticks(3)
@@ -84,10 +97,17 @@ func _judge(walker: Walker, trial: Dictionary) -> String:
 		flights = flights.slice(0, 1)
 	if trial.link.has_moves and trial.link.link_count > 1:
 		flights.resize(1)
+	if trial.link.from_face or trial.link.to_face:
+		# It crawls on from a jump, and may step off or pass a seam with no crawl to tell of.
+		flights = flights.filter(func(type): return type != NavPath2D.LINK_CRAWL)
+		if trial.link.type == NavPath2D.LINK_CRAWL:
+			flights.append(NavPath2D.LINK_CRAWL)
 	if flights != [trial.link.type] or SurefootProbe.get_setbacks(walker.agent) > 0:
 		return "not on the first try"
 	if trial.link.is_aboard:
 		return "" if walker.agent.get_state() == NavAgent2D.STATE_RIDING else "not on board"
-	if walker.position.distance_to(trial.to) > 1.0 or not walker.is_on_floor():
+	var is_crawling := walker.agent.get_state() == NavAgent2D.STATE_CRAWLING
+	var is_held := is_crawling if trial.link.to_face else walker.is_on_floor()
+	if walker.position.distance_to(trial.to) > 1.0 or not is_held:
 		return "did not stay where it landed"
 	return ""

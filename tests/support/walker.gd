@@ -44,6 +44,13 @@ func _physics_process(_delta: float) -> void:
 	trail.append(global_position)
 
 
+## Gives it and its up this many quarter turns clockwise, and returns it.
+func turned(turns: int) -> CharacterBody2D:
+	rotation = turns * PI / 2
+	up_direction = Vector2.UP.rotated(rotation)
+	return self
+
+
 ## The links that it has started, without the walks between them.
 func flights() -> Array:
 	return links.filter(func(type): return type != NavPath2D.LINK_WALK)

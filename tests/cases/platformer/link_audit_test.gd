@@ -14,6 +14,12 @@ const BODIES := [
 ## One level for each body. They have slivers, and one-way floors a hair above a ladder's exit.
 const HARD_CLIMBS := [0, 6, 27, 3, 19]
 const TICK_RATES := [60, 30, 120]
+const CRAWLERS := [
+	{can_crawl_walls = true, can_crawl_ceilings = true, crawl_speed = 6.0},
+	{can_crawl_walls = true, crawl_speed = 3.0},
+	{can_crawl_walls = true, can_crawl_ceilings = true, crawl_speed = 12.0},
+	{can_crawl_ceilings = true, crawl_speed = 5.0},
+]
 const PROFILES := [
 	{},
 	{move_speed = 9.0, jump_height = 4.5, fall_gravity_scale = 1.7, acceleration = 0.0},
@@ -66,6 +72,37 @@ func test_rides_from_many_phases_of_the_cycle() -> void:
 	note("%d rides" % ridden)
 
 
+func test_crawlers_on_random_levels() -> void:
+	var taken := 0
+	for index in _level_count():
+		set_tick_rate(TICK_RATES[(index + index / 15) % TICK_RATES.size()])
+		var audit := LinkAudit.new()
+		audit.only_faces = true
+		audit.sample = 100 if _level_count() == BODIES.size() else 400
+		var level := RandomLevel.make(6000 + index)
+		# Every other one has another way up too.
+		var turns := index % 2 * (index / 2 % 3 + 1)
+		var crawler: Dictionary = CRAWLERS[index % CRAWLERS.size()]
+		taken += await _audit(
+			audit, level, index, index / 2, "seed %d" % (6000 + index), crawler, turns
+		)
+	note("%d links of crawlers" % taken)
+
+
+func test_each_way_up_on_random_levels() -> void:
+	var flown := 0
+	for index in maxi(_level_count(), 9):
+		set_tick_rate(TICK_RATES[(index + index / 3) % TICK_RATES.size()])
+		var audit := LinkAudit.new()
+		audit.sample = 40 if _level_count() == BODIES.size() else 0
+		var level := RandomLevel.make(7000 + index)
+		RandomLevel.add_ladders(level, index)
+		flown += await _audit(
+			audit, level, index / 3, index, "seed %d" % (7000 + index), {}, index % 3 + 1
+		)
+	note("%d flights and climbs" % flown)
+
+
 func _audit_random_levels(rate: int) -> void:
 	set_tick_rate(rate)
 	var flown := 0
@@ -78,14 +115,23 @@ func _audit_random_levels(rate: int) -> void:
 	note("%d flights" % flown)
 
 
+# The level and the bodies are given `turns` quarter turns.
 func _audit(
-	audit: LinkAudit, level: Node, body_index: int, profile_index: int, title: String
+	audit: LinkAudit,
+	level: Node2D,
+	body_index: int,
+	profile_index: int,
+	title: String,
+	settings := {},
+	turns := 0
 ) -> int:
+	level.rotation = turns * PI / 2
 	level.add_child(NavGraph2D.new())
 	world.add_child(level)
 	var body: Array = BODIES[body_index % BODIES.size()]
-	var movement := profile(PROFILES[profile_index % PROFILES.size()])
-	await audit.run(self, world, func(): return Walker.new(body[0], body[1], movement))
+	var movement := profile(PROFILES[profile_index % PROFILES.size()].merged(settings))
+	var make_walker := func(): return Walker.new(body[0], body[1], movement).turned(turns)
+	await audit.run(self, world, make_walker)
 	check(audit.flown > 10, "%s has hardly any links" % title)
 	check_eq(audit.faults.slice(0, 3), [], "%s, %s, %d faults" % [title, body, audit.faults.size()])
 	level.free()

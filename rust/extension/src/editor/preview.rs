@@ -195,10 +195,10 @@ fn graph_to_show(current: Option<Gd<NavGraph2D>>) -> Option<Gd<NavGraph2D>> {
 /// A on the floor nearest the middle of the view, and B a few links on.
 fn first_probes(graph: &Arc<Graph>) -> Option<[Vec2; 2]> {
     const SURFACES_ON: usize = 8;
-    let from = graph.closest_location(canvas::center())?;
+    let from = graph.closest_location(graph.walker().up().to_frame(canvas::center()))?;
     let floors = graph
         .reachable(from.surface)
-        .filter(|it| !graph.is_platform(*it) && !graph.is_ladder(*it));
+        .filter(|it| graph.is_floor(*it));
     let line = graph.line(floors.take(SURFACES_ON).last().unwrap_or(from.surface));
     let (cell, start) = (graph.terrain().cell_size(), graph.position(from));
     let ends = [*line.first()?, *line.last()?];
@@ -206,5 +206,10 @@ fn first_probes(graph: &Arc<Graph>) -> Option<[Vec2; 2]> {
         .into_iter()
         .max_by(|a, b| a.distance(start).total_cmp(&b.distance(start)))?;
     let goal = far.lerp((ends[0] + ends[1]) / 2.0, 0.5);
-    Some([start, goal].map(|it| it - Vec2::Y * PROBE_HEIGHT * cell))
+    Some([start, goal].map(|it| {
+        graph
+            .walker()
+            .up()
+            .to_world(it - Vec2::Y * PROBE_HEIGHT * cell)
+    }))
 }

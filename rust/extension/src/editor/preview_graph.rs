@@ -96,9 +96,11 @@ impl PreviewGraph {
         };
         let layers = NavigationLayers::default();
         let graph = &node.bind().links().lay_over(baked.clone(), layers);
+        let up = graph.walker().up();
+        let probes = probes.map(|ends| ends.map(|it| up.to_frame(it)));
         let ends = probes.and_then(|[from, to]| Some((graph.locate(from)?, to)));
         let path = ends.map(|(from, to)| Route::toward(graph, from, to).path(from, true));
-        self.path = path.unwrap_or_default();
+        self.path = path.unwrap_or_default().in_world(up);
         self.explainer = probes.filter(|_| !self.path.is_complete).map(|[from, to]| {
             let (links, platforms) = (self.links.clone().unwrap_or_default(), Arc::default());
             Explainer::new(Question {

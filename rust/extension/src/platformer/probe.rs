@@ -41,9 +41,7 @@ impl SurefootProbe {
             return Array::new();
         };
         let ends = |surface: SurfaceId, span: Span| {
-            PackedVector2Array::from(
-                [span.lo, span.hi].map(|x| to_engine(graph.position(NavLocation { surface, x }))),
-            )
+            PackedVector2Array::from([span.lo, span.hi].map(|x| in_world(&graph, surface, x)))
         };
         let describe = |((from, links), id): (Passage, i32)| {
             let (takeoff, ..) = graph.link_windows(links[0]);
@@ -54,7 +52,20 @@ impl SurefootProbe {
                 let floor = Aabb::around(graph.line(to).iter().copied());
                 landing = floor.x().inset(0.5).toward(landing);
             }
+            if graph.is_face(to) {
+                let (extent, cell) = (graph.extent(to), graph.terrain().cell_size());
+                // Onto a face it goes on to the far end. From the air, a little way.
+                let is_crawl = graph.link_kind(last) == LinkKind::Crawl;
+                let onward = if is_crawl { extent.length() } else { cell };
+                landing = Span::at(
+                    extent.clamp(landing.lo + onward.copysign(extent.middle() - landing.lo)),
+                );
+            } else if graph.is_face(from) {
+                landing = graph.extent(to).inset(0.5).toward(landing);
+            }
             vdict! {
+                "from_face" => graph.is_face(from),
+                "to_face" => graph.is_face(to),
                 "id" => id,
                 "type" => kind_of(&graph, links[0]) as i32,
                 "from" => &ends(from, takeoff),
@@ -75,10 +86,14 @@ impl SurefootProbe {
         let mut agent = agent.bind_mut();
         if let Some(graph) = agent.graph_now()
             && let Some((surface, links)) = passage(&graph, id as usize)
-            && let Some(route) = Route::across(&graph, &links, to_core(to).x)
+            && let [from, to] = [from, to].map(|it| graph.walker().up().to_frame(to_core(it)))
+            && let end = graph.link_windows(links[links.len() - 1]).2
+            && let Some(route) = Route::across(&graph, &links, graph.location_at(end, to).x)
         {
-            let x = to_core(from).x;
-            agent.shared.core.take(route, NavLocation { surface, x });
+            agent
+                .shared
+                .core
+                .take(route, graph.location_at(surface, from));
         }
     }
 
@@ -107,6 +122,11 @@ impl SurefootProbe {
     fn get_chunks_baked() -> i64 {
         surefoot_platformer::chunks_baked() as i64
     }
+}
+
+fn in_world(graph: &Graph, surface: SurfaceId, x: f64) -> Vector2 {
+    let point = graph.position(NavLocation { surface, x });
+    to_engine(graph.walker().up().to_world(point))
 }
 
 fn passage(graph: &Arc<Graph>, id: usize) -> Option<Passage> {
@@ -157,6 +177,7 @@ fn runs(graph: &Graph, begun: Vec<LinkId>) -> Vec<Vec<LinkId>> {
         .collect()
 }
 
+/// A face counts as one, since a crawler can start and stop there.
 fn is_floor(graph: &Graph, surface: SurfaceId) -> bool {
     !graph.is_ladder(surface) && !graph.is_platform(surface) && !graph.is_low(surface)
 }

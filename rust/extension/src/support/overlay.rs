@@ -3,7 +3,7 @@
 
 use godot::classes::RenderingServer;
 use godot::prelude::*;
-use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::geometry::{Up, Vec2};
 
 use super::convert::to_engine;
 
@@ -12,6 +12,7 @@ use super::convert::to_engine;
 pub struct Lines {
     points: Vec<Vector2>,
     colors: Vec<Color>,
+    up: Up,
 }
 
 /// A canvas item to draw debug lines on, which is freed with this value.
@@ -20,9 +21,17 @@ pub struct Overlay {
 }
 
 impl Lines {
+    /// For lines that are given in the frame of `up`.
+    pub fn in_frame(up: Up) -> Self {
+        Self {
+            up,
+            ..Self::default()
+        }
+    }
+
     pub fn add(&mut self, line: &[Vec2], color: Color) {
         for pair in line.windows(2) {
-            self.points.extend([to_engine(pair[0]), to_engine(pair[1])]);
+            (self.points).extend(pair.iter().map(|it| to_engine(self.up.to_world(*it))));
             self.colors.push(color);
         }
     }

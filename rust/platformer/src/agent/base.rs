@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt::Debug;
 
-use crate::geometry::Vec2;
+use crate::geometry::{Up, Vec2};
 use crate::plan::NavigationLayers;
 use crate::plan::budget::Ticket;
 
@@ -66,6 +66,7 @@ pub struct Agent<L: Locomotion> {
     /// As the game was last told.
     pub(crate) is_out_of_reach: bool,
     pub(crate) crossing: Option<Crossing>,
+    pub(crate) up: Up,
     has_replaced_order: bool,
     pub(crate) relocation: Option<Vec2>,
     last_outcome: Option<Outcome>,
@@ -76,6 +77,7 @@ pub struct Agent<L: Locomotion> {
 impl<L: Locomotion> Agent<L> {
     /// Returns false if that is the order that it already has.
     pub fn move_to(&mut self, point: Vec2, accept_partial: bool) -> bool {
+        let point = self.up.to_frame(point);
         let is_same_attempt = self.order.as_ref().is_some_and(|order| {
             matches!(order.goal, Goal::Point { point: old, .. }
                 if self.locomotion.is_same_attempt(&order.attempt, old.distance(point)))
@@ -135,7 +137,7 @@ impl<L: Locomotion> Agent<L> {
     /// The caller sets the body's velocity.
     pub fn knock_back(&mut self, velocity: Vec2, seconds: f64) {
         if !self.is_on_link() {
-            self.release(Some(velocity));
+            self.release(Some(self.up.to_frame(velocity)));
         }
         self.suspension.knock_back(seconds);
         self.show_suspension();
@@ -173,7 +175,7 @@ impl<L: Locomotion> Agent<L> {
 
     /// Where something unbaked has left it no way on, if that has happened since the last call.
     pub fn take_dead_end(&mut self) -> Option<Vec2> {
-        self.dead_end.take()
+        self.dead_end.take().map(|it| self.up.to_world(it))
     }
 
     /// Whether an order has taken the place of one with another goal since the last call.
@@ -183,7 +185,7 @@ impl<L: Locomotion> Agent<L> {
 
     /// Where the caller must put the feet, at rest and whatever is between, before the next tick.
     pub fn take_relocation(&mut self) -> Option<Vec2> {
-        self.relocation.take()
+        self.relocation.take().map(|it| self.up.to_world(it))
     }
 
     /// How the last order ended. `None` while there is one, and before the first.

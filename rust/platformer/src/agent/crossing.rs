@@ -16,7 +16,7 @@ const AT_END: f64 = 0.5;
 /// The link that a body is on.
 #[derive(Debug)]
 pub(crate) struct Crossing {
-    passage: Passage,
+    pub passage: Passage,
     seconds: f64,
 }
 
@@ -51,7 +51,7 @@ impl<L: Locomotion> Agent<L> {
             Transport::Script if seconds < passage.settings.timeout => {}
             Transport::Script => self.finish_link(feet),
             Transport::Glide if seconds < passage.seconds() => {
-                return Some(from.lerp(to, seconds / passage.seconds()));
+                return Some(self.up.to_world(from.lerp(to, seconds / passage.seconds())));
             }
             Transport::Glide | Transport::Teleport => {
                 self.relocation = Some(to);
@@ -72,6 +72,7 @@ impl<L: Locomotion> Agent<L> {
             return;
         };
         let Passage { link, from, to, .. } = crossing.passage;
+        let feet = self.up.to_frame(feet);
         let exit = if feet.distance(to) <= AT_END {
             Exit::AtEnd
         } else if feet.distance(to) < feet.distance(from) {
@@ -98,8 +99,13 @@ impl<L: Locomotion> Agent<L> {
             self.face(way.signum() as i8);
         }
         self.events.push_back(Event::LinkEntered(passage));
-        self.events
-            .extend(self.script_link().map(|_| Event::LinkReached(passage)));
+        let [from, to] = [passage.from, passage.to].map(|it| self.up.to_world(it));
+        let reached = Event::LinkReached(Passage {
+            from,
+            to,
+            ..passage
+        });
+        self.events.extend(self.script_link().map(|_| reached));
     }
 
     /// Where a body at `feet` goes on from: there, or the end of the link that it is on.

@@ -13,6 +13,7 @@ mod suspension;
 mod tests;
 pub(crate) mod threat;
 mod tick;
+mod turning;
 mod walking;
 pub(crate) mod warp;
 

@@ -12,7 +12,7 @@ impl<L: Locomotion> Agent<L> {
     pub fn queue_move(&mut self, point: Vec2) -> bool {
         match &mut self.order {
             Some(order) if order.queue.len() >= limits::MAX_QUEUED_GOALS => return false,
-            Some(order) if !order.has_target() => order.queue.push_back(point),
+            Some(order) if !order.has_target() => order.queue.push_back(self.up.to_frame(point)),
             _ => drop(self.move_to(point, false)),
         }
         true
@@ -22,7 +22,8 @@ impl<L: Locomotion> Agent<L> {
     pub fn goals(&self) -> impl Iterator<Item = Vec2> {
         let of = |order: &'_ Order<L::Attempt>| order.goal.point();
         let queued = self.order.iter().flat_map(|order| &order.queue).copied();
-        self.order.as_ref().and_then(of).into_iter().chain(queued)
+        let goals = self.order.as_ref().and_then(of).into_iter().chain(queued);
+        goals.map(|it| self.up.to_world(it))
     }
 
     pub(crate) fn next_goal(&self) -> Option<Vec2> {
@@ -39,7 +40,8 @@ impl<L: Locomotion> Agent<L> {
             return false;
         };
         let reached = order.goal.point().filter(|_| outcome == Outcome::Arrived);
-        self.events.extend(reached.map(Event::WaypointReached));
+        self.events
+            .extend(reached.map(|it| Event::WaypointReached(self.up.to_world(it))));
         let queue = std::mem::take(&mut order.queue);
         *order = Order::new(Goal::Point {
             point,

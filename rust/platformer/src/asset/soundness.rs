@@ -2,16 +2,18 @@
 //! catches bytes that some other program has written.
 
 use crate::geometry::{Aabb, Span, Vec2};
-use crate::graph::{Chunk, Floors, Link};
+use crate::graph::{Chunk, CrawlLink, Crawlways, Floors, Link, Site};
 use crate::limits;
 use crate::support::workers::Workers;
 use crate::traversal::Traversal;
 use crate::traversal::airborne::Gate;
+use crate::traversal::crawl::{Face, Way};
 
 pub fn is_sound(chunk: &Chunk) -> bool {
     let (links, area) = (&chunk.links.links, chunk.links.depends_on);
     let is_own = |link: &Link| (link.from as usize) < chunk.floors.surfaces.len();
     are_floors_sound(&chunk.floors)
+        && chunk.crawl.iter().all(are_crawlways_sound)
         && links.is_sorted_by_key(|link| link.from)
         && (area == Aabb::EMPTY || (is_near(area.min) && is_near(area.max)))
         && links.iter().all(|link| is_own(link) && is_link_sound(link))
@@ -32,12 +34,18 @@ pub fn are_joined(chunks: &[Chunk], workers: &Workers) -> bool {
             .or_else(other);
         target.is_some_and(|chunk| (link.to.index as usize) < chunk.floors.surfaces.len())
     };
+    let exists = |site: Site| {
+        let found = chunks.binary_search_by_key(&site.surface().chunk, |it| it.key);
+        let count = found.map_or(0, |index| match site {
+            Site::Floor(_) => chunks[index].floors.surfaces.len(),
+            Site::Face(_) => chunks[index].crawl.as_ref().map_or(0, |it| it.faces.len()),
+        });
+        (site.surface().index as usize) < count
+    };
     let is_joined = |chunk: &Chunk| {
-        chunk
-            .links
-            .links
-            .iter()
-            .all(|link| leads_somewhere(chunk, link))
+        let mut crawls = chunk.crawl.iter().flat_map(|it| &it.links.links);
+        (chunk.links.links.iter()).all(|link| leads_somewhere(chunk, link))
+            && crawls.all(|link| exists(link.from) && exists(link.to))
     };
     chunks.is_sorted_by(|a, b| a.key < b.key) && !workers.map(chunks, is_joined).contains(&false)
 }
@@ -62,6 +70,33 @@ fn are_floors_sound(floors: &Floors) -> bool {
                 && is_span(pad.span)
                 && is_span(Span::at(pad.y))
         })
+}
+
+fn are_crawlways_sound(crawl: &Crawlways) -> bool {
+    let is_face = |face: &Face| {
+        let points = face.points();
+        points.len() >= 2
+            && points.iter().copied().all(is_near)
+            && points.windows(2).all(|it| it[0] != it[1])
+    };
+    let is_link = |link: &CrawlLink| {
+        let is_way_sound = match link.way {
+            Way::Seam => matches!((link.from, link.to), (Site::Face(_), Site::Face(_))),
+            Way::Mount { corner } => is_near(corner),
+            Way::Pounce {
+                launch_speed,
+                ticks,
+            } => ticks > 0 && is_span(Span::at(launch_speed)),
+        };
+        is_way_sound
+            && (0.0..=limits::MAX_CYCLE_TIME).contains(&link.cost)
+            && link.ends.into_iter().all(is_near)
+    };
+    let area = crawl.links.depends_on;
+    crawl.faces.iter().all(is_face)
+        && crawl.links.links.iter().all(is_link)
+        && is_near(area.min)
+        && is_near(area.max)
 }
 
 fn is_link_sound(link: &Link) -> bool {
@@ -94,6 +129,7 @@ fn is_link_sound(link: &Link) -> bool {
         | Traversal::Boarding(_)
         | Traversal::Ride(_)
         | Traversal::Leap(_)
+        | Traversal::Crawl(_)
         | Traversal::Custom(_) => false,
     };
     let is_cost_sound = (0.0..=limits::MAX_CYCLE_TIME).contains(&link.cost);

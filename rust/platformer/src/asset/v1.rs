@@ -198,6 +198,7 @@ impl Chunk {
             fingerprint: self.fingerprint,
             floors: Arc::new(floors),
             links: Arc::new(links),
+            crawl: None,
         })
     }
 }

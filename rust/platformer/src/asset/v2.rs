@@ -1,5 +1,5 @@
 //! Format version 2, which is the one that is written. It adds the revision of the bake, valves,
-//! and all that moves need.
+//! the way up, and all that moves and crawling need.
 
 mod crawl;
 mod moves;
@@ -85,6 +85,7 @@ pub struct Chunk {
     walls: Vec<moves::Wall>,
     springs: Vec<moves::Spring>,
     moves_depend_on: Option<Aabb>,
+    crawl: Option<crawl::Crawlways>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -187,6 +188,7 @@ impl Chunk {
             walls: convert(&floors.walls),
             springs: convert(&floors.springs),
             moves_depend_on: links.moves_depend_on.map(Into::into),
+            crawl: chunk.crawl.as_ref().map(crawl::Crawlways::store),
         }
     }
 
@@ -213,6 +215,7 @@ impl Chunk {
             fingerprint: self.fingerprint,
             floors: Arc::new(floors),
             links: Arc::new(links),
+            crawl: self.crawl.map(crawl::Crawlways::load),
         })
     }
 }
@@ -264,6 +267,7 @@ impl Link {
             | Live::Boarding(_)
             | Live::Ride(_)
             | Live::Leap(_)
+            | Live::Crawl(_)
             | Live::Custom(_) => return None,
         };
         Some(Self {

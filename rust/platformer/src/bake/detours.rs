@@ -119,7 +119,7 @@ impl Bake {
         let alike = previous.get(done.len()).or(with_one_less);
         let alike = alike.cloned().unwrap_or_else(|| self.chunks().into());
         let bake = Self::new(terrain.into(), self.walker.clone(), &alike, self.revision);
-        bake.ok().map(Box::new)
+        bake.ok().map(|it| Box::new(Self { crawl: None, ..it }))
     }
 
     /// `link`, between the whole surfaces that its own are parts of.

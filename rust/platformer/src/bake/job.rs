@@ -98,7 +98,7 @@ impl Job {
             (self.wanted.pop_front(), self.outcome.terrain.clone())
         {
             match graph {
-                Some(graph) if Arc::ptr_eq(graph.terrain(), &terrain) => {
+                Some(graph) if Arc::ptr_eq(graph.terrain(), &terrain.facing(spec.up)) => {
                     self.outcome.graphs.push(Ok(graph))
                 }
                 previous => match begin(terrain, spec, previous.as_deref()) {

@@ -7,6 +7,7 @@
 
 mod change;
 mod contacts;
+mod crawl;
 mod detours;
 mod extent;
 mod grow;
@@ -36,6 +37,7 @@ use crate::traversal::{belt, ladder, platform};
 use crate::walker::Walker;
 
 use change::Change;
+use crawl::CrawlStages;
 use detours::ClosedBakes;
 use moves::MoveStage;
 
@@ -68,6 +70,8 @@ pub(crate) struct Bake {
     links: Vec<Arc<Links>>,
     /// Once all the plain links are there.
     moves: Option<MoveStage>,
+    /// For a crawler.
+    crawl: Option<CrawlStages>,
     floors: FloorMap,
     /// The chunks whose floors are new, different or gone.
     changed: FxHashMap<ChunkKey, Change>,
@@ -100,12 +104,14 @@ impl Bake {
         previous: &[Chunk],
         revision: u32,
     ) -> Result<Self, BakeError> {
+        let terrain = terrain.facing(walker.up());
         let keys = extent::chunk_keys(&terrain, &walker)?;
         let gone = previous
             .iter()
             .filter(|chunk| keys.binary_search(&chunk.key).is_err());
         Ok(Self {
             has_chunks: false,
+            crawl: walker.crawls().then(CrawlStages::default),
             closed: ClosedBakes::new(terrain.zones(), walker.cell),
             terrain,
             walker,
@@ -148,7 +154,8 @@ impl Bake {
     /// Works on up to `count` chunks, and says whether any work on chunks is left.
     pub fn advance(&mut self, count: usize, workers: &Workers) -> bool {
         if !self.has_chunks {
-            self.has_chunks = !self.advance_chunks(count, workers);
+            self.has_chunks =
+                !self.advance_chunks(count, workers) && !self.advance_crawl(count, workers);
         } else if !self.closed.is_done() {
             self.advance_closed(count, workers);
         }
@@ -197,17 +204,21 @@ impl Bake {
         while self.advance(usize::MAX, workers) {}
         let (chunks, mut overlay) = (self.chunks(), self.overlay_surfaces());
         self.add_detours(&chunks, &mut overlay);
+        overlay.add_crawlways(&chunks);
         Graph::new(self.terrain, self.walker, chunks, overlay, self.revision)
     }
 
     fn chunks(&self) -> Vec<Chunk> {
         let parts = self.keys.iter().zip(&self.fingerprints).zip(&self.links);
-        let chunks = parts.map(|((key, fingerprint), links)| Chunk {
-            key: *key,
-            fingerprint: *fingerprint,
-            floors: self.floors[key].clone(),
-            links: links.clone(),
-        });
+        let chunks = parts
+            .enumerate()
+            .map(|(index, ((key, fingerprint), links))| Chunk {
+                key: *key,
+                fingerprint: *fingerprint,
+                floors: self.floors[key].clone(),
+                links: links.clone(),
+                crawl: self.crawlways(index),
+            });
         chunks.collect()
     }
 

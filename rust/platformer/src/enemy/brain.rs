@@ -1,6 +1,6 @@
 //! Detection, giving up and stun: what all enemies share.
 
-use crate::geometry::Vec2;
+use crate::geometry::{Up, Vec2};
 
 use super::dead_end::DeadEnd;
 use super::patrol::Patrol;
@@ -30,11 +30,14 @@ pub struct Brain<T> {
     inherited: Option<i64>,
     now: f64,
     next_look: f64,
+    /// The places that it keeps are in its frame.
+    up: Up,
 }
 
 /// What one brain passes on to the next that takes over its body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Memory {
+    /// In the world.
     pub home: Option<Vec2>,
     pub target: Option<i64>,
     pub is_stunned: bool,
@@ -62,7 +65,8 @@ impl<T: Tactic> Brain<T> {
     /// Enemies with different seeds wander differently.
     pub fn start(&mut self, seed: u64, memory: Memory) {
         self.patrol.seed = seed;
-        (self.patrol.home, self.patrol.is_home_inherited) = (memory.home, true);
+        (self.patrol.home, self.patrol.is_home_inherited) =
+            (memory.home.map(|it| self.up.to_frame(it)), true);
         self.inherited = memory.target;
         if memory.is_stunned {
             self.out.set_state(State::Stunned);
@@ -83,7 +87,7 @@ impl<T: Tactic> Brain<T> {
     /// Drops everything, and says that its target is lost. It leaves the agent's order as it is.
     pub fn release(&mut self) -> Memory {
         let memory = Memory {
-            home: self.patrol.home,
+            home: self.patrol.home.map(|it| self.up.to_world(it)),
             target: self.target().or(self.inherited),
             is_stunned: self.state() == State::Stunned,
         };
@@ -139,7 +143,34 @@ impl<T: Tactic> Brain<T> {
         self.out.pop()
     }
 
+    /// The one that its last step had. Its commands and shots are in that frame.
+    pub fn up(&self) -> Up {
+        self.up
+    }
+
+    /// Brings what it knows into the frame of its agent's up.
+    fn turn_to(&mut self, perception: &Perception) {
+        let up = perception.query.terrain().up();
+        let turn = up.after(std::mem::replace(&mut self.up, up));
+        if turn.is_upright() {
+            return;
+        }
+        self.change_agent();
+        self.patrol.home = self.patrol.home.map(|it| turn.to_frame(it));
+        if let Some(hunt) = &mut self.hunt {
+            let feet = turn.to_frame(hunt.tracked.body.feet);
+            hunt.tracked = Target::new(
+                Actor {
+                    feet,
+                    ..hunt.tracked.body
+                },
+                self.now,
+            );
+        }
+    }
+
     pub fn step(&mut self, perception: &Perception) {
+        self.turn_to(perception);
         let is_looking = self.is_looking();
         self.now += perception.dt;
         self.out.pace = None;

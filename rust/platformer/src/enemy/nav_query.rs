@@ -21,7 +21,7 @@ pub enum NavQuery {
     Air(Arc<Airspace>),
 }
 
-/// Somewhere to stand or to hover.
+/// Somewhere to stand, to hold on or to hover.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
     pub feet: Vec2,
@@ -91,6 +91,17 @@ impl NavQuery {
                     places.extend((0..=count as usize).map(|index| {
                         let x = span.lo + span.length() * index as f64 / count;
                         let location = graph.steadied(NavLocation { surface, x });
+                        Place {
+                            feet: graph.position(location),
+                            location: Some(location),
+                        }
+                    }));
+                }
+                for (surface, face) in graph.faces_in(area) {
+                    let (extent, count) = (graph.extent(surface), (face.length / spacing).ceil());
+                    places.extend((0..count as usize).map(|index| {
+                        let x = extent.hi * (index as f64 + 0.5) / count;
+                        let location = NavLocation { surface, x };
                         Place {
                             feet: graph.position(location),
                             location: Some(location),

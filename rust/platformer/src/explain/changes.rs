@@ -8,7 +8,7 @@ use crate::terrain::{Kind, Terrain};
 use crate::{LinkKind, Profile, limits};
 
 use super::trial::Trial;
-use super::{At, Question, along};
+use super::{Question, along};
 
 /// How large a change is, on a scale on which doubling a number is 0.7.
 const SIZE_OF_OPENING: f64 = 0.0;
@@ -285,13 +285,16 @@ impl Change {
         match &self.subject {
             Subject::Links => format!(
                 "opening the NavLink2D{}, which is disabled or on other navigation_layers",
-                at(closed_link_on(path, question))
+                at(closed_link_on(path, question), question)
             ),
             Subject::Zones => format!(
                 "opening the NavZone2D{}, which is blocked or on other navigation_layers",
-                at(closed_zone_on(path, question))
+                at(closed_zone_on(path, question), question)
             ),
-            Subject::Hazards => format!("removing the hazard{}", at(hazard_on(path, question))),
+            Subject::Hazards => format!(
+                "removing the hazard{}",
+                at(hazard_on(path, question), question)
+            ),
             Subject::Switch(Switch { what, setting, .. }) => format!("{what}: {setting} on"),
             Subject::Dial(dial) => {
                 let [value, now] = [dial.value(steps), dial.now].map(rounded);
@@ -345,8 +348,8 @@ fn rounded(value: f64) -> f64 {
     (value * 100.0).round() / 100.0
 }
 
-fn at(place: Option<Vec2>) -> String {
-    place.map_or_else(String::new, |it| format!(" at {}", At(it)))
+fn at(place: Option<Vec2>, question: &Question) -> String {
+    place.map_or_else(String::new, |it| format!(" at {}", question.at(it)))
 }
 
 /// Where the first link on `path` starts that is not open.

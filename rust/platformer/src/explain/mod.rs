@@ -33,6 +33,7 @@ pub struct Question {
     pub links: Arc<[CustomLink]>,
     pub platforms: Arc<[PlatformState]>,
     pub layers: NavigationLayers,
+    /// In the graph's frame. The answer is in the world's.
     pub from: Vec2,
     pub to: Vec2,
 }
@@ -58,6 +59,22 @@ struct At(Vec2);
 impl Question {
     /// `None` if there is a path. Once `is_cancelled` says so, it soon ends, with an answer of no use.
     pub fn explain(
+        &self,
+        workers: &Workers,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Option<Explanation> {
+        let found = self.explain_in_frame(workers, is_cancelled)?;
+        Some(Explanation {
+            place: self.at(found.place).0,
+            ..found
+        })
+    }
+
+    fn at(&self, point: Vec2) -> At {
+        At(self.graph.walker().up().to_world(point))
+    }
+
+    fn explain_in_frame(
         &self,
         workers: &Workers,
         is_cancelled: &dyn Fn() -> bool,
@@ -93,7 +110,11 @@ impl Question {
         }
         let Some((best, others)) = remedies.split_first() else {
             let place = path.points.last().copied().unwrap_or(self.from);
-            let end = format!("The way ends at {}, short of {}.", At(place), At(self.to));
+            let end = format!(
+                "The way ends at {}, short of {}.",
+                self.at(place),
+                self.at(self.to)
+            );
             let reason = if combines {
                 "The goal is walled off, or too far for any jump or move. Open a way, or add a NavLink2D."
             } else {
@@ -106,7 +127,7 @@ impl Question {
         };
         let place = self.last_reached(&graph, &best.path).unwrap_or(self.from);
         let mut lines = vec![
-            format!("The way ends at {}.", At(place)),
+            format!("The way ends at {}.", self.at(place)),
             format!(
                 "The smallest change that gives a path is {}.",
                 best.text(self)
@@ -133,7 +154,7 @@ impl Question {
             };
             let lines = vec![format!(
                 "The {name}, {}, {reason}. Move it onto a floor.",
-                At(place)
+                self.at(place)
             )];
             Some(Explanation { place, lines })
         };
@@ -155,7 +176,10 @@ impl Question {
         };
         Some(Explanation {
             place,
-            lines: vec![format!("The way ends at {}.", At(place)), reason.into()],
+            lines: vec![
+                format!("The way ends at {}.", self.at(place)),
+                reason.into(),
+            ],
         })
     }
 
@@ -168,12 +192,13 @@ impl Question {
         let (index, last) = points.iter().enumerate().rev().find_map(|(index, feet)| {
             let location = graph
                 .location_under(*feet)
-                .or_else(|| graph.location_on_ladder(*feet));
+                .or_else(|| graph.location_on_ladder(*feet))
+                .or_else(|| graph.location_on_face(*feet, graph.walker().footing()));
             Some((index, location.filter(is_reached)?))
         })?;
         let floor = polyline::span(graph.line(last.surface));
         let below = (points[index..].iter())
-            .take_while(|it| floor.contains(it.x) && !graph.is_ladder(last.surface))
+            .take_while(|it| floor.contains(it.x) && graph.is_floor(last.surface))
             .map(|it| NavLocation { x: it.x, ..last });
         Some(graph.position(below.take_while(is_reached).last().unwrap_or(last)))
     }

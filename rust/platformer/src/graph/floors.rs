@@ -189,6 +189,14 @@ impl Obstacle {
         }
     }
 
+    /// Whether the line from `a` to `b` comes within `slack` of it. See [`Convex::clip`].
+    pub fn is_crossed(&self, a: Vec2, b: Vec2, slack: impl Fn(Vec2) -> f64) -> bool {
+        match &self.shape {
+            Some(shape) => shape.clip(a, b, slack).is_some(),
+            None => Convex::rectangle(self.bounds).clip(a, b, slack).is_some(),
+        }
+    }
+
     pub fn touches(&self, area: Aabb) -> bool {
         self.x_extent(area.y())
             .is_some_and(|extent| extent.overlaps(area.x()))

@@ -21,12 +21,23 @@ impl Graph {
         })
     }
 
-    /// What a user means by `point`: the ladder that it is part-way up, or else [`Self::floor_for`].
+    /// Points away from the floor that a body whose feet are at `feet` is standing on.
+    pub fn floor_normal(&self, feet: Vec2) -> Option<Vec2> {
+        let line = self.line(self.location_under(feet)?.surface);
+        let [left, right] = [-1.0, 1.0].map(|it| polyline::point_at(line, feet.x + it));
+        Some(Vec2::ZERO - (right - left).try_normalize()?.perp())
+    }
+
+    /// What a user means by `point`: the ladder that it is part-way up, the wall or ceiling that it
+    /// is at for a crawler, or else [`Self::floor_for`].
     pub fn locate(&self, point: Vec2) -> Option<NavLocation> {
         let hanging = self
             .location_on_ladder(point)
             .filter(|_| self.location_under(point).is_none());
-        hanging.or_else(|| self.floor_for(point))
+        hanging.or_else(|| {
+            let floor = self.floor_for(point);
+            self.face_for(point, floor).or(floor)
+        })
     }
 
     /// The floor that `point` is on or above, or the nearest floor if it is inside the terrain. It is
@@ -69,6 +80,18 @@ impl Graph {
             && !pieces().any(|piece| piece.kind.is_wall() && is_inside(&piece.shape))
     }
 
+    /// Whether a body on a floor or a face, or in a jump from one, can touch `area` of the world.
+    pub fn leads_into(&self, area: Aabb) -> bool {
+        let (walker, mut body) = (&self.walker, self.walker.outline.bounds());
+        body.min.y -= walker.full_rise();
+        let feet = (walker.up().area_to_frame(area)).plus(Aabb::around([-body.min, -body.max]));
+        let level = self.terrain.bounds().grown(body.size());
+        feet.intersection(level).is_some_and(|feet| {
+            let is_in = |line: &[Vec2]| Aabb::around(line.iter().copied()).overlaps(feet);
+            self.lines_in(feet).any(|it| is_in(it.1)) || self.faces_in(feet).next().is_some()
+        })
+    }
+
     /// What to get near to when `location`, which was found for `point`, is out of reach.
     pub(crate) fn place_of(&self, location: Option<NavLocation>, point: Vec2) -> Vec2 {
         location
@@ -76,31 +99,34 @@ impl Graph {
             .map_or(point, |location| self.position(location))
     }
 
-    /// The nearest place to stand, however far.
+    /// The nearest place to stand or for a crawler to hold on, however far.
     pub fn closest_location(&self, point: Vec2) -> Option<NavLocation> {
-        self.closest_floor(point, |_| true)
+        let face = self.closest_face(point, |_| true);
+        (self.closest_floor(point, |_| true).into_iter().chain(face))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, location)| self.steadied(location))
     }
 
-    /// The place nearest to `point`, on a floor or a ladder, that some way leads to from `from`.
+    /// The place nearest to `point`, on a floor, ladder or face, that some way leads to from `from`.
     pub(crate) fn closest_reachable(&self, from: SurfaceId, point: Vec2) -> Option<NavLocation> {
         let reach = self.reach(from);
         self.closest_among(|surface| reach.includes(surface), point)
     }
 
-    /// The place nearest to `point` on the floors and ladders that are wanted.
+    /// The place nearest to `point` on the floors, ladders and faces that are wanted.
     pub(super) fn closest_among(
         &self,
         is_wanted: impl Fn(SurfaceId) -> bool,
         point: Vec2,
     ) -> Option<NavLocation> {
-        let overlay = (self.floor_count()..self.surfaces().len() as u32).map(SurfaceId);
+        let overlay = (self.floor_count()..self.first_face()).map(SurfaceId);
         let ladders = overlay
             .filter(|it| self.is_ladder(*it) && is_wanted(*it))
             .map(|it| (it, self.line(it)));
         let places = [
             self.closest_floor(point, &is_wanted),
             self.nearest(ladders, point),
+            self.closest_face(point, &is_wanted),
         ];
         places
             .into_iter()
@@ -176,6 +202,9 @@ impl Graph {
     pub(crate) fn steadied(&self, location: NavLocation) -> NavLocation {
         if self.is_ladder(location.surface) {
             return location;
+        } else if self.is_face(location.surface) {
+            let x = self.extent(location.surface).clamp(location.x);
+            return NavLocation { x, ..location };
         }
         NavLocation {
             x: self
@@ -198,7 +227,7 @@ impl Graph {
             .zip(surfaces.iter().map(|surface| &surface.points[..]))
     }
 
-    fn nearest<'a>(
+    pub(super) fn nearest<'a>(
         &self,
         lines: impl Iterator<Item = (SurfaceId, &'a [Vec2])>,
         point: Vec2,

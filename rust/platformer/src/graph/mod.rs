@@ -4,7 +4,9 @@ mod belts;
 mod clearance;
 mod closures;
 mod components;
+mod crawlways;
 mod decks;
+mod faces;
 mod floors;
 mod link;
 mod locate;
@@ -17,6 +19,7 @@ mod zones;
 use closures::ClosureCache;
 use components::Components;
 pub use components::Reach;
+pub(crate) use crawlways::{CrawlLink, CrawlLinks, Crawlways, FaceMap, Site};
 pub(crate) use floors::{
     CrouchedFloors, Floors, LandingPad, Obstacle, Spring, Surface, Valve, Wall,
 };
@@ -61,6 +64,8 @@ pub(crate) struct Chunk {
     pub fingerprint: u64,
     pub floors: Arc<Floors>,
     pub links: Arc<Links>,
+    /// For a crawler.
+    pub crawl: Option<Crawlways>,
 }
 
 /// The ends of a link, where it has no windows to choose from.
@@ -138,6 +143,10 @@ impl Graph {
         graph.zones = ZoneMap::new(&graph);
         graph.belts = graph.find_belt_spans();
         graph.search_graph.pace.sideways = graph.search_graph.pace.sideways.min(graph.belt_pace());
+        if graph.walker.crawls() {
+            graph.search_graph.pace.sideways =
+                (graph.search_graph.pace.sideways).min(graph.crawl_scale());
+        }
         graph
     }
 
@@ -150,19 +159,24 @@ impl Graph {
     }
 
     pub fn surfaces(&self) -> impl ExactSizeIterator<Item = SurfaceId> + use<> {
-        (0..self.floor_count() + self.overlay.surfaces.len() as u32).map(SurfaceId)
+        (0..self.first_face() + self.overlay.faces.all.len() as u32).map(SurfaceId)
     }
 
-    /// Where the feet go along a surface: from left to right, or down a ladder.
+    /// Where the feet go along a surface: from left to right, down a ladder, or clockwise round a solid.
     pub fn line(&self, surface: SurfaceId) -> &[Vec2] {
         if let Some(laid) = self.overlay_surface(surface) {
             return &laid.line;
+        } else if let Some(face) = self.face(surface) {
+            return face.points();
         }
         let chunk = self.homes[surface.0 as usize] as usize;
         &self.chunks[chunk].floors.surfaces[(surface.0 - self.first_surface[chunk]) as usize].points
     }
 
     pub fn position(&self, location: NavLocation) -> Vec2 {
+        if let Some(face) = self.face(location.surface) {
+            return face.point_at(location.x / self.crawl_scale());
+        }
         let line = self.line(location.surface);
         if self.is_ladder(location.surface) {
             let heights = Span::new(line[0].y, line[1].y);

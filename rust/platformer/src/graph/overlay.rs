@@ -1,5 +1,5 @@
-//! Surfaces that are not floors: ladders and decks. They are worked out afresh for each graph and
-//! laid over its chunks, and are never stored.
+//! Surfaces that are not floors. Ladders and decks are worked out afresh for each graph and laid over
+//! its chunks, and are never stored. A crawler's faces are gathered from the chunks.
 
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use crate::geometry::{Span, Vec2, polyline};
 use crate::terrain::{Docking, Platform, PlatformState};
 use crate::traversal::deck::find::LaidDeck;
 
+use super::crawlways::LaidFaces;
 use super::{Chunk, Graph, Link, NavLocation, SurfaceId, SurfaceRef};
 
 /// The surfaces and links that are laid over the chunks.
@@ -21,6 +22,7 @@ pub(crate) struct Overlay {
     /// Those of learned movers. Their surfaces are in a row, from the index `first_deck`.
     pub decks: Vec<Arc<LaidDeck>>,
     pub first_deck: u32,
+    pub faces: LaidFaces,
 }
 
 /// A ladder or a deck, as a surface.
@@ -210,9 +212,11 @@ impl Graph {
     }
 
     /// The location of a point that is on `surface`.
-    pub(crate) fn location_at(&self, surface: SurfaceId, point: Vec2) -> NavLocation {
+    pub fn location_at(&self, surface: SurfaceId, point: Vec2) -> NavLocation {
         let x = if self.is_ladder(surface) {
             point.y * self.walker.ladder_scale()
+        } else if let Some(face) = self.face(surface) {
+            face.distance_of(point) * self.crawl_scale()
         } else {
             point.x
         };

@@ -15,4 +15,5 @@ pub enum State {
     Hanging = 10,
     Crouching = 11,
     OnLink = 12,
+    Crawling = 13,
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::geometry::{Aabb, Span, Transform, Vec2};
+use crate::support::per_up::PerUp;
 use crate::terrain::{Kind, Piece};
 
 /// Seconds between two poses of a cycle, whatever the tick rate.
@@ -66,6 +67,10 @@ pub struct Mover {
     pub(super) unplace: Transform,
     slices: Vec<Aabb>,
     turns: bool,
+    /// As in its [`MoverShape`].
+    pub(super) carries: bool,
+    pub(super) cell: f64,
+    pub(super) turned: PerUp<Mover>,
 }
 
 /// A level top of a mover, where its pieces are laid out.
@@ -185,6 +190,9 @@ impl Mover {
             frames,
             unplace,
             turns,
+            carries: shape.carries,
+            cell: shape.cell,
+            turned: PerUp::default(),
         }
     }
 

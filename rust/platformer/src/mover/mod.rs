@@ -11,6 +11,7 @@ mod moment;
 mod running;
 #[cfg(test)]
 mod tests;
+mod turned;
 
 pub(crate) use cycle::{Deck, heights_at_risk};
 pub use cycle::{FRAME, Mover, MoverShape, Pose};

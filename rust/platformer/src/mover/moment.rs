@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::geometry::{Aabb, Vec2};
+use crate::geometry::{Aabb, Up, Vec2};
+use crate::support::per_up::PerUp;
 
 use super::running::Running;
 
@@ -16,7 +17,7 @@ pub struct Clock(Option<Arc<Shared>>);
 struct Shared {
     /// So that a level in which nothing moves takes no lock.
     is_set: AtomicBool,
-    moment: Mutex<Option<Arc<Moment>>>,
+    moment: Mutex<Option<(Arc<Moment>, PerUp<Moment>)>>,
 }
 
 /// The movers in one tick, after they have made that tick's move.
@@ -65,21 +66,23 @@ impl Clock {
         let Some(shared) = &self.0 else { return };
         let is_set = !moment.running.is_empty() || !moment.loose.is_empty();
         *shared.moment.lock().unwrap_or_else(PoisonError::into_inner) =
-            is_set.then(|| Arc::new(moment));
+            is_set.then(|| (Arc::new(moment), PerUp::default()));
         shared.is_set.store(is_set, Ordering::Relaxed);
     }
 
-    /// `None` while nothing moves.
-    pub fn moment(&self) -> Option<Arc<Moment>> {
+    /// In the frame of `up`. `None` while nothing moves.
+    pub fn moment(&self, up: Up) -> Option<Arc<Moment>> {
         let shared = self
             .0
             .as_ref()
             .filter(|it| it.is_set.load(Ordering::Relaxed))?;
-        shared
-            .moment
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+        let set = shared.moment.lock().unwrap_or_else(PoisonError::into_inner);
+        let (moment, turned) = set.as_ref()?;
+        Some(if up.is_upright() {
+            moment.clone()
+        } else {
+            turned.get(up, || moment.turned(up))
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use pathfinding::prelude::dijkstra_reach;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::geometry::{Span, polyline};
+use crate::geometry::Span;
 use crate::graph::{Edge, Graph, LinkId, NavLocation, SurfaceId, Window, units};
 
 use super::budget;
@@ -109,10 +109,9 @@ impl Flood {
     pub fn spans(&self, graph: &Graph, filter: &QueryFilter, surface: SurfaceId) -> Vec<Span> {
         let furthest = |from: &Arrival, direction: f64| {
             let is_in_time = |x: f64| self.time_from(from, Window::at(x), graph, filter).is_some();
-            let end = polyline::end(graph.line(surface), direction);
             let (mut near, mut far) = (
                 from.window.span().end(direction),
-                graph.location_at(surface, end).x,
+                graph.extent(surface).end(direction),
             );
             if is_in_time(far) {
                 return far;

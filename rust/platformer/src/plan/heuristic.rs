@@ -133,6 +133,8 @@ impl<'a> Heuristic<'a> {
     fn way(&self, surface: SurfaceId, window: Window, target: &Target) -> (f64, f64) {
         let columns = if self.graph.is_ladder(surface) {
             Window::at(self.graph.line(surface)[0].x)
+        } else if let Some(face) = self.graph.face(surface) {
+            Window::of(face.bounds.x())
         } else {
             window
         };

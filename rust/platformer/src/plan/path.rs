@@ -1,4 +1,4 @@
-use crate::geometry::{Span, Vec2, polyline};
+use crate::geometry::{Span, Up, Vec2, polyline};
 use crate::graph::{Graph, NavLocation};
 use crate::traversal::deck::Leap;
 use crate::traversal::{LinkKind, Traversal};
@@ -97,6 +97,12 @@ impl Route {
 }
 
 impl Path {
+    /// This path of the frame of `up`, in the world.
+    pub fn in_world(mut self, up: Up) -> Self {
+        self.points.iter_mut().for_each(|it| *it = up.to_world(*it));
+        self
+    }
+
     /// Seconds that it takes a walker whose walking and climbing is scaled by `speed_multiplier`.
     pub(crate) fn seconds_at(&self, speed_multiplier: f64, walker: &Walker) -> f64 {
         let seconds_of = |kind: LinkKind, length: fn(Vec2) -> f64, speed: f64| -> f64 {
@@ -113,7 +119,8 @@ impl Path {
                 |way| way.x.abs(),
                 walker.in_stance(true).speed,
             )
-            + seconds_of(LinkKind::Climb, Vec2::length, walker.climb_speed);
+            + seconds_of(LinkKind::Climb, Vec2::length, walker.climb_speed)
+            + seconds_of(LinkKind::Crawl, Vec2::length, walker.crawl_speed());
         self.duration - scaled + scaled / speed_multiplier.max(f64::MIN_POSITIVE)
     }
 
@@ -149,6 +156,9 @@ impl Path {
         let end = graph.position(NavLocation { x: to, ..from });
         if graph.is_ladder(from.surface) {
             self.push(LinkKind::Climb, end);
+        } else if graph.is_face(from.surface) {
+            (graph.face_corners(from, to).chain([end]))
+                .for_each(|it| self.push(LinkKind::Crawl, it));
         } else if graph.is_platform(from.surface) {
             self.push(LinkKind::Ride, end);
         } else if graph.is_low(from.surface) {
@@ -188,7 +198,7 @@ impl Path {
             [.., last] if last.distance(point) < SAME_PLACE => {}
             // Chunk borders would otherwise show as points in the middle of a straight walk.
             [.., before, last]
-                if matches!(kind, LinkKind::Walk | LinkKind::Crouch)
+                if matches!(kind, LinkKind::Walk | LinkKind::Crouch | LinkKind::Crawl)
                     && self.kinds.last() == Some(&kind)
                     && (*last - *before)
                         .normalize()

@@ -14,7 +14,7 @@ use super::{NavigationLayers, QueryFilter};
 /// Cells around a point in the air from which arcs that pass through it are looked for.
 const ARC_REACH: f64 = 16.0;
 
-/// The answers of one search outward from a place, for a walker or a flyer.
+/// The answers of one search outward from a place, for a walker or a flyer. Its points are the world's.
 pub trait ReachMap: Send + Sync {
     /// The least seconds in which the body can touch `point`, or `None` if that is over the limit.
     fn time_to(&self, point: Vec2) -> Option<f64>;
@@ -116,12 +116,13 @@ impl GroundReach {
         })
     }
 
-    /// The seconds in which the body can touch `point` in each way, and where it then is.
+    /// The seconds in which the body can touch `point` of the world in each way, and where it then is.
     fn touches(&self, point: Vec2) -> Vec<(f64, NavLocation)> {
         if !point.is_finite() {
             return Vec::new();
         }
         let (graph, walker) = (&*self.graph, self.graph.walker());
+        let point = walker.up().to_frame(point);
         let below = graph
             .locate(point)
             .filter(|it| graph.position(*it).y - point.y <= walker.size().y + walker.full_rise())
@@ -190,7 +191,8 @@ impl ReachMap for GroundReach {
             let (surface, x) = (*surface, span.hi + left);
             (left <= 0.0).then(|| graph.steadied(NavLocation { surface, x }))
         });
-        Some(graph.position(chosen.unwrap_or(self.from)))
+        let point = graph.position(chosen.unwrap_or(self.from));
+        Some(graph.walker().up().to_world(point))
     }
 
     fn segments(&self) -> Vec<[Vec2; 2]> {
@@ -203,9 +205,19 @@ impl ReachMap for GroundReach {
             for span in self.spans(surface) {
                 let [first, last] =
                     [span.lo, span.hi].map(|x| graph.position(NavLocation { surface, x }));
-                let corners = (graph.line(surface).iter().copied())
-                    .filter(|point| first.x < point.x && point.x < last.x);
-                let line: Vec<Vec2> = [first].into_iter().chain(corners).chain([last]).collect();
+                let is_between =
+                    |it: &Vec2| graph.is_floor(surface) && first.x < it.x && it.x < last.x;
+                let corners = (graph.line(surface).iter().copied().filter(is_between)).chain(
+                    graph.face_corners(
+                        NavLocation {
+                            surface,
+                            x: span.lo,
+                        },
+                        span.hi,
+                    ),
+                );
+                let line = [first].into_iter().chain(corners).chain([last]);
+                let line: Vec<Vec2> = line.map(|it| graph.walker().up().to_world(it)).collect();
                 segments.extend(polyline::segments(&line).map(|(a, b)| [a, b]));
             }
         }

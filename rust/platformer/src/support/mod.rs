@@ -2,5 +2,6 @@
 
 pub mod limits;
 pub mod margins;
+pub(crate) mod per_up;
 pub mod settings;
 pub mod workers;

@@ -13,6 +13,7 @@ mod query;
 pub mod schedule;
 mod sorting;
 mod sweep;
+mod turned;
 mod zone;
 
 pub use belt::Belt;
@@ -30,10 +31,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::geometry::{Aabb, Convex, Vec2};
+use crate::geometry::{Aabb, Convex, Up, Vec2};
 use crate::geometry::{ChunkGrid, ChunkKey};
 use crate::limits;
 use crate::mover::{Clock, Moment, Mover};
+use crate::support::per_up::PerUp;
 use crate::support::workers::Workers;
 
 use bucket::Bucket;
@@ -94,6 +96,10 @@ pub struct Terrain {
     clock: Clock,
     /// For the next terrain to keep.
     chunk_pieces: PiecesByChunk,
+    up: Up,
+    /// `None` unless it has been turned.
+    world_platforms: Option<Vec<Platform>>,
+    turned: PerUp<Terrain>,
 }
 
 impl PartialEq for Terrain {
@@ -173,11 +179,21 @@ impl Terrain {
         pieces: impl IntoIterator<Item = Piece>,
     ) -> Result<Self, TerrainError> {
         let grid = checked_grid(cell_size)?;
+        let checked = |piece: Piece| Ok((checked_bounds(&piece.shape)?, piece));
+        let pieces: Result<Vec<_>, TerrainError> = pieces.into_iter().map(checked).collect();
+        Ok(Self::sorted(grid, cell_size, pieces?.into_iter()))
+    }
+
+    /// Each piece is after its bounds.
+    fn sorted(
+        grid: ChunkGrid,
+        cell_size: f64,
+        pieces: impl Iterator<Item = (Aabb, Piece)>,
+    ) -> Self {
         let mut bounds = Aabb::EMPTY;
         let mut buckets: FxHashMap<ChunkKey, Vec<(Aabb, Piece)>> = FxHashMap::default();
         let mut large = Vec::new();
-        for piece in pieces {
-            let area = checked_bounds(&piece.shape)?;
+        for (area, piece) in pieces {
             bounds = bounds.union(area);
             let key = grid.key_at(area.center());
             let bucket = if fits_in(grid, key, area) {
@@ -187,7 +203,7 @@ impl Terrain {
             };
             bucket.push((area, piece));
         }
-        Ok(Self {
+        Self {
             cell_size,
             bounds,
             room: None,
@@ -204,7 +220,10 @@ impl Terrain {
             movers: Vec::new(),
             clock: Clock::default(),
             chunk_pieces: PiecesByChunk::default(),
-        })
+            up: Up::Up,
+            world_platforms: None,
+            turned: PerUp::default(),
+        }
     }
 
     pub(crate) fn with_ladders(self, parts: &[Aabb]) -> Result<Self, TerrainError> {
@@ -254,7 +273,7 @@ impl Terrain {
 
     /// What moves in the level, as it is in this tick. `None` if nothing does.
     pub fn moment(&self) -> Option<Arc<Moment>> {
-        self.clock.moment()
+        self.clock.moment(self.up)
     }
 
     /// Of all but the platforms, belts, movers and zones. It is the same on every machine.

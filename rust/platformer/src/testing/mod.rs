@@ -53,6 +53,12 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
+/// `least`, or more if `SUREFOOT_AUDIT_LEVELS` asks for them.
+pub fn audit_levels(least: u32) -> u32 {
+    let asked = std::env::var("SUREFOOT_AUDIT_LEVELS").ok();
+    asked.and_then(|it| it.parse().ok()).unwrap_or(0).max(least)
+}
+
 /// Cells by column and row, each a symbol of [`TILES`], or `H` for a ladder or `~` for a hazard.
 pub fn level_of(cells: impl IntoIterator<Item = (i32, i32, char)>) -> Level {
     let cells: Vec<(i32, i32, char)> = cells.into_iter().collect();

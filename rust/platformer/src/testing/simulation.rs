@@ -25,11 +25,11 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// A body that has come to rest at `feet`.
+    /// A body that has come to rest at `feet`. Its motor, trail and target are in the graph's frame.
     pub fn new(graph: &Arc<Graph>, feet: Vec2) -> Self {
         let mut simulation = Self {
             agent: WalkingAgent::default(),
-            motor: KinematicMotor::at(feet - Vec2::Y * 0.05),
+            motor: KinematicMotor::at(graph.walker().up().to_frame(feet) - Vec2::Y * 0.05),
             graph: graph.clone(),
             body: None,
             world: graph.terrain().clone(),
@@ -39,13 +39,15 @@ impl Simulation {
             events: Vec::new(),
             trail: Vec::new(),
         };
+        simulation.agent.set_up(graph.walker().up());
         simulation.tick();
         simulation.events.clear();
         simulation
     }
 
+    /// In the world.
     pub fn feet(&self) -> Vec2 {
-        self.motor.body.feet
+        self.agent.up().to_world(self.motor.body.feet)
     }
 
     pub fn tick(&mut self) {
@@ -72,13 +74,13 @@ impl Simulation {
             };
             let after = self.motor.apply(&motion, &self.world, &own);
             self.agent.observe(before.feet, &motion, &after, &tick);
-        } else if let Some(feet) = self.agent.cross(before.feet, tick.dt) {
-            self.motor = KinematicMotor::at(feet);
+        } else if let Some(feet) = self.agent.cross(self.feet(), tick.dt) {
+            self.motor = KinematicMotor::at(walker.up().to_frame(feet));
         }
         if let Some(feet) = self.agent.take_relocation() {
-            self.motor = KinematicMotor::at(feet);
+            self.motor = KinematicMotor::at(walker.up().to_frame(feet));
         }
-        self.trail.push(self.feet());
+        self.trail.push(self.motor.body.feet);
         self.events
             .extend(std::iter::from_fn(|| self.agent.next_event()));
     }

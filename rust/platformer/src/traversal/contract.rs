@@ -18,6 +18,7 @@ pub enum LinkKind {
     Crouch = 6,
     Spring = 7,
     Custom = 8,
+    Crawl = 9,
 }
 
 /// The ranges of x in which a link can start and end.

@@ -14,6 +14,8 @@ pub(crate) enum Progress {
     /// It is over, and the body is on a floor or is to come down on one, at this x.
     Landing(f64),
     OnLadder,
+    /// It is over, and the body holds on to a wall or a ceiling.
+    OnFace,
     /// It is over, and the body stands on the platform with this id.
     OnPlatform(u64),
     /// It cannot be finished, and goes on only to take the body back to where it began.

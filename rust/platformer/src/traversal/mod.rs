@@ -4,6 +4,7 @@
 pub mod airborne;
 pub mod belt;
 mod contract;
+pub mod crawl;
 pub mod deck;
 pub mod ladder;
 pub mod link;
@@ -30,6 +31,7 @@ pub(crate) enum Traversal {
     Ride(platform::Ride),
     Custom(Box<link::Passage>),
     Leap(deck::Leap),
+    Crawl(crawl::Transfer),
 }
 
 /// The one dispatch over the kinds. All else asks a link through [`Traverse`].
@@ -47,6 +49,7 @@ impl Deref for Traversal {
             Self::Ride(it) => it,
             Self::Custom(it) => &**it,
             Self::Leap(it) => it,
+            Self::Crawl(it) => it,
         }
     }
 }

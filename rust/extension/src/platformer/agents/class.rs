@@ -35,7 +35,7 @@ macro_rules! agent_class {
             #[export]
             #[var(get = is_fit_to_body_enabled, set)]
             fit_to_body: PhantomVar<bool>,
-            /// Scales the speed of walking, climbing and flying. Jumps and dashes stay as they are.
+            /// Scales the speed of walking, climbing, crawling and flying. Jumps and dashes stay as they are.
             #[export(range = (0.0, 4.0, 0.01, or_greater))]
             #[var(get, set)]
             speed_multiplier: PhantomVar<f64>,

@@ -147,6 +147,9 @@ pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
     /// All that it can get to in `max_seconds`, after any bake that it needs.
     fn reach(&mut self, max_seconds: f64) -> Option<Box<dyn ReachMap>>;
 
+    /// Takes on the body's way up, if that has changed.
+    fn notice_up(&mut self) {}
+
     fn node(&self) -> Gd<Node> {
         self.to_gd().upcast()
     }
@@ -294,15 +297,19 @@ impl<A: AgentNode> Shared<A> {
     pub fn rebind_for_order(&mut self) {
         let is_plain = self.bodiless.is_some() && self.body_shape.is_none();
         if self.seat.is_some() && is_plain && crowd::is_crowded() && registry::has_one() {
-            self.target.measure(0);
+            self.target.measure(0, self.core.up());
         } else {
             self.rebind_soon();
         }
     }
 
-    /// The target of its order, if that has one.
+    /// The target of its order, if that has one, in the frame of its up.
     pub fn target_in(&self, frame: Frame) -> Option<TargetState> {
-        (self.core.has_target()).then(|| self.target.read_in(frame.number))?
+        let target = (self.core.has_target()).then(|| self.target.read_in(frame.number))??;
+        Some(TargetState {
+            feet: self.core.up().to_frame(target.feet),
+            ..target
+        })
     }
 
     /// For a tick in which it cannot move. An order to a point fails, unless a graph is on its way.
@@ -321,7 +328,8 @@ impl<A: AgentNode> Shared<A> {
         if let (Host::Body(body), Some(_)) = (host, &self.motor) {
             self.filled.fill(body);
         }
-        self.body_shape = shape_of(host).or(self.body_shape.take());
+        let shape = shape_of(host).or(self.body_shape.take());
+        self.body_shape = shape.map(|it| it.standing(self.core.up()));
     }
 
     /// From the body's origin.

@@ -103,6 +103,7 @@ pub fn teleport(agent: &mut impl AgentNode, position: Vector2) {
     {
         return;
     }
+    agent.notice_up();
     if let Some(host) = agent.host() {
         agent.shared_mut().measure(&host);
     }
@@ -133,6 +134,7 @@ pub fn apply_knockback(agent: &mut impl AgentNode, velocity: Vector2, seconds: f
     if agent.check_finite(method, is_finite, format_args!("{velocity} and {seconds}"))
         && agent.check_thread(method)
     {
+        agent.notice_up();
         if let Some(mut body) = agent.body() {
             body.set_velocity(velocity);
         } else {

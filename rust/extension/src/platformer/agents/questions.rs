@@ -18,6 +18,7 @@ pub fn feet_position(agent: &mut impl AgentNode) -> Vector2 {
     if !agent.check_thread("get_feet_position") {
         return Vector2::ZERO;
     }
+    agent.notice_up();
     let is_driving = agent.shared().motor.is_some() || agent.shared().bodiless.is_some();
     if let Some(host) = agent.host().filter(|_| !is_driving) {
         agent.shared_mut().measure(&host);

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use godot::classes::{CharacterBody2D, CollisionObject2D, Engine, PhysicsBody2D};
 use godot::prelude::*;
 use surefoot_platformer::agent::TargetState;
-use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::geometry::{Up, Vec2};
 
 use super::crowd;
 use crate::platformer::body_shape::BodyShape;
@@ -28,13 +28,14 @@ pub struct FollowTarget {
     measure: Measure,
     /// The follower's.
     mask: u32,
+    up: Up,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Measure {
     /// From the node's origin.
-    feet: Vec2,
-    radius: f64,
+    middle: Vec2,
+    size: Vec2,
     /// Zero unless it is a body with a shape.
     layers: u32,
 }
@@ -47,11 +48,11 @@ enum Sighting {
 }
 
 impl FollowTarget {
-    /// Reads the node's shape, which is too slow to do on every tick. `mask` is the follower's.
-    pub fn measure(&mut self, mask: u32) {
+    /// Reads the node's shape, which is too slow to do on every tick. `mask` and `up` are the follower's.
+    pub fn measure(&mut self, mask: u32, up: Up) {
         let frame = Engine::singleton().get_physics_frames();
         self.measure = self.once_in_a_crowd(&LAST_MEASURE, frame, Measure::of);
-        self.mask = mask;
+        (self.mask, self.up) = (mask, up);
     }
 
     /// `None` while the node is out of the tree, or nowhere.
@@ -73,11 +74,12 @@ impl FollowTarget {
         let Sighting::At { origin, on_floor } = sighting else {
             return None;
         };
-        let feet = origin + self.measure.feet;
+        let half = self.up.to_frame(self.measure.size).abs() / 2.0;
+        let feet = origin + self.measure.middle - self.up.direction() * half.y;
         feet.is_finite().then(|| TargetState {
             feet,
             on_floor,
-            solid_radius: (self.measure.layers & self.mask != 0).then_some(self.measure.radius),
+            solid_radius: (self.measure.layers & self.mask != 0).then_some(half.x),
         })
     }
 
@@ -109,9 +111,10 @@ impl Measure {
             return Self::default();
         };
         let body = object.and_then(|object| object.try_cast::<PhysicsBody2D>().ok());
+        let size = shape.outline.bounds().size();
         Self {
-            feet: shape.feet,
-            radius: shape.outline.bounds().size().x / 2.0,
+            middle: shape.feet - Vec2::Y * size.y / 2.0,
+            size,
             layers: body.map_or(0, |body| body.get_collision_layer()),
         }
     }

@@ -35,6 +35,7 @@ pub fn on_notification(agent: &mut impl AgentNode, what: NodeNotification) {
         }
         NodeNotification::UNPARENTED => {
             *agent.binding_mut() = Default::default();
+            agent.shared_mut().core.set_up(Default::default());
             agent.shared_mut().body_shape = None;
             agent.shared_mut().rebind_soon();
         }

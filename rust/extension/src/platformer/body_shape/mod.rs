@@ -9,7 +9,7 @@ pub use stance::Stance;
 
 use godot::classes::{CollisionObject2D, Shape2D};
 use godot::prelude::*;
-use surefoot_platformer::geometry::{Aabb, Convex, Transform, Vec2, shapes::BODY_SIDES};
+use surefoot_platformer::geometry::{Aabb, Convex, Transform, Up, Vec2, shapes::BODY_SIDES};
 
 use self::shapes::{Geometry, Segments};
 use crate::support::convert::transform_to_core;
@@ -17,10 +17,11 @@ use crate::support::convert::transform_to_core;
 /// A body's shapes as one convex outline, turned and scaled as in the world.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BodyShape {
-    /// About the feet.
+    /// About the feet, in the frame of `up`.
     pub outline: Convex,
-    /// From the body's origin.
+    /// From the body's origin, in the world.
     pub feet: Vec2,
+    up: Up,
 }
 
 impl BodyShape {
@@ -47,10 +48,28 @@ impl BodyShape {
         }
     }
 
+    /// The same shape, with its feet on the side that faces away from `up`.
+    pub fn standing(self, up: Up) -> Self {
+        if up == self.up {
+            return self;
+        }
+        let outline = up.after(self.up).shape_to_frame(&self.outline);
+        let shift = outline.bounds().feet();
+        Self {
+            outline: outline.translated(-shift),
+            feet: self.feet + up.to_world(shift),
+            up,
+        }
+    }
+
     fn around(points: Vec<Vec2>) -> Option<Self> {
         let feet = Aabb::around(points.iter().copied()).feet();
         let outline = Convex::hull(points.iter().map(|point| *point - feet))?;
-        Some(Self { outline, feet })
+        Some(Self {
+            outline,
+            feet,
+            up: Up::Up,
+        })
     }
 }
 

@@ -4,7 +4,7 @@
 use godot::classes::{CharacterBody2D, CollisionObject2D, ConvexPolygonShape2D, Shape2D};
 use godot::prelude::*;
 use surefoot_platformer::Walker;
-use surefoot_platformer::geometry::{Transform, Vec2};
+use surefoot_platformer::geometry::{Transform, Up, Vec2};
 
 use super::BodyShape;
 use super::filling::set_shapes;
@@ -25,6 +25,7 @@ struct Crouched {
     emptied: Vec<(u32, Vec<Gd<Shape2D>>)>,
     /// Pixels that standing up takes.
     rise: f64,
+    up: Up,
 }
 
 impl Stance {
@@ -48,7 +49,9 @@ impl Stance {
         let given = (shape.filter(|_| walker.spec().crouch_outline.is_some())).and_then(|shape| {
             Some((
                 shape.clone(),
-                BodyShape::of_shape(shape, &body.clone().upcast())?.feet,
+                BodyShape::of_shape(shape, &body.clone().upcast())?
+                    .standing(walker.up())
+                    .feet,
             ))
         });
         let (shape, placement) = match given {
@@ -57,7 +60,8 @@ impl Stance {
             }
             None => {
                 let mut shape = ConvexPolygonShape2D::new_gd();
-                shape.set_point_cloud(&points_to_engine(low.outline().points()));
+                let outline = walker.up().inverse().shape_to_frame(low.outline());
+                shape.set_point_cloud(&points_to_engine(outline.points()));
                 (shape.upcast(), Transform::from_translation(feet))
             }
         };
@@ -65,6 +69,7 @@ impl Stance {
             body: body.clone(),
             owner: body.clone().create_shape_owner(body),
             emptied: Vec::new(),
+            up: walker.up(),
             rise: walker.size().y - low.size().y,
         };
         // The old shapes go first. The new one then has the first's index, so areas see no exit and entry.
@@ -82,7 +87,7 @@ impl Stance {
         let Some(crouched) = &mut self.0 else { return };
         let (body, way) = (
             &mut crouched.body,
-            Vector2::UP * (crouched.rise - SNUG).max(0.0) as f32,
+            to_engine(crouched.up.direction() * (crouched.rise - SNUG).max(0.0)),
         );
         if body.is_instance_valid()
             && body.is_inside_tree()

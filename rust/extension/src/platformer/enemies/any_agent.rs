@@ -84,6 +84,7 @@ impl AnyAgent {
         }
     }
 
+    /// In the frame of the agent's up, as all that a brain knows is.
     pub fn read(&mut self, query: &NavQuery) -> (Actor, Status) {
         let (footing, is_dashing) = match self {
             Self::Walker(agent) => match agent.bind().shared.core.state() {
@@ -97,19 +98,20 @@ impl AnyAgent {
                 | State::Walking
                 | State::Waiting
                 | State::Suspended
+                | State::Crawling
                 | State::Crouching => (Footing::Firm, false),
             },
             Self::Flyer(agent) => (Footing::Firm, agent.bind().is_dashing()),
         };
         either!(self, agent => {
-            let feet = to_core(agent.get_feet_position());
+            let feet = query.terrain().up().to_frame(to_core(agent.get_feet_position()));
             let status = Status {
                 has_order: agent.shared.core.has_order(),
                 is_dashing,
                 is_suspended: agent.shared.core.is_suspended(),
                 footing,
                 is_route_complete: agent.shared.core.is_route_complete(),
-                dead_end: agent.shared.core.take_dead_end(),
+                dead_end: agent.shared.core.take_dead_end().map(|it| query.terrain().up().to_frame(it)),
             };
             (Actor { feet, size: query.body_size(), ..Actor::default() }, status)
         })
@@ -152,7 +154,7 @@ impl AnyAgent {
     pub fn execute(&mut self, command: Command) {
         match command {
             Command::MoveTo(point) => {
-                self.order(|it| either!(it, agent => agent.move_to(to_engine(point), false)))
+                self.order(|it| either!(it, agent => agent.move_to(to_engine(agent.shared.core.up().to_world(point)), false)))
             }
             Command::Follow { target, distance } => {
                 if let Ok(target) = Gd::try_from_instance_id(InstanceId::from_i64(target)) {
@@ -165,7 +167,12 @@ impl AnyAgent {
                 }
             }),
             Command::Stop => either!(self, agent => agent.stop()),
-            Command::Suspend(seconds) => either!(self, agent => agent.suspend(seconds)),
+            Command::Suspend(seconds) => {
+                if let Self::Walker(agent) = self {
+                    agent.bind_mut().shared.core.lose_grip();
+                }
+                either!(self, agent => agent.suspend(seconds))
+            }
             Command::Face(direction) => either!(self, agent => {
                 agent.shared.core.face(direction);
                 agent.emit_events();

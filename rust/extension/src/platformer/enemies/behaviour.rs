@@ -8,7 +8,7 @@ use godot::obj::WithBaseField;
 use godot::prelude::*;
 use surefoot_platformer::ballistics::Shot;
 use surefoot_platformer::enemy::{Actor, Brain, Command, Event, Output, Perception, State, Tactic};
-use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::geometry::{Up, Vec2};
 
 use super::any_agent::AnyAgent;
 use super::handover::{Handover, Stun};
@@ -64,7 +64,7 @@ pub trait Behaviour: HasParts {
     const MUST_FLY: bool = false;
 
     /// Brings the tactic up to date with the node's own properties.
-    fn prepare(&mut self, _me: &Actor) {}
+    fn prepare(&mut self, _me: &Actor, _up: Up) {}
 
     /// Runs after the brain's step, when all its outputs have been carried out.
     fn act(&mut self, _agent: &mut AnyAgent, _delta: f64) {}
@@ -275,7 +275,8 @@ pub trait Behaviour: HasParts {
             return None;
         };
         let (me, status) = Some(agent.read(&query)).filter(|it| it.0.feet.is_finite())?;
-        self.prepare(&me);
+        let up = query.terrain().up();
+        self.prepare(&me, up);
         // Preparing can instantiate a scene, whose script may have freed the body.
         agent.is_alive().then_some(())?;
         let current = self.current_target();
@@ -295,10 +296,11 @@ pub trait Behaviour: HasParts {
             current,
             reach: brain.is_looking().then_some(detection.give_up_range),
             cell: query.terrain().cell_size(),
+            up,
         });
         let may_set_out = matches!(brain.state(), State::Idle | State::Stunned);
         let patrol_points = if may_set_out {
-            positions(patrol_points)
+            positions(patrol_points, up)
         } else {
             Vec::new()
         };
@@ -367,12 +369,12 @@ fn rival(other: &Gd<Node>) -> String {
 }
 
 /// Read as variants, since a typed read of a freed node panics.
-fn positions(points: &Array<Option<Gd<Node2D>>>) -> Vec<Vec2> {
+fn positions(points: &Array<Option<Gd<Node2D>>>, up: Up) -> Vec<Vec2> {
     let nodes = points.clone().upcast_any_array();
     (nodes.iter_shared())
         .filter_map(|it| it.try_to::<Gd<Node2D>>().ok())
         .filter(|node| node.is_inside_tree())
-        .map(|node| to_core(node.get_global_position()))
+        .map(|node| up.to_frame(to_core(node.get_global_position())))
         .filter(|point| point.is_finite())
         .collect()
 }

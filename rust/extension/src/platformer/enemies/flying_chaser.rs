@@ -1,6 +1,7 @@
 //! `FlyingChaser`.
 
 use surefoot_platformer::enemy::{Actor, Swoop};
+use surefoot_platformer::geometry::Up;
 
 use super::behaviour_class::prelude::*;
 use super::settings::FlyerSettings;
@@ -33,7 +34,7 @@ behaviour_class! {
 impl Behaviour for FlyingChaser {
     const MUST_FLY: bool = true;
 
-    fn prepare(&mut self, _: &Actor) {
+    fn prepare(&mut self, _: &Actor, _: Up) {
         self.shared.brain.tactic.settings =
             FlyerSettings::sanitized(self.settings.as_ref(), &self.node());
     }

@@ -1,6 +1,7 @@
 //! `GroundChaser`.
 
 use surefoot_platformer::enemy::{Actor, Melee};
+use surefoot_platformer::geometry::Up;
 
 use super::behaviour_class::prelude::*;
 use super::settings::ChaserSettings;
@@ -24,7 +25,7 @@ behaviour_class! {
 }
 
 impl Behaviour for GroundChaser {
-    fn prepare(&mut self, _: &Actor) {
+    fn prepare(&mut self, _: &Actor, _: Up) {
         self.shared.brain.tactic.settings =
             ChaserSettings::sanitized(self.settings.as_ref(), &self.node());
     }

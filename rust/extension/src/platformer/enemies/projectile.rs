@@ -5,6 +5,7 @@ use godot::classes::{Engine, INode2D};
 use godot::prelude::*;
 use surefoot_platformer::ballistics::Projectile;
 use surefoot_platformer::enemy::Ammunition;
+use surefoot_platformer::geometry::Up;
 use surefoot_platformer::limits;
 
 use super::sweep::{Impact, Sweep};
@@ -59,6 +60,8 @@ pub struct EnemyProjectile2D {
     reporter: NodeRef<Node>,
     /// The shot in flight, and the seconds that it has left.
     flight: Option<(Projectile, f64)>,
+    /// Its gravity pulls the other way.
+    pub(super) up: Up,
     sweep: Option<Sweep>,
     warnings: WarnOnce,
     base: Base<Node2D>,
@@ -109,7 +112,10 @@ impl EnemyProjectile2D {
         let is_first = self.flight.is_none();
         self.flight = Some(
             if velocity.is_finite() && gravity.is_finite() && !lifetime.is_nan() {
-                (Projectile::new(to_core(velocity), gravity), lifetime)
+                (
+                    Projectile::new(self.up.to_frame(to_core(velocity)), gravity),
+                    lifetime,
+                )
             } else {
                 let message = format!(
                     "launch was given {velocity}, {gravity} and {lifetime}. Pass finite numbers"
@@ -133,8 +139,9 @@ impl EnemyProjectile2D {
     /// In pixels a second. It is zero before [method launch], and that of the hit during [signal impact].
     #[func]
     fn get_velocity(&self) -> Vector2 {
-        self.flight
-            .map_or(Vector2::ZERO, |(flight, _)| to_engine(flight.velocity))
+        self.flight.map_or(Vector2::ZERO, |(flight, _)| {
+            to_engine(self.up.to_world(flight.velocity))
+        })
     }
 
     #[func]
@@ -207,6 +214,7 @@ impl EnemyProjectile2D {
         );
         let (mut seconds, mut impact, mut left) = (delta.min(lifetime), None, lifetime - delta);
         for step in std::iter::from_fn(|| flight.advance(&mut seconds, tick)).take(MAX_STEPS) {
+            let step = self.up.to_world(step);
             if !(at + step).is_finite()
                 || (at + step).abs().max_element() > 2.0 * limits::MAX_COORDINATE
             {

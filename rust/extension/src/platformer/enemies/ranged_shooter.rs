@@ -3,6 +3,7 @@
 use godot::classes::ResourceLoader;
 use surefoot_platformer::ballistics::Shot;
 use surefoot_platformer::enemy::{Actor, Ranged};
+use surefoot_platformer::geometry::Up;
 
 use super::behaviour_class::prelude::*;
 use super::projectile::EnemyProjectile2D;
@@ -65,7 +66,7 @@ behaviour_class! {
 }
 
 impl Behaviour for RangedShooter {
-    fn prepare(&mut self, me: &Actor) {
+    fn prepare(&mut self, me: &Actor, up: Up) {
         if self.loaded.is_none() {
             self.load();
         }
@@ -74,7 +75,7 @@ impl Behaviour for RangedShooter {
         let tactic = &mut self.shared.brain.tactic;
         tactic.settings = settings;
         tactic.muzzle = muzzle
-            .map(|node| to_core(node.get_global_position()) - me.feet)
+            .map(|node| up.to_frame(to_core(node.get_global_position())) - me.feet)
             .filter(|it| it.is_finite());
         tactic.tick = 1.0 / f64::from(tick_rate::get());
     }
@@ -94,16 +95,20 @@ impl Behaviour for RangedShooter {
         if !self.base().is_inside_tree() || !target.is_instance_valid() {
             return projectile.free();
         }
-        let (node, from) = (self.node(), to_engine(shot.from));
+        let up = self.shared.brain.up();
+        let (node, from) = (self.node(), to_engine(up.to_world(shot.from)));
+        projectile.bind_mut().up = up;
         self.call_out(|| {
             // Before it enters the tree, so that its script finds it in place and on its way.
             let parent = level.clone().try_cast::<Node2D>();
             projectile.set_position(parent.map_or(from, |level| level.to_local(from)));
             projectile.bind_mut().set_shooter(body);
             projectile.bind_mut().report_hit(&target, &node);
-            projectile
-                .bind_mut()
-                .launch(to_engine(shot.velocity), shot.gravity, shot.lifetime);
+            projectile.bind_mut().launch(
+                to_engine(up.to_world(shot.velocity)),
+                shot.gravity,
+                shot.lifetime,
+            );
             level.add_child(&projectile);
         });
         if projectile.is_instance_valid() {

@@ -70,10 +70,11 @@ impl Scenery for PhysicsScenery<'_> {
         else {
             return false;
         };
+        let up = self.terrain.up();
         let mut query = self.query.borrow_mut();
         let query = query.get_or_insert_with(PhysicsRayQueryParameters2D::new_gd);
-        query.set_from(to_engine(from));
-        query.set_to(to_engine(to));
+        query.set_from(to_engine(up.to_world(from)));
+        query.set_to(to_engine(up.to_world(to)));
         query.set_collision_mask(mask);
 
         let mut passed = Array::<Rid>::new();
@@ -88,7 +89,7 @@ impl Scenery for PhysicsScenery<'_> {
                 .at("collider")
                 .try_to::<Gd<Object>>()
                 .is_ok_and(|collider| {
-                    !self.terrain.is_touched_at(point, mask)
+                    !self.terrain.is_touched_at(up.to_frame(point), mask)
                         && self.is_scenery(&collider)
                         && !(passes_one_way && is_one_way(collider, body, shape))
                 });

@@ -3,7 +3,7 @@
 use godot::classes::{CharacterBody2D, CollisionObject2D};
 use godot::prelude::*;
 use surefoot_platformer::enemy::Actor;
-use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::geometry::{Up, Vec2};
 
 use crate::platformer::body_shape::BodyShape;
 use crate::support::convert::to_core;
@@ -36,6 +36,8 @@ pub struct Search<'a> {
     /// Cells within which to look for others, if it is time to.
     pub reach: Option<f64>,
     pub cell: f64,
+    /// What is found is in its frame.
+    pub up: Up,
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +46,7 @@ struct Measure {
     /// From the node's origin.
     feet: Vec2,
     size: Vec2,
+    has_shape: bool,
 }
 
 impl Targets {
@@ -94,12 +97,23 @@ impl Targets {
             return;
         }
         let measure = self.measure(&node, search.cell);
-        let feet = to_core(node.get_global_position()) + measure.feet;
+        let size = search.up.to_frame(measure.size).abs();
+        let feet = search
+            .up
+            .to_frame(to_core(node.get_global_position()) + measure.feet);
+        // A shape's feet are on another of its sides. A node with none has them at its origin.
+        let to_side = Vec2::Y * size.y - search.up.to_frame(Vec2::Y * measure.size.y);
+        let feet = feet
+            + if measure.has_shape {
+                to_side / 2.0
+            } else {
+                Vec2::ZERO
+            };
         self.found.extend(feet.is_finite().then(|| {
             Actor {
                 id: measure.id.to_i64(),
                 feet,
-                size: measure.size,
+                size,
                 is_airborne: node
                     .try_cast::<CharacterBody2D>()
                     .is_ok_and(|body| !body.is_on_floor()),
@@ -119,9 +133,15 @@ impl Targets {
             .as_ref()
             .and_then(BodyShape::of);
         let shapeless = (Vec2::ZERO, Vec2::splat(SHAPELESS_SIZE * cell));
+        let has_shape = body_shape.is_some();
         let (feet, size) = body_shape.map_or(shapeless, |it| (it.feet, it.outline.bounds().size()));
-        self.measures.push(Measure { id, feet, size });
-        Measure { id, feet, size }
+        self.measures.push(Measure {
+            id,
+            feet,
+            size,
+            has_shape,
+        });
+        self.measures[self.measures.len() - 1]
     }
 }
 

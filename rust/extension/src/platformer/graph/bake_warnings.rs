@@ -4,7 +4,7 @@ use godot::prelude::*;
 use surefoot_platformer::terrain::Terrain;
 use surefoot_platformer::{Graph, JobError};
 
-use super::NavGraph2D;
+use super::{NavGraph2D, checks};
 use crate::platformer::scene::platforms;
 
 const NO_TERRAIN: &str = "it found no terrain. Put it beside the level's tile layers and static bodies, or set source_root, and give the tiles collision polygons";
@@ -40,11 +40,16 @@ impl NavGraph2D {
             };
             return self.warnings.once(&node, message, message);
         }
-        for platform in terrain.platforms() {
-            let has_dock = platform
-                .stops
-                .iter()
-                .any(|stop| terrain.is_dock(*stop, platform.width, u32::MAX));
+        let whole = self
+            .cache
+            .terrain()
+            .filter(|it| it.platforms().len() == terrain.platforms().len());
+        let mut frames = whole.map(|it| self.cache.frames_of(it)).unwrap_or_default();
+        frames.retain(|it| it.up() != terrain.up());
+        frames.push(terrain.clone());
+        for (index, platform) in terrain.platforms().iter().enumerate() {
+            let has_dock =
+                (0..platform.stops.len()).any(|stop| checks::is_dock(&frames, index, stop));
             if let Some(node) = platforms::node_of(platform).filter(|_| !has_dock) {
                 let message = "none of its stops is a dock, so agents cannot wait for it and step on. Put a stop where the deck is level with a ledge, and beside it";
                 self.warnings

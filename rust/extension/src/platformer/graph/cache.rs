@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use godot::prelude::*;
+use surefoot_platformer::geometry::Up;
 use surefoot_platformer::terrain::{Level, Terrain};
 use surefoot_platformer::{Graph, Job, JobError, JobOutcome, Task, WalkerSpec};
 
@@ -96,6 +97,11 @@ impl GraphCache {
     /// The handles that somebody holds.
     pub fn in_use(&self) -> impl Iterator<Item = &Arc<GraphHandle>> {
         self.handles().filter(|it| Arc::strong_count(it) > 1)
+    }
+
+    /// `terrain` in the frame of each way up that a graph is for, or as it is if there is no graph.
+    pub fn frames_of(&self, terrain: &Arc<Terrain>) -> Vec<Arc<Terrain>> {
+        frames(terrain, self.handles().map(|it| it.spec.up))
     }
 
     /// The handle for `spec`, which is new and unbaked if there was none.
@@ -256,6 +262,14 @@ impl GraphCache {
             }));
         }
     }
+}
+
+/// `terrain` in the frame of each of `ups`, or as it is if there are none.
+pub fn frames(terrain: &Arc<Terrain>, ups: impl Iterator<Item = Up>) -> Vec<Arc<Terrain>> {
+    let ups: Vec<Up> = ups.collect();
+    let is_wanted = |up: &Up| ups.contains(up) || (ups.is_empty() && up.is_upright());
+    let wanted = Up::ALL.into_iter().filter(is_wanted);
+    wanted.map(|up| terrain.facing(up)).collect()
 }
 
 impl Drop for GraphCache {

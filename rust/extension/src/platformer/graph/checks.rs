@@ -1,5 +1,7 @@
 //! The mistakes in a level that the editor shows as configuration warnings.
 
+use std::sync::Arc;
+
 use godot::prelude::*;
 use surefoot_platformer::terrain::{Platform, Terrain};
 use surefoot_platformer::{Walker, WalkerSpec};
@@ -41,13 +43,14 @@ pub fn note_terrain(graph: &Gd<Node>, terrain: &Terrain, mask: u32, scene: &Bake
     }
 }
 
-pub fn note_platforms(terrain: &Terrain, riders: &[(String, WalkerSpec)]) {
-    for platform in terrain.platforms() {
+/// `frames` are one terrain, for one or more ways up.
+pub fn note_platforms(frames: &[Arc<Terrain>], riders: &[(String, WalkerSpec)]) {
+    let terrain = &frames[0];
+    for (index, platform) in terrain.platforms().iter().enumerate() {
         let Some(node) = platforms::node_of(platform) else {
             continue;
         };
-        let stops = platform.stops.iter().enumerate();
-        for (stop, _) in stops.filter(|(_, at)| !terrain.is_dock(**at, platform.width, u32::MAX)) {
+        for stop in (0..platform.stops.len()).filter(|stop| !is_dock(frames, index, *stop)) {
             let message = format!(
                 "stop {stop} docks nowhere, so agents cannot step on or off there. Drag it to where the deck is level with a ledge, and beside it"
             );
@@ -62,6 +65,14 @@ pub fn note_platforms(terrain: &Terrain, riders: &[(String, WalkerSpec)]) {
             warn(&node, message);
         }
     }
+}
+
+/// Whether a stop of the platform with this index is a dock in any of `frames`.
+pub fn is_dock(frames: &[Arc<Terrain>], platform: usize, stop: usize) -> bool {
+    frames.iter().any(|terrain| {
+        let platform = terrain.platforms().get(platform);
+        platform.is_some_and(|it| terrain.is_dock(it.stops[stop], it.width, u32::MAX))
+    })
 }
 
 fn slowest_rider<'a>(

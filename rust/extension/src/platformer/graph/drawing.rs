@@ -50,10 +50,11 @@ pub fn draw_graph(graph: &Graph, overlay: &mut Overlay) {
 
 /// Surfaces that are not lit are grey, and so are the links that leave them.
 pub fn draw_graph_lit(graph: &Graph, is_lit: impl Fn(SurfaceId) -> bool, overlay: &mut Overlay) {
-    let (mut surfaces, mut links) = (Lines::default(), Lines::default());
+    let [mut surfaces, mut links] = [graph.walker().up(); 2].map(Lines::in_frame);
     for surface in graph.surfaces() {
         let kind = match surface {
             _ if graph.is_ladder(surface) => LinkKind::Climb,
+            _ if graph.is_face(surface) => LinkKind::Crawl,
             _ if graph.is_platform(surface) => LinkKind::Ride,
             _ if graph.is_low(surface) => LinkKind::Crouch,
             _ => LinkKind::Walk,
@@ -135,7 +136,10 @@ pub fn draw_graph_lit(graph: &Graph, is_lit: impl Fn(SurfaceId) -> bool, overlay
 
 /// Tints the space that a body takes up on each of `surfaces`.
 pub fn shade(graph: &Graph, surfaces: &[SurfaceId], overlay: &mut Overlay) {
-    let (mut lines, height) = (Lines::default(), graph.walker().size().y);
+    let (mut lines, height) = (
+        Lines::in_frame(graph.walker().up()),
+        graph.walker().size().y,
+    );
     for surface in surfaces {
         let middles = graph
             .line(*surface)
@@ -173,6 +177,7 @@ fn color(kind: LinkKind) -> Color {
         LinkKind::Crouch => Color::from_rgb(0.75, 0.6, 0.35),
         LinkKind::Spring => Color::from_rgb(0.75, 1.0, 0.1),
         LinkKind::Ride => Color::from_rgb(0.65, 0.5, 1.0),
+        LinkKind::Crawl => Color::from_rgb(0.1, 0.75, 0.65),
         LinkKind::Custom => Color::from_rgb(1.0, 0.7, 0.6),
     }
 }

@@ -42,6 +42,7 @@ impl NavGraph2D {
         self.cache.age(delta);
         self.update_reduced_bakes(delta);
         self.check_links();
+        self.check_gravity_areas();
         if self.events.is_due {
             // A question from another thread has caused a bake.
             self.await_frame();

@@ -35,9 +35,10 @@ impl NavGraph2D {
             return;
         }
         let all = links.as_deref().unwrap_or_default();
+        let frames = self.cache.frames_of(&terrain);
         check.warned.retain(|id| all.iter().any(|it| it.id == *id));
         for link in all.iter().filter(|it| it.settings.enabled) {
-            if !check.warned.contains(&link.id) && warn_of(link, &terrain, self.collision_mask.0) {
+            if !check.warned.contains(&link.id) && warn_of(link, &frames, self.collision_mask.0) {
                 check.warned.push(link.id);
             }
         }
@@ -48,9 +49,11 @@ impl NavGraph2D {
     }
 }
 
-/// Warns if `link` has an end that is of no use, and says whether it has.
-pub(super) fn warn_of(link: &CustomLink, terrain: &Terrain, mask: u32) -> bool {
-    let fault = link.fault(terrain, mask).zip(NavLink2D::of(link.id));
+/// Warns if `link` has an end that is of no use in any of `frames`, and says whether it has.
+pub(super) fn warn_of(link: &CustomLink, frames: &[Arc<Terrain>], mask: u32) -> bool {
+    let faults = frames.iter().map(|terrain| link.fault(terrain, mask));
+    let fault =
+        (faults.reduce(|first, other| other.and(first)).flatten()).zip(NavLink2D::of(link.id));
     fault
         .map(|(fault, node)| warnings::warn(&node.upcast(), fault))
         .is_some()

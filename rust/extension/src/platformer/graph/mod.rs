@@ -7,6 +7,7 @@ mod checks;
 pub mod drawing;
 mod events;
 mod exceptions;
+mod gravity_areas;
 mod input;
 mod lifecycle;
 mod link_tracker;

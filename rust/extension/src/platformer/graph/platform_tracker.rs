@@ -22,8 +22,12 @@ struct Observation {
 }
 
 impl PlatformTracker {
-    /// `delta` is the length of this tick. A platform's script runs in here.
+    /// In the frame of `terrain`. `delta` is the length of this tick. A platform's script runs in here.
     pub fn now(&self, terrain: &Terrain, delta: f64) -> Arc<[PlatformState]> {
+        terrain.platform_states(self.in_world(terrain, delta))
+    }
+
+    fn in_world(&self, terrain: &Terrain, delta: f64) -> Arc<[PlatformState]> {
         if terrain.platforms().is_empty() {
             return Arc::default();
         }
@@ -55,7 +59,7 @@ impl PlatformTracker {
             deck
         };
         let platforms: Arc<[PlatformState]> = terrain
-            .platforms()
+            .world_platforms()
             .iter()
             .filter_map(platforms::read_state)
             .map(with_history)

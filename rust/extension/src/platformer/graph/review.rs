@@ -111,9 +111,11 @@ impl NavGraph2D {
         {
             let mask = self.collision_mask.0 & !self.ladder_layers;
             checks::note_terrain(&node, terrain, mask, &scene);
-            checks::note_platforms(terrain, &self.review.walkers);
+            let frames =
+                super::cache::frames(terrain, self.review.walkers.iter().map(|it| it.1.up));
+            checks::note_platforms(&frames, &self.review.walkers);
             for link in self.links.all().as_deref().unwrap_or_default() {
-                links::warn_of(link, terrain, mask);
+                links::warn_of(link, &frames, mask);
             }
         }
         self.review.level = scene.level;

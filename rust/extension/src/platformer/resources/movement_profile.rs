@@ -86,6 +86,15 @@ settings_resource! {
     /// Speed while it crouches, up to [member move_speed].
     crouch_speed in moves: f64, get_crouch_speed, set_crouch_speed, [range = (0.1, 20.0, 0.01, or_greater, suffix = "cells/s")];
 
+    group "Crawling"
+    /// Whether it crawls on solid faces that are too steep to walk, and jumps from and to them. Its shape
+    /// does not turn: turn its sprite by [method NavAgent2D.get_surface_normal].
+    can_crawl_walls in crawl: bool, is_able_to_crawl_walls, set_can_crawl_walls, [];
+    /// Whether it crawls under solid faces that overhang by 45° or more, jumps up to them and lets go.
+    can_crawl_ceilings in crawl: bool, is_able_to_crawl_ceilings, set_can_crawl_ceilings, [];
+    /// Speed on a wall or a ceiling.
+    crawl_speed in crawl: f64, get_crawl_speed, set_crawl_speed, [range = (0.1, 20.0, 0.01, or_greater, suffix = "cells/s")];
+
     group "Path Choice"
     /// Added to the time of a path for each air jump, wall jump, dash or ledge grab in it, so that a
     /// plain jump is preferred. A dash along a floor is made only if it saves more than this.

@@ -44,6 +44,10 @@ impl NavPath2D {
     /// Through a [NavLink2D].
     #[constant]
     const LINK_CUSTOM: i32 = LinkKind::Custom as i32;
+    /// Along a wall or a ceiling. A jump to or from one is a [constant LINK_JUMP], and letting go is a
+    /// [constant LINK_FALL].
+    #[constant]
+    const LINK_CRAWL: i32 = LinkKind::Crawl as i32;
 
     /// Whether it reaches the goal. If not, it ends at the nearest spot that can be reached, or is
     /// empty where there was no floor to start from.

@@ -3,8 +3,12 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use godot::classes::Area2D;
+use godot::classes::area_2d::SpaceOverride;
 use godot::classes::{PhysicsBody2D, SceneTree};
 use godot::prelude::*;
+
+use super::Role;
 use rustc_hash::{FxHashMap, FxHashSet};
 use surefoot_platformer::mover::Clock;
 use surefoot_platformer::terrain::Level;
@@ -37,6 +41,8 @@ pub struct ChangeWatcher {
     /// The parts at the front that this round has added, and looks at first.
     new: usize,
     arrivals: Arrivals,
+    /// Those that have been seen to override gravity since they were last taken.
+    gravity_areas: FxHashSet<InstanceId>,
 }
 
 /// Nodes that have entered the tree.
@@ -56,7 +62,9 @@ impl ChangeWatcher {
                 excepted_by.entry(*body).or_insert_with(Vec::new).push(*id);
             }
         }
+        let ids = scan.parts.iter().map(|(id, _)| *id);
         Self {
+            gravity_areas: ids.filter(|id| overrides_gravity(*id, &source)).collect(),
             source,
             cell_size: scan.cell_size(),
             clock: scan.clock,
@@ -98,6 +106,13 @@ impl ChangeWatcher {
     pub fn tile_caches(&self) -> TileCaches {
         let layers = (self.parts.iter()).filter(|(_, part)| !part.level.tile_layers.is_empty());
         (layers.map(|(id, part)| (*id, part.tile_cache.clone()))).collect()
+    }
+
+    pub fn take_gravity_areas(&mut self) -> Vec<Gd<Area2D>> {
+        let areas = (self.gravity_areas.drain()).filter_map(|id| Gd::try_from_instance_id(id).ok());
+        areas
+            .filter(|it: &Gd<Area2D>| it.is_inside_tree())
+            .collect()
     }
 
     pub fn is_round_over(&self) -> bool {
@@ -143,6 +158,7 @@ impl ChangeWatcher {
         let first = std::mem::replace(&mut self.looked_at, due);
         let mut has_changed = false;
         for (id, old) in self.parts.iter_mut().take(due).skip(first) {
+            (self.gravity_areas).extend(overrides_gravity(*id, &self.source).then_some(*id));
             let node = Gd::try_from_instance_id(*id).ok();
             let part = node.map(|node| {
                 let part = LevelPart::read(&node, &self.source, Some(&old.tile_cache));
@@ -153,6 +169,13 @@ impl ChangeWatcher {
         }
         has_changed
     }
+}
+
+fn overrides_gravity(id: InstanceId, source: &ScanSettings) -> bool {
+    Gd::<Area2D>::try_from_instance_id(id).is_ok_and(|area| {
+        area.get_gravity_space_override_mode() != SpaceOverride::DISABLED
+            && source.role_of(&area.upcast()) != Role::Ignored
+    })
 }
 
 impl Arrivals {

@@ -10,8 +10,9 @@ use crate::traversal::ladder::climb;
 use super::{PathFollower, Phase, Report};
 
 impl PathFollower {
-    /// Lets go of a ladder that a new graph does not have.
-    pub fn check_ladder(&mut self, graph: Option<&Graph>, body: &Body) {
+    /// Lets go of a ladder or a face that a new graph does not have.
+    pub fn check_hold(&mut self, graph: Option<&Graph>, body: &Body) {
+        self.check_grip(graph);
         let is_gone = |rung| {
             graph
                 .and_then(|graph| graph.location_on_ladder(rung))
@@ -24,7 +25,8 @@ impl PathFollower {
 
     /// The place on a ladder that a body at `feet` holds on to.
     pub(super) fn rung(&self, feet: Vec2) -> Option<Vec2> {
-        let hanging = matches!(self.phase, Phase::Climbing).then_some(feet);
+        let hanging =
+            (matches!(self.phase, Phase::Climbing) && self.grip.is_none()).then_some(feet);
         hanging.or_else(|| self.maneuver()?.rung())
     }
 

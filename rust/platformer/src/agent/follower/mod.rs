@@ -1,6 +1,7 @@
 //! Moves the body along a route, or lets it fall, and reports how that goes. It makes no plans.
 
 mod climbing;
+mod crawling;
 mod moves;
 mod observing;
 mod outlook;
@@ -18,6 +19,7 @@ use crate::traversal::walk::segment::WalkSegment;
 use crate::traversal::{LinkKind, Maneuver};
 
 use super::tick::Tick;
+use crawling::Grip;
 use timing::Timing;
 
 /// Something that the follower needs its agent to decide about.
@@ -73,6 +75,7 @@ pub struct PathFollower {
     /// Seconds until it may dash again.
     dash_cooldown: f64,
     timing: Timing,
+    grip: Option<Grip>,
 }
 
 #[derive(Debug, Default)]
@@ -86,7 +89,7 @@ enum Phase {
     OnLink(LinkKind, Box<dyn Maneuver>),
     /// In the air with no planned arc, steering for this x.
     Homing(f64),
-    /// On a ladder, between getting on and getting off.
+    /// On a ladder or a face, between getting on and getting off.
     Climbing,
     Aboard(Rider),
 }
@@ -111,7 +114,7 @@ impl PathFollower {
             return Origin::At(location);
         }
         let location = if matches!(self.phase, Phase::Climbing) {
-            graph.location_on_ladder(body.feet)
+            (self.location_held(graph)).or_else(|| graph.location_on_ladder(body.feet))
         } else {
             (self.plan.as_ref().map(|(_, at)| *at)).or_else(|| graph.location_under(body.feet))
         };
@@ -162,6 +165,7 @@ impl PathFollower {
         self.timing = Timing::default();
         self.phase = Phase::Free;
         self.is_link_low = false;
+        self.grip = None;
         self.velocity = velocity;
         self.last_body = None;
     }
@@ -236,6 +240,7 @@ impl PathFollower {
     pub fn special_state(&self) -> Option<State> {
         match &self.phase {
             Phase::OnLink(_, maneuver) => maneuver.state(),
+            Phase::Climbing if self.grip.is_some() => Some(State::Crawling),
             Phase::Climbing => Some(State::Climbing),
             Phase::Aboard(_) => Some(State::Riding),
             Phase::Free if self.timing.is_aboard() => Some(State::Riding),
@@ -274,7 +279,8 @@ impl PathFollower {
             Phase::Homing(x) => (x - body.feet.x, 0.5),
             Phase::Aboard(_) => (self.velocity.x, 1.0),
             Phase::Free if self.timing.is_aboard() && self.plan.is_some() => (self.velocity.x, 1.0),
-            Phase::Free | Phase::Resting | Phase::Climbing => (0.0, 1.0),
+            Phase::Climbing => (self.grip.map_or(0.0, |it| it.heading), 1.0),
+            Phase::Free | Phase::Resting => (0.0, 1.0),
         };
         if amount.abs() < least {
             0.0

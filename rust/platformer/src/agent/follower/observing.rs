@@ -30,6 +30,9 @@ impl PathFollower {
         match &mut self.phase {
             Phase::Walking(_) if self.is_waiting => return self.observe_wait(body, tick),
             Phase::Walking(_) => return self.observe_walk(moved.x, motion, body, tick),
+            Phase::Climbing if self.grip.is_some() => {
+                return self.observe_crawl(moved, motion, body, tick);
+            }
             Phase::Climbing => return self.observe_climb(moved, motion, tick),
             Phase::Aboard(_) => return self.observe_ride(motion, body, tick),
             Phase::Resting if body.on_floor => return Some(Report::Arrived),
@@ -77,7 +80,11 @@ impl PathFollower {
     fn observe_link(&mut self, progress: Progress, body: &Body, tick: &Tick) -> Option<Report> {
         match progress {
             Progress::Underway => {}
-            Progress::Landing(x) => self.phase = Phase::Homing(x),
+            Progress::Landing(x) => (self.phase, self.grip) = (Phase::Homing(x), None),
+            Progress::OnFace => {
+                (self.phase, self.link) = (Phase::Climbing, None);
+                self.stall = StallDetector::default();
+            }
             Progress::OnLadder => self.phase = Phase::Climbing,
             Progress::OnPlatform(id) => self.board(tick.platform(id)?, body),
             Progress::TurnedBack { is_link_blocked } => {

@@ -19,7 +19,7 @@ impl PathFollower {
         (self.plan.as_ref()).is_some_and(|(route, at)| route.comes_near(*at, zone))
     }
 
-    /// Where a climber is, or where a rider will be when its platform is next docked.
+    /// Where a climber or a crawler is, or where a rider will be when its platform is next docked.
     pub fn next_footing(
         &self,
         graph: &Graph,
@@ -27,7 +27,8 @@ impl PathFollower {
         feet: Vec2,
     ) -> Option<NavLocation> {
         let Phase::Aboard(rider) = &self.phase else {
-            return self.rung(feet).and_then(|_| graph.location_on_ladder(feet));
+            let on_ladder = || self.rung(feet).and_then(|_| graph.location_on_ladder(feet));
+            return self.location_held(graph).or_else(on_ladder);
         };
         let deck = platforms.iter().find(|deck| deck.id == rider.platform)?;
         let docked = PlatformState {
@@ -65,6 +66,7 @@ impl PathFollower {
                 }
                 Some(([], _)) | None => (*kind, 0.0),
             },
+            Phase::Climbing if self.grip.is_some() => return path,
             Phase::Climbing => (LinkKind::Climb, 0.0),
             Phase::Aboard(rider) => (LinkKind::Ride, rider.ride_left.max(0.0)),
             Phase::Free | Phase::Walking(_) | Phase::Resting | Phase::Homing(_) => return path,

@@ -9,7 +9,7 @@ use crate::traversal::platform::timing;
 use crate::traversal::walk::segment::{Ending, WalkSegment};
 use crate::traversal::{LinkKind, Maneuver};
 
-use super::{PathFollower, Phase};
+use super::{Grip, PathFollower, Phase};
 
 impl PathFollower {
     /// Gives way to the game where it has moved the body or set its velocity since the last tick.
@@ -47,6 +47,9 @@ impl PathFollower {
             return timed;
         }
         match self.phase {
+            Phase::Climbing if self.grip.is_some() => {
+                return self.steer_on_face(body, stand_off, tick);
+            }
             Phase::Climbing => return self.steer_on_ladder(body, stand_off, tick),
             Phase::Aboard(_) => return (self.steer_aboard(body, stand_off, tick), None),
             _ => {}
@@ -109,6 +112,8 @@ impl PathFollower {
             x: to,
             ..graph.link_ends(id).end
         };
+        let held = self.grip.filter(|_| link.kind() == LinkKind::Crawl);
+        self.grip = Grip::at(graph, *at).or(held);
         if let Some(passage) = link.traversal.passage() {
             (self.link, self.passage) = (Some(id), Some(*passage));
             (self.phase, self.velocity) = (Phase::Free, Vec2::ZERO);
@@ -134,7 +139,10 @@ impl PathFollower {
         let is_standing = body.on_floor && self.velocity.y >= 0.0;
         match &mut self.phase {
             Phase::OnLink(_, maneuver) => return maneuver.step(body, &mut self.velocity, tick),
-            Phase::Climbing => return climb::toward(body.feet, body, tick),
+            Phase::Climbing => {
+                return (self.cling(body, tick))
+                    .unwrap_or_else(|| climb::toward(body.feet, body, tick));
+            }
             Phase::Aboard(rider) => return rider.step(None, &mut self.velocity, tick),
             Phase::Walking(segment) => {
                 self.is_on_route = false;

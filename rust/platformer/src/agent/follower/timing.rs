@@ -283,6 +283,7 @@ impl PathFollower {
         let (_, at) = self.plan.as_mut()?;
         *at = match graph.deck(at.surface) {
             Some(_) => aboard.filter(|it| it.surface == at.surface)?,
+            None if graph.is_face(at.surface) => *at,
             None if is_climbing => graph.location_at(at.surface, body.feet),
             None => NavLocation {
                 x: body.feet.x,
@@ -414,7 +415,9 @@ impl PathFollower {
 
     fn nudge(&mut self, way: f64, body: &Body, tick: &Tick) -> Motion {
         self.timing.is_holding = true;
-        if matches!(self.phase, Phase::Climbing) {
+        if self.grip().is_some() {
+            return self.crawl_by(way, body, tick);
+        } else if matches!(self.phase, Phase::Climbing) {
             return climb::toward(
                 body.feet + Vec2::Y * way / tick.walker.ladder_scale(),
                 body,

@@ -1,6 +1,7 @@
 //! The walking agent on the kinematic motor.
 
 mod belts;
+mod crawling;
 mod crouching;
 mod fleeing;
 mod links;
@@ -12,5 +13,6 @@ mod random_trips;
 mod recovery;
 mod sharing;
 mod traversals;
+mod turning;
 mod warping;
 mod zones;

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use crate::agent::threat::{self, MAX_TRIES, Threat};
-use crate::geometry::polyline;
 use crate::graph::{Graph, NavLocation, SurfaceId};
 use crate::plan::{GroundReach, QueryFilter, Route};
 
@@ -56,7 +55,7 @@ fn away_from(
     let horizon = HORIZON + 2.0 * threat.wanted / graph.walker().speed;
     let reach = GroundReach::filtered(graph, from, filter.clone(), horizon);
     let best_on = |surface: SurfaceId| {
-        let span = polyline::span(graph.line(surface));
+        let span = graph.extent(surface);
         let count = (span.length() / (SPACING * graph.walker().cell))
             .ceil()
             .max(1.0);

@@ -3,6 +3,7 @@
 mod attempt;
 mod belts;
 mod caution;
+mod crawling;
 mod driving;
 mod escape;
 mod passing;
@@ -46,6 +47,8 @@ pub struct Walking {
     graph: Weak<Graph>,
     is_airborne: bool,
     is_crouched: bool,
+    /// Whether it has made a step on a graph since the body was last put somewhere.
+    has_been_placed: bool,
     /// Whether the last motion was none of its own doing, such as the slide after a knockback.
     is_coasting: bool,
     /// The last that the game was told had started.
@@ -112,6 +115,7 @@ impl Locomotion for Walking {
     fn release(&mut self, velocity: Option<Vec2>, _: Option<&mut Attempt>) {
         self.follower.release(velocity.unwrap_or_default());
         self.is_airborne &= velocity.is_some();
+        self.has_been_placed = velocity.is_some();
         if velocity.is_none() {
             self.zones.start_afresh();
         }
@@ -121,7 +125,7 @@ impl Locomotion for Walking {
 impl WalkingAgent {
     /// Sets out on a route that is already made, as if an order had led to it.
     pub fn take(&mut self, route: Route, from: NavLocation) {
-        self.move_to(route.graph.position(route.goal), false);
+        self.move_to(self.up.to_world(route.graph.position(route.goal)), false);
         self.locomotion.graph = Arc::downgrade(&route.graph);
         self.locomotion.follower.set_route(route, from);
     }
@@ -145,6 +149,7 @@ impl WalkingAgent {
         let body = &(self.locomotion.sharing.as_ref()).map_or(*body, |it| it.before(body));
         self.notice_graph(tick.map, body);
         self.locomotion.follower.notice(body, tick);
+        self.notice_placing(body, tick);
         self.notice_zones(body, tick);
         if let Some(order) = &mut self.order {
             order.watch(tick);
@@ -243,7 +248,7 @@ impl WalkingAgent {
         if !matches!(map, Map::Baking) {
             self.locomotion
                 .follower
-                .check_ladder(graph.map(|graph| &**graph), body);
+                .check_hold(graph.map(|graph| &**graph), body);
         }
         if let Some(graph) = graph {
             self.locomotion.follower.check_floor(graph, body);

@@ -31,8 +31,7 @@ impl WalkingAgent {
             && way.abs() <= braking_distance
             && route.is_complete
             && route.is_walk()
-            && !graph.is_ladder(goal.surface)
-            && !graph.is_platform(goal.surface);
+            && graph.is_floor(goal.surface);
         if !is_due {
             return None;
         }

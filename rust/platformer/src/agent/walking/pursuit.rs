@@ -38,12 +38,11 @@ impl Pursuit {
         let moved = (target.feet - self.last_feet).abs();
         let is_steady = (std::mem::replace(&mut self.last_rise, moved.y) - moved.y).abs() < 0.01;
         self.last_feet = target.feet;
-        self.level_time =
-            if moved.y < 1e-3 || (is_steady && graph.location_on_ladder(target.feet).is_some()) {
-                self.level_time + dt
-            } else {
-                0.0
-            };
+        self.level_time = if moved.y < 1e-3 || (is_steady && is_holding_on(target.feet, graph)) {
+            self.level_time + dt
+        } else {
+            0.0
+        };
         if let Some(location) = self.deck_of(target, graph, tick) {
             self.air_time = 0.0;
             self.aim = Some(Aim {
@@ -116,4 +115,9 @@ fn place_of(target: TargetState, graph: &Graph) -> Option<NavLocation> {
         .flatten()
         .map(|location| graph.steadied(location))
         .or_else(|| graph.locate(target.feet))
+}
+
+fn is_holding_on(feet: Vec2, graph: &Graph) -> bool {
+    let on_face = || graph.location_on_face(feet, graph.walker().size().x);
+    graph.location_on_ladder(feet).or_else(on_face).is_some()
 }

@@ -1,4 +1,4 @@
-//! What a walking agent can be asked about its way.
+//! What a walking agent can be asked about its way. Points are the world's, and `platforms` the graph's.
 
 use std::sync::Arc;
 
@@ -20,12 +20,13 @@ impl WalkingAgent {
         to: Vec2,
         every_tick: bool,
     ) -> Path {
+        let [feet, to] = [feet, to].map(|it| self.up.to_frame(it));
         let from = self.start(graph, platforms, feet);
         from.filter(|_| to.is_finite())
             .map_or_else(Path::default, |from| {
                 let path =
                     Route::among(graph, from, to, platforms, self.layers).path(from, every_tick);
-                self.with_lead_in(path, feet, every_tick)
+                self.with_lead_in(path, feet, every_tick).in_world(self.up)
             })
     }
 
@@ -42,9 +43,14 @@ impl WalkingAgent {
             return Path::default();
         };
         if let Some(path) = self.locomotion.follower.path(platforms, every_tick) {
-            return self.with_lead_in(path, feet, every_tick);
+            let feet = self.up.to_frame(feet);
+            return self.with_lead_in(path, feet, every_tick).in_world(self.up);
         }
-        let to = (order.aim(graph).map(|aim| aim.point).or(target)).filter(|_| !self.is_fleeing());
+        let to = (order
+            .aim(graph)
+            .map(|aim| self.up.to_world(aim.point))
+            .or(target))
+        .filter(|_| !self.is_fleeing());
         let path = to.map(|to| self.find_path(graph, platforms, feet, to, every_tick));
         path.filter(|path| path.is_complete || order.goal.accepts_partial())
             .unwrap_or_default()
@@ -63,6 +69,7 @@ impl WalkingAgent {
         };
         let is_joined = matches!(order.attempt.onward, Onward::Joined { .. })
             && self.locomotion.follower.route().is_some();
+        let path = path.clone().in_world(self.up.inverse());
         let mut seconds = path.seconds_at(speed_multiplier, graph.walker());
         let mut end = path
             .points
@@ -89,7 +96,7 @@ impl WalkingAgent {
         feet: Vec2,
         max_seconds: f64,
     ) -> Option<GroundReach> {
-        let from = self.start(graph, platforms, feet)?;
+        let from = self.start(graph, platforms, self.up.to_frame(feet))?;
         Some(GroundReach::new(graph, from, self.layers, max_seconds))
     }
 

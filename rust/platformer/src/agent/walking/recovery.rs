@@ -61,7 +61,7 @@ impl Recovery {
     /// Whether to try hopping over what blocks the walk at `at`. Otherwise it is taken as a wall.
     pub fn should_hop(&mut self, at: NavLocation, direction: f64, graph: &Graph) -> bool {
         let walker = graph.walker();
-        let is_floor = !graph.is_ladder(at.surface) && !graph.is_platform(at.surface);
+        let is_floor = graph.is_floor(at.surface);
         let is_same = |location: &NavLocation| {
             location.surface == at.surface && (location.x - at.x).abs() < walker.cell
         };

@@ -121,6 +121,8 @@ impl WalkingAgent {
             Some(State::Climbing) => {
                 Some(LinkKind::Climb).filter(|_| motion.velocity != Vec2::ZERO)
             }
+            Some(State::Crawling) => Some(LinkKind::Crawl)
+                .filter(|_| self.locomotion.follower.heading(body, tick) != 0.0),
             Some(State::Riding) => Some(LinkKind::Ride),
             _ if motion.crouches => Some(LinkKind::Crouch).filter(|_| motion.velocity.x != 0.0),
             _ => Some(LinkKind::Walk).filter(|_| motion.velocity.x != 0.0),
@@ -183,6 +185,8 @@ impl WalkingAgent {
         if self.locomotion.follower.is_crossing() && self.locomotion.follower.route().is_none() {
             // That was only its way to safety.
             self.locomotion.follower.break_off();
+            return None;
+        } else if report == Report::Wedged && self.crawl_free(body, tick) {
             return None;
         }
         let order = self.order.as_mut()?;

@@ -21,8 +21,7 @@ impl WalkingAgent {
         if !self.is_warp_due(body.feet, is_near, cell, tick.dt) {
             return None;
         }
-        let is_floor =
-            |it: &NavLocation| !graph.is_ladder(it.surface) && !graph.is_platform(it.surface);
+        let is_floor = |it: &NavLocation| graph.is_floor(it.surface);
         let filter = QueryFilter::new(self.layers);
         let anchor = (aim.location.filter(is_floor))
             .or_else(|| graph.location_near(aim.point, REACH * cell))

@@ -107,21 +107,25 @@ impl Traffic<'_> {
     pub(super) fn waiting_places(&self, surface: SurfaceId, from: f64, to: f64) -> Vec<f64> {
         let (graph, walker) = (self.graph, self.graph.walker());
         let (line, way) = (graph.line(surface), Span::between(from, to));
-        let is_ladder = graph.is_ladder(surface);
         let (outline, mut xs) = (walker.outline.bounds(), Vec::new());
         for sweep in self.sweeps_near(Aabb::around(line.iter().copied())) {
             let feet = Aabb {
                 min: sweep.min - outline.max - CLEARANCE,
                 max: sweep.max - outline.min + CLEARANCE,
             };
-            let [lo, hi] = [feet.min, feet.max].map(|it| graph.location_at(surface, it).x);
+            // A face may wind in and out of it.
+            let [lo, hi] = if graph.is_face(surface) {
+                [way.lo, way.hi]
+            } else {
+                [feet.min, feet.max].map(|it| graph.location_at(surface, it).x)
+            };
             let part = way.toward(Span::new(lo, hi));
             // They are the same places wherever the walk begins.
             let spacing = (SPACING * walker.cell).max(part.length() / MAX_STOPS);
             let steps = (part.lo / spacing).ceil() as i64..=(part.hi / spacing).floor() as i64;
             xs.extend(steps.map(|it| it as f64 * spacing).chain([lo, hi]));
         }
-        if !is_ladder {
+        if !graph.is_ladder(surface) && !graph.is_face(surface) {
             xs.iter_mut().for_each(|x| *x = walker.steady_x(line, *x));
         }
         xs.retain(|x| way.lo + 0.25 < *x && *x < way.hi - 0.25);
@@ -170,8 +174,9 @@ impl Traffic<'_> {
             if let Some(deck) = deck {
                 leg.needs_timing = !self.is_safe_aboard(deck, columns);
             } else {
-                let mut feet = Aabb::around([last.point, point]);
-                if !self.graph.is_ladder(from.surface) {
+                let corners = self.graph.face_corners(last.location, x);
+                let mut feet = Aabb::around(corners.chain([last.point, point]));
+                if self.graph.is_floor(from.surface) {
                     feet.min.y = polyline::highest(self.graph.line(from.surface), columns);
                 }
                 self.add_risk(&mut leg, feet, Span::new(0.0, seconds));
@@ -183,7 +188,7 @@ impl Traffic<'_> {
     /// `direction` is that of the walk before it.
     fn link_leg(&self, id: LinkId, [from, to]: [f64; 2], direction: f64) -> Leg {
         let (link, walker) = (self.graph.link(id), self.graph.walker());
-        let is_slowed = link.is_step() || link.kind() == LinkKind::Climb;
+        let is_slowed = link.is_step() || matches!(link.kind(), LinkKind::Climb | LinkKind::Crawl);
         let seconds = link.duration(walker) / if is_slowed { self.pace } else { 1.0 };
         let mut leg = Leg {
             gait: Gait::Link,

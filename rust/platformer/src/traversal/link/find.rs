@@ -10,7 +10,7 @@ impl Graph {
     /// This graph with each of `links` whose ends have a floor. It bakes nothing, and shares the chunks.
     pub fn with_links(&self, links: &[CustomLink]) -> Self {
         let snap = |point: Vec2| {
-            let floor = self.floor_for(point)?;
+            let floor = self.floor_for(self.walker().up().to_frame(point))?;
             Some((self.position(floor), self.surface_ref(floor.surface)))
         };
         let passages = links.iter().flat_map(|link| link.passages(snap));

@@ -79,7 +79,7 @@ impl CustomLink {
     /// What is wrong with its ends, whatever the body.
     pub fn fault(&self, terrain: &Terrain, mask: u32) -> Option<LinkFault> {
         let mut ends = [("start", self.start), ("end", self.end)].into_iter();
-        ends.find_map(|(name, point)| fault_at(name, point, terrain, mask))
+        ends.find_map(|(name, point)| fault_at(name, terrain.up().to_frame(point), terrain, mask))
     }
 
     /// One for each direction, between the places that `snap` finds for its ends.

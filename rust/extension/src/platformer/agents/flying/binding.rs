@@ -122,7 +122,9 @@ impl FlyingAgent2D {
         let body = host.clone().into_body();
         let mask = body.as_ref().map(|it| it.get_collision_mask());
         self.shared.measure(&host);
-        self.shared.target.measure(mask.unwrap_or(0));
+        self.shared
+            .target
+            .measure(mask.unwrap_or(0), Default::default());
         let outline = self.shared.body_shape.as_ref().map(|it| it.outline.clone());
         if body.is_some() && outline.is_none() {
             return Err(NO_SHAPE.into());

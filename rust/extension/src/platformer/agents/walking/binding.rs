@@ -25,6 +25,8 @@ const MAX_EDIT_WAIT: f64 = 1.0;
 #[derive(Default)]
 pub struct GraphBinding {
     pub handle: Option<Arc<GraphHandle>>,
+    /// Those that it had for other ways up, so that flipping back needs no bake.
+    pub(super) former: [Option<Arc<GraphHandle>>; 4],
     links: Arc<LinkTracker>,
     profile_revision: u64,
     /// Seconds since the first edit that has not been baked for.
@@ -97,6 +99,7 @@ impl NavAgent2D {
 
     /// The state of its graph for this tick.
     pub(super) fn rebind_if_due(&mut self, delta: f64) -> GraphStatus {
+        self.notice_up();
         let revision = self
             .profile
             .as_ref()
@@ -138,6 +141,7 @@ impl NavAgent2D {
     }
 
     fn rebind(&mut self, is_urgent: bool) {
+        self.notice_up();
         self.postpone_rebind();
         self.binding.edited_for = None;
         self.binding.handle = self.find_handle(is_urgent);
@@ -152,7 +156,7 @@ impl NavAgent2D {
         let body = host.clone().into_body();
         let mask = body.as_ref().map_or(0, |it| it.get_collision_mask());
         self.shared.measure(&host);
-        self.shared.target.measure(mask);
+        self.shared.target.measure(mask, self.shared.core.up());
         if let Some(fault) = self.crouch_shape_fault() {
             self.warn_once("crouch_shape", fault);
         }
@@ -233,7 +237,14 @@ impl NavAgent2D {
             );
         };
         let standing = self.shared.body_shape.clone().or_else(|| shape_of(&host))?;
-        let height = |it: &BodyShape| it.outline.bounds().size().y;
+        let height = |it: &BodyShape| {
+            it.clone()
+                .standing(self.body_up())
+                .outline
+                .bounds()
+                .size()
+                .y
+        };
         (height(&crouched) >= height(&standing))
             .then_some("crouch_shape is no lower than the body. Make it lower, or clear it")
     }
@@ -248,13 +259,15 @@ impl NavAgent2D {
         let crouched = (self.crouch_shape.as_ref())
             .filter(|_| profile.moves.crouch_height > 0.0 && self.crouch_shape_fault().is_none())
             .and_then(|shape| BodyShape::of_shape(shape, &host.clone().into_node()));
+        let up = self.body_up();
         Some(WalkerSpec {
             profile,
-            crouch_outline: crouched.map(|it| it.outline),
-            outline: (body_shape.filter(|_| self.shared.fit_to_body)).map(|it| it.outline.clone()),
+            crouch_outline: crouched.map(|it| it.standing(up).outline),
+            outline: (body_shape.filter(|_| self.shared.fit_to_body))
+                .map(|it| it.clone().standing(up).outline),
             mask,
             tick_rate: tick_rate::get(),
-            up: Default::default(),
+            up,
         })
     }
 }

@@ -37,8 +37,11 @@ impl NavAgent2D {
                 &fallback
             }
         };
+        let up = self.shared.core.up();
+        let (feet_in_world, feet) = (feet, up.to_frame(feet));
         motor.configure(
             walker,
+            up,
             graph.map_or(DEFAULT_CELL_SIZE, |it| it.terrain().cell_size()),
         );
         motor.find_deck(feet, graph, &platforms, delta);
@@ -60,11 +63,18 @@ impl NavAgent2D {
             self.shared.core.sit_out(delta);
             let message = "its body's position or velocity is not finite. Look for a division by zero in the script that sets it";
             return self.warn_once("body", message);
+        } else if self.shared.core.awaits_hold(&body, &tick) {
+            return self.shared.core.sit_out(delta);
         }
         for _ in 0..WalkingAgent::MAX_STEPS {
             let motion = self.shared.core.step(&body, &tick);
             if motion.crouches {
-                stance.crouch(motor.node(), walker, self.crouch_shape.as_ref(), feet);
+                stance.crouch(
+                    motor.node(),
+                    walker,
+                    self.crouch_shape.as_ref(),
+                    feet_in_world,
+                );
             } else {
                 stance.stand_if_room();
             }

@@ -5,6 +5,7 @@ mod bodiless;
 mod drive;
 mod motor;
 mod rest;
+mod up;
 
 use std::sync::Arc;
 
@@ -34,7 +35,8 @@ agent_class! {
     /// Under a plain [Node2D] or an [Area2D] it uses no physics, and moves the node through the baked
     /// terrain itself. The size is then that of the area's shapes, or else the profile's.
     ///
-    /// Positions are global, in pixels, and mean the feet: the bottom centre of the body's shape.
+    /// Positions are global, in pixels, and mean the feet: the bottom centre of the body's shape. Down is
+    /// away from the body's [member CharacterBody2D.up_direction], which may be along any axis.
     class NavAgent2D(MovementProfile);
 
     fields {
@@ -85,6 +87,21 @@ agent_class! {
         /// On a [NavLink2D].
         #[constant]
         const STATE_ON_LINK: i32 = State::OnLink as i32;
+        /// On a wall or a ceiling, whether it is moving or not. See [member MovementProfile.can_crawl_walls].
+        #[constant]
+        const STATE_CRAWLING: i32 = State::Crawling as i32;
+
+        /// Points away from the floor, wall or ceiling that it is on, and is its body's up in the air or on
+        /// a ladder. To stand a sprite on that surface, set its rotation to this angle plus `PI / 2`.
+        /// [method get_facing] is then the sprite's own left or right.
+        #[func]
+        fn get_surface_normal(&mut self) -> Vector2 {
+            if self.check_thread("get_surface_normal") {
+                self.surface_normal()
+            } else {
+                Vector2::UP
+            }
+        }
 
         /// It has begun a part of its path, of this [NavPath2D] `LINK_` type.
         #[signal]
@@ -126,7 +143,8 @@ impl INode for NavAgent2D {
             setup::mistakes(&node)
                 .into_iter()
                 .chain(of_profile)
-                .chain(of_shape),
+                .chain(of_shape)
+                .chain(self.up_fault().map(String::from)),
         )
     }
 }
@@ -152,6 +170,10 @@ impl AgentNode for NavAgent2D {
 
     fn state_constant(state: State) -> i32 {
         state as i32
+    }
+
+    fn notice_up(&mut self) {
+        self.turn_with_body();
     }
 
     fn update_binding(&mut self, delta: f64) -> GraphStatus {

@@ -3,7 +3,7 @@
 use godot::classes::character_body_2d::{MotionMode, PlatformOnLeave};
 use godot::classes::{CharacterBody2D, KinematicCollision2D, PhysicsServer2D};
 use godot::prelude::*;
-use surefoot_platformer::geometry::Vec2;
+use surefoot_platformer::geometry::{Up, Vec2};
 use surefoot_platformer::motor::{Body, Motion};
 use surefoot_platformer::{Graph, PlatformState, Walker};
 
@@ -23,11 +23,13 @@ const MAX_PASSED: usize = 8;
 /// Cells a second. A floor that gains more speed than this in one tick has been teleported.
 const TELEPORT_SPEED: f64 = 100.0;
 
-/// Moves the body, and holds its settings as the game had them.
+/// Moves the body, and holds its settings as the game had them. It takes and gives all in the frame
+/// of the body's up.
 pub struct BodyMotor {
     node: Gd<CharacterBody2D>,
     original: Settings,
     applied: Settings,
+    up: Up,
     /// [`TELEPORT_SPEED`] in pixels a second.
     teleport_speed: f64,
     /// The physics layers of the graph's platform that the body is at, or zero.
@@ -58,6 +60,7 @@ impl Motor for BodyMotor {
             node,
             original,
             applied: original,
+            up: Up::Up,
             teleport_speed: f64::INFINITY,
             deck_layers: 0,
             is_crouched: false,
@@ -67,17 +70,23 @@ impl Motor for BodyMotor {
 
     fn restore(mut self) {
         if self.node.is_instance_valid() {
+            self.original.up = self.game_mode_and_up().1;
             self.original.apply(&mut self.node);
         }
     }
 }
 
 impl BodyMotor {
-    pub fn configure(&mut self, walker: &Walker, cell_size: f64) {
+    pub fn configure(&mut self, walker: &Walker, up: Up, cell_size: f64) {
+        let now = self.node.get_up_direction();
+        if now != self.applied.up {
+            (self.original.up, self.applied.up) = (now, now);
+        }
+        self.up = up;
         self.teleport_speed = TELEPORT_SPEED * cell_size;
         let wanted = Settings {
             motion_mode: MotionMode::GROUNDED,
-            up: Vector2::UP,
+            up: to_engine(up.direction()),
             floor_angle: walker.floor_angle() as f32,
             snap: self.applied.snap,
             stop_on_slope: true,
@@ -110,7 +119,7 @@ impl BodyMotor {
         let Some(graph) = graph.filter(has_any) else {
             return;
         };
-        let feet = to_core(self.node.get_global_position()) + feet;
+        let feet = self.origin() + feet;
         self.deck_layers = graph.deck_layers_at(feet);
         for deck in platforms {
             let reach = (graph.walker().size() + Vec2::X * deck.width) / 2.0
@@ -126,6 +135,33 @@ impl BodyMotor {
         }
     }
 
+    /// The body's motion mode and its up, as the game has last set them.
+    pub fn game_mode_and_up(&self) -> (MotionMode, Vector2) {
+        let changed = Some(self.node.get_up_direction()).filter(|it| *it != self.applied.up);
+        (
+            self.original.motion_mode,
+            changed.unwrap_or(self.original.up),
+        )
+    }
+
+    fn in_frame(&self, vector: Vector2) -> Vec2 {
+        self.up.to_frame(to_core(vector))
+    }
+
+    fn origin(&self) -> Vec2 {
+        self.in_frame(self.node.get_global_position())
+    }
+
+    fn place(&mut self, origin: Vec2) {
+        self.node
+            .set_global_position(to_engine(self.up.to_world(origin)));
+    }
+
+    fn set_velocity(&mut self, velocity: Vec2) {
+        self.node
+            .set_velocity(to_engine(self.up.to_world(velocity)));
+    }
+
     pub fn node(&self) -> &Gd<CharacterBody2D> {
         &self.node
     }
@@ -136,8 +172,8 @@ impl BodyMotor {
 
     /// `feet` is where they are from the body's origin.
     pub fn read(&self, feet: Vec2) -> Body {
-        let feet = to_core(self.node.get_global_position()) + feet;
-        let velocity = to_core(self.node.get_velocity());
+        let feet = self.origin() + feet;
+        let velocity = self.in_frame(self.node.get_velocity());
         if let Some(body) = self.rest.undisturbed(feet, velocity) {
             return body;
         }
@@ -183,7 +219,8 @@ impl BodyMotor {
         graph: Option<&Graph>,
     ) -> Body {
         if motion.lift > 0.0 {
-            self.node.move_and_collide(Vector2::UP * motion.lift as f32);
+            self.node
+                .move_and_collide(self.applied.up * motion.lift as f32);
         }
         if self.applied.snap != motion.snap as f32 {
             self.applied.snap = motion.snap as f32;
@@ -192,8 +229,7 @@ impl BodyMotor {
         let velocity = motion.velocity * (motion.duration / delta);
         let mut has_collided = self.slide(velocity);
         if before.on_floor && self.was_flung(before, feet, velocity, delta, has_collided) {
-            self.node
-                .set_global_position(to_engine(before.feet - feet + Vec2::NEG_Y * motion.lift));
+            self.place(before.feet - feet + Vec2::NEG_Y * motion.lift);
             has_collided = self.slide_carried_by(0, velocity);
         }
         if motion.passes_one_way {
@@ -204,18 +240,18 @@ impl BodyMotor {
                 self.undo_deflection(to, feet, graph);
             }
             if has_collided || motion.duration != delta {
-                self.node.set_velocity(to_engine(motion.velocity));
+                self.set_velocity(motion.velocity);
             }
         }
         if motion.snap > 0.0 && !self.node.is_on_floor() {
             self.node.apply_floor_snap();
         }
-        let feet = to_core(self.node.get_global_position()) + feet;
-        let mut body = self.read_contacts(feet, to_core(self.node.get_velocity()));
+        let feet = self.origin() + feet;
+        let mut body = self.read_contacts(feet, self.in_frame(self.node.get_velocity()));
         // As after any `move_and_slide` that ends on the floor, which scripts rely on.
         if motion.snap > 0.0 && body.on_floor && body.velocity.y != 0.0 {
             body.velocity.y = 0.0;
-            self.node.set_velocity(to_engine(body.velocity));
+            self.set_velocity(body.velocity);
         }
         body
     }
@@ -223,7 +259,7 @@ impl BodyMotor {
     /// The velocity at which the floor moves the body. Godot reports the floor's, even if
     /// `platform_floor_layers` leave it out.
     fn carry(&self) -> Vec2 {
-        let velocity = to_core(self.node.get_platform_velocity());
+        let velocity = self.in_frame(self.node.get_platform_velocity());
         if velocity == Vec2::ZERO || self.deck_layers != 0 {
             return velocity;
         }
@@ -231,7 +267,7 @@ impl BodyMotor {
         let is_left_out = layers != u32::MAX && {
             let mut body = self.node.clone();
             let floor = body
-                .move_and_collide_ex(Vector2::DOWN)
+                .move_and_collide_ex(-self.applied.up)
                 .test_only(true)
                 .done();
             let layers_of = |rid| PhysicsServer2D::singleton().body_get_collision_layer(rid);
@@ -246,7 +282,7 @@ impl BodyMotor {
             let layers = self.node.get_platform_floor_layers() | self.deck_layers;
             return self.slide_carried_by(layers, velocity);
         }
-        self.node.set_velocity(to_engine(velocity));
+        self.set_velocity(velocity);
         self.node.move_and_slide()
     }
 
@@ -254,7 +290,7 @@ impl BodyMotor {
     fn slide_carried_by(&mut self, layers: u32, velocity: Vec2) -> bool {
         let own = self.node.get_platform_floor_layers();
         self.node.set_platform_floor_layers(layers);
-        self.node.set_velocity(to_engine(velocity));
+        self.set_velocity(velocity);
         let has_collided = self.node.move_and_slide();
         self.node.set_platform_floor_layers(own);
         has_collided
@@ -275,7 +311,7 @@ impl BodyMotor {
         }
         let expected = (velocity + before.carry) * delta;
         let limit = (velocity.length() + before.carry.length() + self.teleport_speed) * delta;
-        let moved = to_core(self.node.get_global_position()) + feet - before.feet;
+        let moved = self.origin() + feet - before.feet;
         // If a wall cut the dragging short, the first collision tells how far it would have gone.
         let is_cut_short = has_collided && moved.distance(expected) > SHORTFALL;
         let first = is_cut_short
@@ -291,15 +327,14 @@ impl BodyMotor {
         let mut server = PhysicsServer2D::singleton();
         let own = self.node.get_rid();
         let mut passed = Vec::new();
-        while passed.len() < MAX_PASSED
-            && to_core(self.node.get_global_position()).distance(to) > SHORTFALL
-        {
+        while passed.len() < MAX_PASSED && self.origin().distance(to) > SHORTFALL {
             let before = passed.len();
             for index in 0..self.node.get_slide_collision_count() {
                 let contact = self.node.get_slide_collision(index).filter(|contact| {
-                    graph
-                        .terrain()
-                        .is_one_way_at(to_core(contact.get_position()), graph.walker().spec().mask)
+                    graph.terrain().is_one_way_at(
+                        self.in_frame(contact.get_position()),
+                        graph.walker().spec().mask,
+                    )
                 });
                 passed.extend(
                     contact
@@ -313,7 +348,7 @@ impl BodyMotor {
             for other in &passed[before..] {
                 server.body_add_collision_exception(own, *other);
             }
-            self.node.set_global_position(to_engine(from));
+            self.place(from);
             self.slide(velocity);
         }
         for other in passed {
@@ -328,15 +363,15 @@ impl BodyMotor {
         let is_baked = |contact: Gd<KinematicCollision2D>| {
             graph
                 .terrain()
-                .is_touched_at(to_core(contact.get_position()), mask)
+                .is_touched_at(self.in_frame(contact.get_position()), mask)
         };
-        if to_core(self.node.get_global_position()).distance(to) > SHORTFALL
+        if self.origin().distance(to) > SHORTFALL
             && graph.is_among_one_ways(to + feet)
             && (0..self.node.get_slide_collision_count())
                 .filter_map(|index| self.node.get_slide_collision(index))
                 .all(is_baked)
         {
-            self.node.set_global_position(to_engine(to));
+            self.place(to);
         }
     }
 }

@@ -118,7 +118,8 @@ fn is_standing(motion: &Motion) -> bool {
 impl Floor {
     /// `None` unless it is of a kind that stays where it is.
     fn under(mut node: Gd<CharacterBody2D>) -> Option<Self> {
-        let contact = (node.move_and_collide_ex(Vector2::DOWN).test_only(true)).done()?;
+        let down = -node.get_up_direction();
+        let contact = (node.move_and_collide_ex(down).test_only(true)).done()?;
         let shape = match_class! { contact.get_collider()?,
             _ @ AnimatableBody2D => return None,
             body @ StaticBody2D => Some((body.instance_id(), body.shape_find_owner(contact.get_collider_shape_index()))),
