@@ -10,6 +10,7 @@ const NAMES := [
 	"paths",
 	"moves",
 	"crawlers",
+	"inertia",
 	"links",
 	"zones",
 	"movers",

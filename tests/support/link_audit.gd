@@ -16,6 +16,17 @@ var moves_sample := 0
 var only_faces := false
 ## At most this many are taken, spread over all of them. 0 takes all.
 var sample := 0
+## Pixels from its goal within which a body must end.
+var tolerance := 1.0
+@@
+	if moves_sample > 0 or sample > 0:
+		var stride := ceili(links.size() / float(moves_sample if moves_sample else sample))
+==>
+		var stride := ceili(links.size() / float(moves_sample))
+@@
+trial.to) > 1.0 or not is_held
+==>
+trial.to) > tolerance or not is_held
 
 var flown := 0
 var faults: Array[String] = []
@@ -33,7 +44,8 @@ func run(test: Node, parent: Node, make_walker: Callable) -> void:
 	var links := SurefootProbe.get_links(scout.agent)
 	if moves_sample > 0:
 		links = links.filter(func(link): return link.has_moves)
-		var stride := ceili(links.size() / float(moves_sample))
+	if moves_sample > 0 or sample > 0:
+		var stride := ceili(links.size() / float(moves_sample if moves_sample else sample))
 		links = links.slice(0, links.size(), maxi(stride, 1))
 	if only_faces:
 		links = links.filter(func(link): return link.from_face or link.to_face)

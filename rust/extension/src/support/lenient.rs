@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use godot::builtin::AnyArray;
+use godot::builtin::{AnyArray, AnyDictionary};
 use godot::meta::Element;
 use godot::meta::conv::ByValue;
 use godot::meta::error::ConvertError;
@@ -23,6 +23,10 @@ pub struct List<T: Element> {
     /// The first entry that was of no use, and so is empty.
     bad_entry: Option<usize>,
 }
+
+/// A dictionary that can be set from one of any type.
+#[derive(Clone, Debug)]
+pub struct Table(AnyDictionary);
 
 impl Layers {
     pub const ALL: Self = Self(u32::MAX);
@@ -130,3 +134,42 @@ impl<T: Element + Default> FromGodot for List<T> {
 
 impl<T: Element + Default + Clone> SimpleVar for List<T> {}
 impl<T: Element + Default + Clone> Export for List<T> {}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self(VarDictionary::new().upcast_any_dictionary())
+    }
+}
+
+impl Deref for Table {
+    type Target = AnyDictionary;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl GodotConvert for Table {
+    type Via = AnyDictionary;
+
+    fn godot_shape() -> GodotShape {
+        VarDictionary::godot_shape()
+    }
+}
+
+impl ToGodot for Table {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> Self::Via {
+        self.0.clone()
+    }
+}
+
+impl FromGodot for Table {
+    fn try_from_godot(via: Self::Via) -> Result<Self, ConvertError> {
+        Ok(Self(via))
+    }
+}
+
+impl SimpleVar for Table {}
+impl Export for Table {}

@@ -8,6 +8,8 @@ use crate::support::workers::Workers;
 use crate::traversal::Traversal;
 use crate::traversal::airborne::Gate;
 use crate::traversal::crawl::{Face, Way};
+use crate::traversal::inertia::{Departure, InertialArc};
+use crate::traversal::moves::MoveSequence;
 
 pub fn is_sound(chunk: &Chunk) -> bool {
     let (links, area) = (&chunk.links.links, chunk.links.depends_on);
@@ -113,18 +115,8 @@ fn is_link_sound(link: &Link) -> bool {
                     .iter()
                     .all(|gate| gate.first <= gate.last && gate.last <= envelope.ticks)
         }
-        Traversal::Moves(sequence) => {
-            let is_inside =
-                |gate: &Gate| gate.first <= gate.last && usize::from(gate.last) <= sequence.ticks();
-            sequence
-                .heights
-                .iter()
-                .all(|it| is_span(Span::at((*it).into())))
-                && sequence.gates.iter().all(is_inside)
-                && sequence
-                    .windows
-                    .is_some_and(|it| is_span(it.takeoff) && is_span(it.landing) && it.range >= 0.0)
-        }
+        Traversal::Moves(sequence) => is_sequence_sound(sequence),
+        Traversal::Inertial(arc) => is_arc_sound(arc),
         Traversal::Mount(_)
         | Traversal::Boarding(_)
         | Traversal::Ride(_)
@@ -134,6 +126,34 @@ fn is_link_sound(link: &Link) -> bool {
     };
     let is_cost_sound = (0.0..=limits::MAX_CYCLE_TIME).contains(&link.cost);
     is_traversal_sound && is_cost_sound && is_near(link.start) && is_near(link.end)
+}
+
+fn is_sequence_sound(sequence: &MoveSequence) -> bool {
+    let is_inside =
+        |gate: &Gate| gate.first <= gate.last && usize::from(gate.last) <= sequence.ticks();
+    (sequence.heights.iter()).all(|it| is_span(Span::at((*it).into())))
+        && sequence.gates.iter().all(is_inside)
+        && (sequence.windows)
+            .is_some_and(|it| is_span(it.takeoff) && is_span(it.landing) && it.range >= 0.0)
+}
+
+fn is_arc_sound(arc: &InertialArc) -> bool {
+    let is_inside = |tick: u16| usize::from(tick) < arc.sequence.ticks();
+    let is_departure_sound = match arc.departure {
+        Departure::Pad(span) => is_span(span),
+        Departure::Ledge {
+            brink,
+            clear,
+            ticks,
+        } => is_span(Span::at(brink)) && (clear - brink).abs() < 4.0 && is_inside(ticks),
+        Departure::Ladder(_) => false,
+    };
+    is_departure_sound
+        && is_sequence_sound(&arc.sequence)
+        && arc.runways.into_iter().all(is_span)
+        && (arc.thrusts.iter()).all(|(tick, shift)| is_inside(*tick) && is_span(Span::at(*shift)))
+        && (arc.sequence.actions.iter()).all(|it| is_inside(it.first))
+        && (0.01..=limits::MAX_COORDINATE * 2.0).contains(&arc.top_speed)
 }
 
 fn is_span(span: Span) -> bool {

@@ -165,6 +165,7 @@ impl WalkerSpec {
                 can_ride_platforms: profile.can_ride_platforms,
                 moves: crate::Moves::NONE,
                 crawl: crate::Crawl::NONE,
+                handling: crate::Handling::DEFAULT,
             },
             outline: load_shape(self.outline)?,
             crouch_outline: None,

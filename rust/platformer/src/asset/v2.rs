@@ -2,6 +2,7 @@
 //! the way up, and all that moves and crawling need.
 
 mod crawl;
+mod inertia;
 mod moves;
 
 use std::sync::Arc;
@@ -37,6 +38,8 @@ pub struct WalkerSpec {
     crawl: crate::Crawl,
     #[serde(with = "Up")]
     up: geometry::Up,
+    #[serde(with = "inertia::Handling")]
+    handling: crate::Handling,
 }
 
 /// The stored layout of the live type. It stops compiling when that gains a field.
@@ -125,6 +128,7 @@ enum Traversal {
     Drop(JumpEnvelope),
     Slide(Vec<Point>),
     Moves(moves::Sequence),
+    Inertial(inertia::StoredArc),
 }
 
 impl WalkerSpec {
@@ -157,6 +161,7 @@ impl WalkerSpec {
             moves: profile.moves,
             crawl: profile.crawl,
             up: spec.up,
+            handling: profile.handling,
             crouch_outline: spec.crouch_outline.as_ref().map(store_shape),
         }
     }
@@ -165,6 +170,7 @@ impl WalkerSpec {
         let mut spec = self.plain.load()?;
         spec.profile.moves = self.moves;
         (spec.profile.crawl, spec.up) = (self.crawl, self.up);
+        spec.profile.handling = self.handling;
         if let Some(points) = self.crouch_outline {
             spec.crouch_outline = Some(Convex::hull(points.into_iter().map(Vec2::from))?);
         }
@@ -263,6 +269,7 @@ impl Link {
             Live::Arc(arc) => Traversal::Fall(arc.into()),
             Live::Slide(slide) => Traversal::Slide(convert(slide.0.iter().copied())),
             Live::Moves(sequence) => Traversal::Moves(moves::Sequence::store(sequence)?),
+            Live::Inertial(arc) => Traversal::Inertial(inertia::StoredArc::store(arc)?),
             Live::Mount(_)
             | Live::Boarding(_)
             | Live::Ride(_)
@@ -288,6 +295,7 @@ impl Link {
             Traversal::Drop(arc) => arc.load(LinkKind::Drop),
             Traversal::Slide(points) => v1::load_slide(points),
             Traversal::Moves(sequence) => traversal::Traversal::Moves(sequence.load()?.into()),
+            Traversal::Inertial(arc) => traversal::Traversal::Inertial(arc.load()?.into()),
         };
         Some(graph::Link {
             from: self.from,

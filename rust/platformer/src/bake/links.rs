@@ -1,13 +1,17 @@
 //! Third stage: the links that leave one chunk's surfaces.
 
-use crate::geometry::{Aabb, ChunkGrid, ChunkKey, Vec2};
+use crate::geometry::{Aabb, ChunkKey, Vec2};
 use crate::graph::{FloorMap, LandingPad, Link, Links, Neighborhood, SurfaceRef};
+use crate::terrain::Terrain;
 use crate::traversal::airborne::{self, arcs::Arcs};
+use crate::traversal::inertia::find::Finder;
 use crate::traversal::ladder::find::is_rung;
 use crate::traversal::walk;
 use crate::walker::Walker;
 
-pub fn links(chunk: ChunkKey, floors: &FloorMap, grid: ChunkGrid, walker: &Walker) -> Links {
+pub fn links(chunk: ChunkKey, floors: &FloorMap, terrain: &Terrain, walker: &Walker) -> Links {
+    let grid = terrain.grid();
+    let mut finder = Finder::new(walker, terrain);
     let own = &floors[&chunk];
     let mut arcs = Arcs::new(Neighborhood::new(floors, grid), walker);
     let mut links = Vec::new();
@@ -20,11 +24,11 @@ pub fn links(chunk: ChunkKey, floors: &FloorMap, grid: ChunkGrid, walker: &Walke
             &surface.points,
             own_pads,
             &own.ladders,
-            &mut arcs,
+            (&mut arcs, finder.as_mut()),
             &mut links,
         );
     }
-    let crouched = crouched_links(chunk, floors, grid, walker, &mut links);
+    let crouched = crouched_links(chunk, floors, terrain, walker, &mut links);
     links.shrink_to_fit();
     Links {
         links,
@@ -37,14 +41,15 @@ pub fn links(chunk: ChunkKey, floors: &FloorMap, grid: ChunkGrid, walker: &Walke
 fn crouched_links(
     chunk: ChunkKey,
     floors: &FloorMap,
-    grid: ChunkGrid,
+    terrain: &Terrain,
     walker: &Walker,
     links: &mut Vec<Link>,
 ) -> Aabb {
     let (own, Some(crouched)) = (&floors[&chunk], walker.crouched()) else {
         return Aabb::EMPTY;
     };
-    let mut arcs = Arcs::new(Neighborhood::crouched(floors, grid), crouched);
+    let mut arcs = Arcs::new(Neighborhood::crouched(floors, terrain.grid()), crouched);
+    let mut finder = Finder::new(crouched, terrain);
     let (surfaces, pads, _) = own.felt(true);
     for (surface, index) in surfaces.iter().zip(0..) {
         let (from, line) = (SurfaceRef { chunk, index }, &surface.points[..]);
@@ -56,7 +61,7 @@ fn crouched_links(
                 line,
                 &pads[first..last],
                 &own.ladders,
-                &mut arcs,
+                (&mut arcs, finder.as_mut()),
                 links,
             );
             continue;
@@ -80,7 +85,7 @@ fn link_surface<'a>(
     line: &'a [Vec2],
     pads: &'a [LandingPad],
     ladders: &[Aabb],
-    arcs: &mut Arcs<'a>,
+    (arcs, finder): (&mut Arcs<'a>, Option<&mut Finder<'a>>),
     links: &mut Vec<Link>,
 ) {
     let walker = arcs.walker;
@@ -110,5 +115,8 @@ fn link_surface<'a>(
     if pads.is_empty() && (ledges.len() == 2 || is_rung(line, ladders, walker)) {
         return;
     }
-    airborne::find::links(surface, line, &ledges, pads, ladders, arcs, links);
+    match finder {
+        Some(finder) => finder.links((surface, line), &ledges, pads, ladders, arcs, links),
+        None => airborne::find::links(surface, line, &ledges, pads, ladders, arcs, links),
+    }
 }

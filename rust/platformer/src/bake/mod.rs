@@ -240,12 +240,7 @@ impl Bake {
     fn links_of(&self, key: ChunkKey) -> Arc<Links> {
         self.kept_links(key).unwrap_or_else(|| {
             CHUNKS_BAKED.fetch_add(1, Ordering::Relaxed);
-            Arc::new(links::links(
-                key,
-                &self.floors,
-                self.terrain.grid(),
-                &self.walker,
-            ))
+            Arc::new(links::links(key, &self.floors, &self.terrain, &self.walker))
         })
     }
 
@@ -307,6 +302,9 @@ impl Bake {
         }
         belt::find::add(terrain, &around, walker, &mut overlay);
         deck::find::add(terrain, &around, walker, &self.previous_decks, &mut overlay);
+        if walker.is_by_input() {
+            overlay.links.retain(|(_, link)| link.works_by_input());
+        }
         overlay
     }
 }

@@ -115,6 +115,18 @@ impl Floors {
 }
 
 impl LandingPad {
+    /// One point of a surface, such as where a fall starts.
+    pub fn at(surface: u32, point: Vec2) -> Self {
+        Self {
+            surface,
+            y: point.y,
+            span: Span::at(point.x),
+            safe_span: Span::at(point.x),
+            precarious: false,
+            one_way: false,
+        }
+    }
+
     pub fn bounds(&self) -> Aabb {
         Aabb::new(self.span, Span::at(self.y))
     }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::geometry::ChunkKey;
 use crate::geometry::{Aabb, Span, Vec2};
+use crate::traversal::inertia::InertialArc;
 use crate::traversal::{LinkKind, Traversal, Windows};
 use crate::walker::Walker;
 
@@ -68,6 +69,19 @@ impl Link {
 
     pub fn is_plain(&self) -> bool {
         !matches!(self.traversal, Traversal::Moves(_))
+            && self.inertial_arc().is_none_or(InertialArc::is_plain)
+    }
+
+    pub fn inertial_arc(&self) -> Option<&InertialArc> {
+        let Traversal::Inertial(arc) = &self.traversal else {
+            return None;
+        };
+        Some(arc)
+    }
+
+    /// Hops along belts and arcs onto decks count on steering that no controller has.
+    pub fn works_by_input(&self) -> bool {
+        !matches!(self.traversal, Traversal::Arc(_) | Traversal::Leap(_))
     }
 
     pub fn is_ride(&self) -> bool {

@@ -10,7 +10,7 @@ mod surroundings;
 
 pub use floating::FloatingMotor;
 pub use kinematic::KinematicMotor;
-pub(crate) use motion::way_left;
-pub use motion::{Body, Motion, StepContext};
+pub use motion::{Body, Motion, Press, StepContext};
+pub(crate) use motion::{beyond, way_left};
 pub(crate) use stall::StallDetector;
 pub use state::State;

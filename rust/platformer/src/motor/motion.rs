@@ -33,6 +33,19 @@ pub struct Motion {
     pub passes_one_way: bool,
     /// Pixels within which to settle onto a floor afterwards.
     pub snap: f64,
+    /// For a body that the game's own controller moves.
+    pub press: Press,
+}
+
+/// The buttons that a motion needs, besides the direction that its velocity calls for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Press {
+    pub jump: bool,
+    pub dash: bool,
+    /// Down through a one-way floor.
+    pub drop: bool,
+    /// To catch hold of a ladder.
+    pub up: bool,
 }
 
 /// What one tick's motion is worked out from, besides the body.
@@ -63,8 +76,17 @@ impl StepContext<'_> {
         self.platforms.iter().find(|platform| platform.id == id)
     }
 
+    /// Pixels from one x to another, or zero if this walker is as near as it gets.
+    pub(crate) fn way_left(&self, from: f64, to: f64) -> f64 {
+        beyond(self.walker.precision(), way_left(from, to))
+    }
+
     /// The speed for a tick that closes in on something `remaining` pixels off, and never passes it.
     pub(crate) fn approach(&self, remaining: f64, speed: f64) -> f64 {
+        if let Some(inertia) = self.walker.inertia {
+            let speeds = [self.walker.speed * self.speed_multiplier, 0.0];
+            return inertia.approach(speed, remaining, speeds, true, self.dt);
+        }
         let top_speed = (self.walker.speed * self.speed_multiplier).min(remaining.abs() / self.dt);
         let speed = (speed * remaining.signum()).max(0.0) + self.walker.acceleration * self.dt;
         speed.min(top_speed).copysign(remaining)
@@ -80,4 +102,9 @@ pub(crate) fn way_left(from: f64, to: f64) -> f64 {
     } else {
         to - from
     }
+}
+
+/// `way`, or zero if that is within `precision`.
+pub(crate) fn beyond(precision: f64, way: f64) -> f64 {
+    if way.abs() <= precision { 0.0 } else { way }
 }

@@ -36,7 +36,11 @@ impl Answer {
                 unsearched: Some((graph.clone(), from, to)),
             };
         }
-        let route = Route::to_goal(graph, from, (goal, to), NavigationLayers::default());
+        let route = Route::to_goal(graph, from, (goal, to), &QueryFilter::default());
+@@
+use super::{NavigationLayers, Path, Route};
+==>
+use super::{Path, QueryFilter, Route};
         route.path(from, false).into()
     }
 

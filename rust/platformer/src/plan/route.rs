@@ -5,6 +5,7 @@ use crate::geometry::{Span, Vec2};
 use crate::graph::{Graph, LinkId, NavLocation};
 use crate::terrain::PlatformState;
 use crate::traversal::LinkKind;
+use crate::traversal::inertia::InertialArc;
 
 use super::search::{self, Begin};
 use super::timed::{self, Traffic, Waits};
@@ -45,13 +46,31 @@ impl Route {
         platforms: &[PlatformState],
         layers: NavigationLayers,
     ) -> Self {
-        Self::to_goal(
-            graph,
-            from,
-            (Self::goal_for(graph, to, platforms), to),
-            layers,
-        )
+        Self::filtered(graph, from, to, platforms, &QueryFilter::new(layers))
     }
+
+    pub(crate) fn filtered(
+        graph: &Arc<Graph>,
+        from: NavLocation,
+        to: Vec2,
+        platforms: &[PlatformState],
+        filter: &QueryFilter,
+    ) -> Self {
+        Self::to_goal(graph, from, (Self::goal_for(graph, to, platforms), to), filter)
+    }
+@@
+        layers: NavigationLayers,
+    ) -> Self {
+        let filter = QueryFilter::new(layers);
+        let complete = goal.and_then(|goal| Self::between(graph, from, goal, &filter));
+        complete
+            .or_else(|| Self::near(graph, from, graph.place_of(goal, to), &filter))
+==>
+        filter: &QueryFilter,
+    ) -> Self {
+        let complete = goal.and_then(|goal| Self::between(graph, from, goal, filter));
+        complete
+            .or_else(|| Self::near(graph, from, graph.place_of(goal, to), filter))
 
     /// The place that `to` means, which may be on one of `platforms`.
     pub(super) fn goal_for(
@@ -207,6 +226,13 @@ impl Route {
             at.surface = self.graph.link_ends(id).end.surface;
             self.links.pop_front();
         }
+    }
+
+    /// The first link that is no step and its index, if that is an arc with a run-up.
+    pub(crate) fn next_arc(&self) -> Option<(usize, &InertialArc)> {
+        let mut links = self.links.iter().map(|it| self.graph.link(*it)).enumerate();
+        let (index, link) = links.find(|(_, link)| !link.is_step())?;
+        Some((index, link.inertial_arc()?))
     }
 
     /// The x that a walker at `x` makes for first.

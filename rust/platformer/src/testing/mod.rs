@@ -1,9 +1,11 @@
 //! Levels and walkers for the tests.
 
 mod clockwork;
+mod controller;
 mod simulation;
 
 pub use clockwork::{Clockwork, Machine};
+pub use controller::Controller;
 pub use simulation::Simulation;
 
 use std::sync::Arc;

@@ -8,6 +8,8 @@ use crate::motor::{KinematicMotor, State, StepContext};
 use crate::terrain::{Docking, Platform, PlatformState, Terrain};
 use crate::{Graph, LinkKind, Path, budget};
 
+use super::Controller;
+
 pub struct Simulation {
     pub agent: WalkingAgent,
     pub motor: KinematicMotor,
@@ -18,6 +20,8 @@ pub struct Simulation {
     pub world: Arc<Terrain>,
     pub target: Option<TargetState>,
     pub speed_multiplier: f64,
+    /// Moves the body, for a walker that plays by input.
+    pub controller: Option<Controller>,
     pub time: f64,
     pub events: Vec<Event<State>>,
     /// The feet after every tick.
@@ -35,6 +39,10 @@ impl Simulation {
             world: graph.terrain().clone(),
             target: None,
             speed_multiplier: 1.0,
+            controller: graph
+                .walker()
+                .is_by_input()
+                .then(|| Controller::like(graph.walker())),
             time: 0.0,
             events: Vec::new(),
             trail: Vec::new(),
@@ -66,7 +74,14 @@ impl Simulation {
             target: self.target,
         };
         let before = self.motor.body;
-        if !self.agent.is_on_link() {
+        if let Some(controller) = self
+            .controller
+            .as_mut()
+            .filter(|_| !self.agent.is_on_link())
+        {
+            let buttons = self.agent.press(&before, &tick);
+            controller.step(buttons, &mut self.motor, &self.graph, &tick);
+        } else if !self.agent.is_on_link() {
             let motion = self.agent.step(&before, &tick);
             let own = StepContext {
                 walker: self.body.as_ref().unwrap_or(walker),

@@ -6,6 +6,7 @@ pub mod belt;
 mod contract;
 pub mod crawl;
 pub mod deck;
+pub mod inertia;
 pub mod ladder;
 pub mod link;
 mod maneuver;
@@ -26,6 +27,7 @@ pub(crate) enum Traversal {
     Arc(airborne::JumpEnvelope),
     Slide(airborne::Slide),
     Moves(Box<moves::MoveSequence>),
+    Inertial(Box<inertia::InertialArc>),
     Mount(ladder::LadderMount),
     Boarding(platform::Boarding),
     Ride(platform::Ride),
@@ -44,6 +46,7 @@ impl Deref for Traversal {
             Self::Arc(it) => it,
             Self::Slide(it) => it,
             Self::Moves(it) => &**it,
+            Self::Inertial(it) => &**it,
             Self::Mount(it) => it,
             Self::Boarding(it) => it,
             Self::Ride(it) => it,

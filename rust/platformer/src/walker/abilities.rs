@@ -1,5 +1,6 @@
 //! A walker's moves in the air, in pixels and ticks.
 
+use super::handling::Control;
 use super::profile::Profile;
 
 /// The checked form of the [`crate::Moves`] that are made in the air. A height or distance of zero
@@ -52,7 +53,9 @@ impl Abilities {
             dash_distance: moves.dash_distance * cell,
             dash_ticks: ticks(moves.dash_distance / moves.dash_speed).max(1.0) as u16,
             dash_cooldown_ticks: ticks(moves.dash_cooldown) as u32,
-            ledge_climb_ticks: (moves.ledge_grab).then(|| ticks(moves.ledge_climb_time) as u16),
+            // No button stands for pulling itself up.
+            ledge_climb_ticks: (moves.ledge_grab && profile.handling.control == Control::Body)
+                .then(|| ticks(moves.ledge_climb_time) as u16),
             cost: moves.move_cost,
         }
     }

@@ -5,6 +5,7 @@ mod class;
 pub mod crawl;
 mod crouch;
 pub mod gravity;
+pub mod handling;
 pub mod moves;
 pub mod profile;
 
@@ -16,6 +17,7 @@ use crate::geometry::{Aabb, Convex, Span, Up, Vec2, polyline, shapes};
 use crate::walker::abilities::Abilities;
 use crate::walker::crouch::Crouch;
 use crate::walker::gravity::Gravity;
+use crate::walker::handling::Inertia;
 use crate::walker::profile::{Profile, ProfileError};
 use crate::{limits, margins};
 
@@ -88,6 +90,7 @@ pub struct Walker {
     pub(crate) max_lip: f64,
     pub(crate) crouch: Option<Box<Crouch>>,
     pub(crate) abilities: Abilities,
+    pub(crate) inertia: Option<Inertia>,
 }
 
 impl WalkerSpec {
@@ -199,7 +202,31 @@ impl Walker {
                 x = lip.end(x - lip.middle());
             }
         }
-        polyline::span(line).inset(margins::EDGE).clamp(x)
+        polyline::span(line).inset(self.edge_margin()).clamp(x)
+    }
+
+    /// Pixels from the end of the ground within which it does not mean to be.
+    pub(crate) fn edge_margin(&self) -> f64 {
+        match self.inertia.filter(Inertia::is_by_input) {
+            // A round body is only just held by the very end of a corner.
+            Some(it) => margins::ONE_WAY_EDGE + it.precision + self.rounding(),
+            None => margins::EDGE,
+        }
+    }
+
+    /// Whether the game's own controller moves it.
+    pub fn is_by_input(&self) -> bool {
+        self.inertia.is_some_and(|it| it.is_by_input())
+    }
+
+    /// Pixels from a place within which it counts as there, besides rounding.
+    pub(crate) fn precision(&self) -> f64 {
+        self.inertia.map_or(0.0, |it| it.precision)
+    }
+
+    /// The rate at which it counts on slowing down on the ground. Infinite when it is instant.
+    pub(crate) fn braking(&self) -> f64 {
+        (self.inertia).map_or(self.acceleration, |it| it.braking() * it.trust())
     }
 
     /// Pixels of an upright side of its outline that stand for a curve. Zero for a box.
@@ -244,6 +271,7 @@ impl Walker {
             max_slope: profile.max_slope_degrees.to_radians().tan(),
             max_lip: 0.0,
             crouch: None,
+            inertia: Inertia::of(&profile, cell, 1.0 / f64::from(spec.tick_rate)),
             abilities: Abilities::of(&profile, cell, 1.0 / f64::from(spec.tick_rate)),
             spec,
         };

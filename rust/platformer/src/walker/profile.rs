@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::limits;
 
 use super::crawl::Crawl;
+use super::handling::Handling;
 use super::moves::Moves;
 
 /// Unchecked: [`crate::Walker::new`] checks it. The addon's `MovementProfile` documents each field.
@@ -30,6 +31,8 @@ pub struct Profile {
     pub moves: Moves,
     #[serde(default, skip_serializing_if = "Crawl::is_default")]
     pub crawl: Crawl,
+    #[serde(default, skip_serializing_if = "Handling::is_default")]
+    pub handling: Handling,
 }
 
 /// A setting that is out of range.
@@ -61,6 +64,7 @@ impl Profile {
         can_ride_platforms: true,
         moves: Moves::NONE,
         crawl: Crawl::NONE,
+        handling: Handling::DEFAULT,
     };
 
     /// Names the first setting that is out of range. Infinity means "no limit" where that makes sense.
@@ -85,6 +89,7 @@ impl Profile {
             .into_iter()
             .chain(self.moves.ranges())
             .chain([self.crawl.range()])
+            .chain(self.handling.ranges())
             .find(|(_, value, min, max)| !(*min..=*max).contains(value))
         {
             Some((setting, value, min, max)) => Err(ProfileError {

@@ -61,7 +61,7 @@ pub fn hand_over(agent: &mut impl AgentNode, passage: Passage) {
     };
     let mut node = agent.node();
     orders::release_body(agent);
-    if let Some(mut body) = agent.body() {
+    if let Some(mut body) = agent.body().filter(|_| !agent.is_by_input()) {
         body.set_velocity(Vector2::ZERO);
     }
     let [from, to] = [passage.from, passage.to].map(to_engine);

@@ -129,6 +129,17 @@ pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
     /// The same for a parent that is no body.
     fn drive_bodiless(&mut self, map: &Self::Map, frame: Frame);
 
+    /// Whether the game's own controller moves the body.
+    fn is_by_input(&self) -> bool {
+        false
+    }
+
+    /// One tick of pressing buttons for that controller.
+    fn drive_by_input(&mut self, _map: &Self::Map, _frame: Frame) {}
+
+    /// Lets go of those buttons, because it is told to stop or else because it gives up the body.
+    fn release_input(&mut self, _is_stop: bool) {}
+
     /// Whether its ticks are so short that the engine's notifications would be most of their cost.
     fn has_short_ticks(&self) -> bool;
 

@@ -94,6 +94,7 @@ pub fn announce_replacement(agent: &mut impl AgentNode) {
 
 pub fn stop(agent: &mut impl AgentNode) {
     agent.shared_mut().core.finish(Outcome::Cancelled);
+    agent.release_input(true);
     agent.emit_events();
 }
 
@@ -135,7 +136,9 @@ pub fn apply_knockback(agent: &mut impl AgentNode, velocity: Vector2, seconds: f
         && agent.check_thread(method)
     {
         agent.notice_up();
-        if let Some(mut body) = agent.body() {
+        if agent.is_by_input() {
+            // The push is the controller's to give.
+        } else if let Some(mut body) = agent.body() {
             body.set_velocity(velocity);
         } else {
             agent.shared_mut().push = Some(to_core(velocity));
@@ -180,6 +183,7 @@ pub fn release_body(agent: &mut impl AgentNode) {
     shared.core.let_go();
     shared.rebind_soon();
     shared.overlay = None;
+    agent.release_input(false);
 }
 
 pub fn set_warp_after(agent: &mut impl AgentNode, seconds: f64) {

@@ -96,14 +96,16 @@ fn tick(agent: &mut impl AgentNode, frame: Frame) {
     }
     let map = agent.update_binding(delta);
     let shared = agent.shared();
-    let is_on_link = shared.core.is_on_link();
-    if !is_on_link && shared.motor.is_none() && shared.bodiless.is_none() {
+    let (is_on_link, is_by_input) = (shared.core.is_on_link(), agent.is_by_input());
+    if !is_on_link && !is_by_input && shared.motor.is_none() && shared.bodiless.is_none() {
         take_host(agent);
     }
     let shared = agent.shared_mut();
     if is_on_link {
         shared.push = None;
         links::cross(agent, delta);
+    } else if is_by_input {
+        agent.drive_by_input(&map, frame);
     } else if shared.motor.is_some() {
         agent.drive(&map, frame);
     } else if let Some(node) = &mut shared.bodiless {

@@ -16,8 +16,10 @@ settings_resource! {
     group "Walking"
     /// Top sideways speed, on the ground and in the air.
     move_speed: f64, get_move_speed, set_move_speed, [range = (0.1, 30.0, 0.01, or_greater, suffix = "cells/s")];
-    /// How quickly it speeds up and brakes on the ground. 0 is instant. Steering in the air always is.
+    /// How quickly it speeds up on the ground. 0 is instant.
     acceleration: f64, get_acceleration, set_acceleration, [range = (0.0, 200.0, 0.1, or_greater, suffix = "cells/s²")];
+    /// How quickly it stops on the ground, with no input. 0 means [member acceleration].
+    deceleration in handling: f64, get_deceleration, set_deceleration, [range = (0.0, 200.0, 0.1, or_greater, suffix = "cells/s²")];
     /// The steepest slope that it walks. Steeper ones are walls, which it can only slide down.
     max_slope_degrees: f64, get_max_slope_degrees, set_max_slope_degrees, [range = (0.0, 80.0, 0.1, suffix = "°")];
     /// Lips up to this height are walked over without a jump.
@@ -35,6 +37,14 @@ settings_resource! {
     max_fall_speed: f64, get_max_fall_speed, set_max_fall_speed, [range = (0.1, 100.0, 0.1, or_greater, suffix = "cells/s")];
     /// No jump, fall or drop lands further than this below its start. Large values slow the bake.
     max_fall_height: f64, get_max_fall_height, set_max_fall_height, [range = (0.0, 100.0, 0.01, or_greater, suffix = "cells")];
+    /// How quickly it steers in the air. 0 is instant. With less, long jumps take a run-up, and a
+    /// landing takes room to brake.
+    air_acceleration in handling: f64, get_air_acceleration, set_air_acceleration, [range = (0.0, 200.0, 0.1, or_greater, suffix = "cells/s²")];
+    /// How quickly it loses sideways speed in the air, with no input. 0 means [member air_acceleration].
+    air_deceleration in handling: f64, get_air_deceleration, set_air_deceleration, [range = (0.0, 200.0, 0.1, or_greater, suffix = "cells/s²")];
+    /// The share of its upward speed that is kept when jump is released. With 1, every jump by input
+    /// is full height.
+    jump_cut in handling: f64, get_jump_cut, set_jump_cut, [range = (0.0, 1.0, 0.01)];
     /// Whether it drops down through one-way floors.
     can_drop_through: bool, is_able_to_drop_through, set_can_drop_through, [];
 
@@ -120,6 +130,12 @@ settings_resource! {
 }
 
 impl MovementProfile {
+    pub fn of(values: Profile) -> Gd<Self> {
+        let mut profile = Self::new_gd();
+        profile.bind_mut().values = values;
+        profile
+    }
+
     /// Lets an agent tell of an edit without connecting to `changed`.
     pub fn revision(&self) -> u64 {
         self.revision

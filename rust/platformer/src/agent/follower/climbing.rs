@@ -46,12 +46,12 @@ impl PathFollower {
             None => (graph.position(route.goal), stand_off),
         };
         let target = rung.with_y(Span::at(rung.y).grown(slack).clamp(body.feet.y));
-        if !climb::has_reached(body.feet, target.with_x(body.feet.x)) {
+        if !climb::has_reached(body.feet, target.with_x(body.feet.x), tick.walker) {
             return (climb::toward(target, body, tick), None);
         }
         self.is_at_goal = route.links.is_empty();
         let x = at.x;
-        let begun = (!self.is_cooling_down(tick)).then(|| self.begin_link(x, tick));
+        let begun = (!self.is_cooling_down(tick)).then(|| self.begin_link(x, None, tick));
         // Getting off is part of the climb, which the game has been told of.
         let begun = begun.flatten().filter(|kind| *kind != LinkKind::Climb);
         (self.coast(body, None, tick), begun)

@@ -6,6 +6,7 @@ mod moves;
 mod observing;
 mod outlook;
 mod riding;
+mod running_up;
 mod steering;
 mod timing;
 
@@ -13,6 +14,7 @@ use crate::geometry::{Span, Vec2};
 use crate::graph::{Graph, LinkId, NavLocation};
 use crate::motor::{Body, StallDetector, State};
 use crate::plan::Route;
+use crate::traversal::inertia::RunUp;
 use crate::traversal::link::Passage;
 use crate::traversal::platform::Rider;
 use crate::traversal::walk::segment::WalkSegment;
@@ -76,6 +78,10 @@ pub struct PathFollower {
     dash_cooldown: f64,
     timing: Timing,
     grip: Option<Grip>,
+    /// Whether it is on the way up in a blind jump.
+    is_hopping: bool,
+    /// The way to the take-off of this link, for a body with inertia.
+    run_up: Option<(LinkId, Box<RunUp>)>,
 }
 
 #[derive(Debug, Default)]
@@ -157,6 +163,7 @@ impl PathFollower {
         self.timing.clear();
         self.plan = None;
         self.link = None;
+        self.run_up = None;
     }
 
     /// Gives the body up to gravity at this velocity.
@@ -196,7 +203,7 @@ impl PathFollower {
             .walker
             .gravity
             .launch_speed(tick.walker.jump_height, tick.dt);
-        self.phase = Phase::Homing(x);
+        (self.phase, self.is_hopping) = (Phase::Homing(x), true);
     }
 
     /// The x nearest to `x` that the walk in progress would not have gone past.

@@ -63,7 +63,7 @@ impl PathFollower {
                 return None;
             }
             return matches!(self.phase, Phase::Homing(_))
-                .then(|| self.land(body))
+                .then(|| self.land(body, tick))
                 .flatten();
         }
         self.wedged_for = if moved.length() < 0.01 {
@@ -104,22 +104,32 @@ impl PathFollower {
         Some(report)
     }
 
-    pub(super) fn land(&mut self, body: &Body) -> Option<Report> {
+    pub(super) fn land(&mut self, body: &Body, tick: &Tick) -> Option<Report> {
+        let (speed, has_inertia) = (self.velocity.x, tick.walker.inertia.is_some());
         self.phase = Phase::Free;
         self.velocity.y = 0.0;
         let link = self.link.take();
         let Some((route, at)) = &mut self.plan else {
             // Nothing would keep it from skidding off what it has landed on.
             self.velocity.x = 0.0;
+            self.skid(speed, body, tick);
             return None;
         };
-        if route
-            .graph
-            .location_under(body.feet)
-            .is_some_and(|location| location.surface == at.surface)
-        {
+        let under = route.graph.location_under(body.feet).map(|it| it.surface);
+        // A controller may come down on the same floor a little further on.
+        let is_beside = |surface| {
+            let mut steps = route
+                .graph
+                .exits(at.surface)
+                .filter(|it| route.graph.link(*it).is_step());
+            tick.walker.is_by_input() && steps.any(|it| route.graph.edge(it).to == surface)
+        };
+        if under.is_some_and(|it| it != at.surface && is_beside(it)) {
+            self.drop_route();
+            return None;
+        } else if under == Some(at.surface) {
             let onward = WalkSegment::new(route, *at, 0.0);
-            if onward.remaining(body.feet.x) * self.velocity.x <= 0.0 {
+            if onward.remaining(body.feet.x) * self.velocity.x <= 0.0 && !has_inertia {
                 self.velocity.x = 0.0;
             }
             self.phase = Phase::Walking(onward);
@@ -149,7 +159,7 @@ impl PathFollower {
         }
         let x = body.feet.x;
         let (ending, remaining) = (segment.ending, segment.remaining(x));
-        let is_there = remaining == 0.0 && body.on_floor;
+        let is_there = segment.is_over(body, self.velocity.x, tick.walker);
         let is_swept_back = body.carry.x * remaining < 0.0 && moved * remaining <= 0.0;
         let own = if is_swept_back {
             0.0
@@ -162,9 +172,20 @@ impl PathFollower {
             self.phase = Phase::Free;
             self.velocity = Vec2::ZERO;
         }
+        let direction = match tick.walker.inertia {
+            Some(_) => motion.velocity.x.signum(),
+            None => remaining.signum(),
+        };
         let (route, at) = self.plan.as_mut()?;
         at.x = x;
-        route.pass_steps(at, if has_turned { margins::EDGE } else { 0.0 });
-        (is_blocked && ending != Ending::Halt).then_some(Report::Blocked(*at, remaining.signum()))
+        route.pass_steps(
+            at,
+            if has_turned {
+                margins::EDGE + tick.walker.precision()
+            } else {
+                0.0
+            },
+        );
+        (is_blocked && ending != Ending::Halt).then_some(Report::Blocked(*at, direction))
     }
 }

@@ -105,7 +105,7 @@ impl PathFollower {
         let seconds = crossing_time(exit.end.x - at.x, tick);
         if stays(graph, at.surface, seconds, tick) {
             let x = at.x;
-            self.begin_link(x, tick);
+            self.begin_link(x, None, tick);
             return self.coast(body, None, tick);
         }
         let motion = rider.step(Some(exit.start.x - middle), &mut self.velocity, tick);

@@ -3,7 +3,7 @@
 use crate::agent::tick::Tick;
 use crate::geometry::{Span, Vec2};
 use crate::graph::NavLocation;
-use crate::motor::{Body, Motion, StepContext};
+use crate::motor::{Body, Motion, Press, StepContext};
 use crate::traversal::ladder::climb;
 use crate::traversal::platform::timing;
 use crate::traversal::walk::segment::{Ending, WalkSegment};
@@ -22,6 +22,9 @@ impl PathFollower {
             self.velocity = body.velocity;
             return;
         };
+        if tick.walker.is_by_input() {
+            return self.notice_controller(body, tick);
+        }
         let is_moved = left.feet.distance(body.feet) > tick.walker.footing();
         let is_pushed =
             left.velocity != body.velocity && !self.maneuver().is_some_and(Maneuver::is_at_spring);
@@ -33,6 +36,19 @@ impl PathFollower {
         } else if is_pushed {
             self.release(body.velocity);
             self.last_body = Some(*body);
+        }
+    }
+
+    /// The controller has the last word on the body's speed, and on whether it is on a ladder.
+    fn notice_controller(&mut self, body: &Body, tick: &Tick) {
+        self.velocity.x = body.velocity.x
+            + if self.timing.is_aboard() || matches!(self.phase, Phase::Aboard(_)) {
+                0.0
+            } else {
+                body.carry.x
+            };
+        if matches!(self.phase, Phase::Climbing) && tick.map.graph().is_some() {
+            self.check_ladder(tick.map.graph().map(|it| &**it), body);
         }
     }
 
@@ -64,7 +80,13 @@ impl PathFollower {
             _ => WalkSegment::new(route, *at, stand_off),
         };
         self.is_on_route = true;
-        let is_there = segment.remaining(x) == 0.0 && body.on_floor;
+        if tick.walker.inertia.is_some()
+            && segment.ending == Ending::TakeOff
+            && route.next_arc().is_some()
+        {
+            return self.run_up(segment, body, tick);
+        }
+        let is_there = segment.is_over(body, self.velocity.x, tick.walker);
         if is_there && segment.ending == Ending::Goal {
             self.phase = Phase::Resting;
             self.velocity = Vec2::ZERO;
@@ -87,7 +109,7 @@ impl PathFollower {
                 self.phase = Phase::Walking(segment);
                 return (Motion::along_floor(0.0, tick), None);
             }
-            if let Some(kind) = self.begin_link(x, tick) {
+            if let Some(kind) = self.begin_link(x, None, tick) {
                 return (self.coast(body, None, tick), Some(kind));
             }
         }
@@ -99,8 +121,13 @@ impl PathFollower {
         (motion, None)
     }
 
-    /// Starts on the route's next link, from `x`.
-    pub(super) fn begin_link(&mut self, x: f64, tick: &Tick) -> Option<LinkKind> {
+    /// Starts on the route's next link, from `x`. `begun` is its maneuver, if a run-up has made that.
+    pub(super) fn begin_link(
+        &mut self,
+        x: f64,
+        begun: Option<Box<dyn Maneuver>>,
+        tick: &Tick,
+    ) -> Option<LinkKind> {
         let (route, at) = self.plan.as_mut()?;
         let id = *route.links.front()?;
         let (from, to) = route.ends(0, x);
@@ -119,7 +146,8 @@ impl PathFollower {
             (self.phase, self.velocity) = (Phase::Free, Vec2::ZERO);
             return Some(link.kind());
         }
-        let maneuver = (link.traversal).begin(link.ends(from, to, tick.walker), tick.walker)?;
+        let maneuver = begun
+            .or_else(|| (link.traversal).begin(link.ends(from, to, tick.walker), tick.walker))?;
         self.link = Some(id);
         self.phase = Phase::OnLink(link.kind(), maneuver);
         Some(link.kind())
@@ -144,15 +172,22 @@ impl PathFollower {
                     .unwrap_or_else(|| climb::toward(body.feet, body, tick));
             }
             Phase::Aboard(rider) => return rider.step(None, &mut self.velocity, tick),
+            // With no button pressed, the controller brakes by itself.
+            Phase::Walking(_) if walker.is_by_input() => {
+                (self.phase, self.is_on_route) = (Phase::Free, false);
+                return Motion::along_floor(0.0, tick);
+            }
             Phase::Walking(segment) => {
                 self.is_on_route = false;
                 segment.halt(body.feet.x, self.velocity.x, walker);
                 return segment.step(body, &mut self.velocity, tick);
             }
             Phase::Homing(x) => {
-                self.velocity.x = Span::at(0.0)
-                    .grown(walker.speed)
-                    .clamp((*x - body.feet.x) / dt);
+                let way = *x - body.feet.x;
+                self.velocity.x = match walker.inertia {
+                    Some(it) => it.approach(self.velocity.x, way, [walker.speed, 0.0], false, dt),
+                    None => Span::at(0.0).grown(walker.speed).clamp(way / dt),
+                };
             }
             Phase::Resting => {
                 self.phase = Phase::Free;
@@ -160,19 +195,30 @@ impl PathFollower {
             }
             Phase::Free if is_standing => {
                 let braked = Span::at(self.velocity.x)
-                    .grown(walker.acceleration * dt)
+                    .grown(walker.braking() * dt)
                     .clamp(0.0);
                 self.velocity = Vec2::X * fade.map_or(braked, |share| self.velocity.x * share);
                 return Motion::along_floor(self.velocity.x, tick);
             }
-            Phase::Free => {}
+            Phase::Free => {
+                // A knockback keeps its speed, and so does a body that steers at once.
+                let drags = fade.is_none() && walker.spec().profile.handling.has_air_drag();
+                if let Some(inertia) = walker.inertia.filter(|_| drags) {
+                    self.velocity.x = inertia.air.after(self.velocity.x, 0.0, walker.speed, dt);
+                }
+            }
         }
+        self.is_hopping &= self.velocity.y < 0.0 && matches!(self.phase, Phase::Homing(_));
         let is_just_placed = self.last_body.is_none() && self.velocity.y >= 0.0;
         self.velocity.y = walker.gravity.pull(self.velocity.y, dt);
         Motion {
             velocity: self.velocity,
             duration: dt,
             snap: if is_just_placed { 1.0 } else { 0.0 },
+            press: Press {
+                jump: self.is_hopping,
+                ..Press::default()
+            },
             ..Motion::default()
         }
     }

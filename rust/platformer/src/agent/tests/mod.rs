@@ -4,6 +4,7 @@ mod belts;
 mod crawling;
 mod crouching;
 mod fleeing;
+mod input;
 mod links;
 mod movers;
 mod moves;

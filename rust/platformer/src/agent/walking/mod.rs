@@ -6,6 +6,7 @@ mod caution;
 mod crawling;
 mod driving;
 mod escape;
+mod input;
 mod passing;
 mod pursuit;
 mod questions;
@@ -59,6 +60,8 @@ pub struct Walking {
     sharing: Option<Box<sharing::Sharing>>,
     zones: ZoneWatch,
     caution: caution::Caution,
+    /// Only for a body that the game's own controller moves.
+    player: Option<Box<input::Player>>,
 }
 
 impl Locomotion for Walking {
@@ -117,6 +120,7 @@ impl Locomotion for Walking {
         self.is_airborne &= velocity.is_some();
         self.has_been_placed = velocity.is_some();
         if velocity.is_none() {
+            self.player.iter_mut().for_each(|it| it.let_go());
             self.zones.start_afresh();
         }
     }

@@ -25,7 +25,7 @@ impl WalkingAgent {
         let (order, route) = (self.order.as_mut()?, self.locomotion.follower.route()?);
         let (graph, goal, walker) = (&route.graph, route.goal, tick.walker);
         let speed = walker.speed * tick.speed_multiplier;
-        let braking_distance = speed * speed / (2.0 * walker.acceleration) + 2.0 * speed * tick.dt;
+        let braking_distance = speed * speed / (2.0 * walker.braking()) + 2.0 * speed * tick.dt;
         let way = goal.x - body.feet.x;
         let is_due = matches!(order.attempt.onward, Onward::Unknown)
             && way.abs() <= braking_distance
@@ -36,9 +36,13 @@ impl WalkingAgent {
             return None;
         }
         order.attempt.onward = Onward::FromRest;
+        let filter = QueryFilter {
+            links: order.attempt.recovery.filter.links.clone(),
+            ..QueryFilter::new(self.layers)
+        };
         let to =
             (graph.locate(next)).filter(|_| graph.deck_below(next, tick.platforms).is_none())?;
-        let onward = Route::between(graph, goal, to, &QueryFilter::new(self.layers))
+        let onward = Route::between(graph, goal, to, &filter)
             .filter(|it| (it.first_stop(goal.x) - goal.x) * way > 0.0)?;
         order.attempt.onward = Onward::Joined {
             x: goal.x,

@@ -197,7 +197,13 @@ impl WalkingAgent {
                 return None;
             }
             Report::Arrived => return self.is_route_complete().map(Outcome::at_end),
-            Report::Missed(link) => order.attempt.recovery.miss(link),
+            Report::Missed(link) => {
+                order.attempt.recovery.miss(link);
+                if let Some((player, graph)) = self.locomotion.player.as_mut().zip(tick.map.graph())
+                {
+                    player.miss(link, graph);
+                }
+            }
             Report::Late(at, platform) => {
                 let graph = tick.map.graph()?;
                 let leads_aboard = |link: &LinkId| {
@@ -209,6 +215,14 @@ impl WalkingAgent {
                     .attempt
                     .recovery
                     .give_up_waiting(graph.exits(at.surface).filter(leads_aboard));
+            }
+            Report::Blocked(at, _)
+                if walker.is_by_input()
+                    && tick.map.graph()?.is_ladder(at.surface)
+                    && body.on_floor =>
+            {
+                self.locomotion.player.as_mut()?.miss_climb(body.feet);
+                self.locomotion.follower.release(Vec2::ZERO);
             }
             Report::Blocked(at, direction)
                 if order

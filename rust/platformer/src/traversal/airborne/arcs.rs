@@ -39,7 +39,7 @@ pub struct Arcs<'a> {
     pub walker: &'a Walker,
     /// Surfaces that can be walked to, and so are not worth a link.
     pub skipped: Vec<SurfaceRef>,
-    flood: Flood<'a>,
+    pub flood: Flood<'a>,
 }
 
 impl<'a> Arcs<'a> {
@@ -60,14 +60,7 @@ impl<'a> Arcs<'a> {
         run_up: f64,
         found: &mut Vec<Candidate<'a>>,
     ) {
-        let ledge = LandingPad {
-            surface,
-            y: start.y,
-            span: Span::at(start.x),
-            safe_span: Span::at(start.x),
-            precarious: false,
-            one_way: false,
-        };
+        let ledge = LandingPad::at(surface, start);
         let launch = Launch {
             speed: 0.0,
             coast: (run_up / self.walker.stride()).ceil() as u16,
@@ -82,26 +75,11 @@ impl<'a> Arcs<'a> {
 
     /// Down through `pad`, if it is one-way, except where one of `ladders` leads down from it.
     pub fn drops(&mut self, pad: &'a LandingPad, ladders: &[Aabb], found: &mut Vec<Candidate<'a>>) {
-        if !pad.one_way || !self.walker.spec().profile.can_drop_through {
-            return;
-        }
         let launch = Launch {
             speed: 0.0,
             coast: 0,
         };
-        let mut caps: Vec<Span> = (ladders.iter())
-            .filter(|ladder| ladder.min.y <= pad.y && pad.y + 1.0 < ladder.max.y)
-            .map(|ladder| ladder.x().grown(self.walker.size().x / 2.0))
-            .collect();
-        for span in Span::ALL
-            .without(&mut caps)
-            .filter_map(|free| free.intersection(pad.span))
-        {
-            let part = LandingPad {
-                span,
-                safe_span: span.toward(pad.safe_span),
-                ..*pad
-            };
+        for part in droppable_parts(pad, ladders, self.walker) {
             let through = Departure {
                 through: Some(pad),
                 ..departure(&part, launch)
@@ -251,7 +229,7 @@ impl<'a> Arcs<'a> {
     }
 
     /// Narrows a hit's windows to the safe parts of both pads, and says whether both have one.
-    fn link(
+    pub fn link(
         &self,
         kind: LinkKind,
         source: &LandingPad,
@@ -298,6 +276,25 @@ impl<'a> Arcs<'a> {
         };
         (link, is_safe)
     }
+}
+
+/// The parts of `pad` that can be dropped through, which is not where one of `ladders` leads down.
+pub fn droppable_parts(pad: &LandingPad, ladders: &[Aabb], walker: &Walker) -> Vec<LandingPad> {
+    if !pad.one_way || !walker.spec().profile.can_drop_through {
+        return Vec::new();
+    }
+    let mut caps: Vec<Span> = (ladders.iter())
+        .filter(|ladder| ladder.min.y <= pad.y && pad.y + 1.0 < ladder.max.y)
+        .map(|ladder| ladder.x().grown(walker.size().x / 2.0))
+        .collect();
+    (Span::ALL.without(&mut caps))
+        .filter_map(|free| free.intersection(pad.span))
+        .map(|span| LandingPad {
+            span,
+            safe_span: span.toward(pad.safe_span),
+            ..*pad
+        })
+        .collect()
 }
 
 /// Where a fall off one end of `line` starts.

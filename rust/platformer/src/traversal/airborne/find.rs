@@ -1,7 +1,7 @@
 //! Finds the jumps, falls and drops that leave one surface, and keeps those that are needed.
 
 use crate::geometry::{Aabb, Vec2, polyline};
-use crate::graph::{LandingPad, Link, SurfaceRef};
+use crate::graph::{LandingPad, Link, Neighborhood, SurfaceRef};
 use crate::margins;
 use crate::walker::Walker;
 
@@ -38,7 +38,7 @@ pub(crate) fn links<'a>(
 
     candidates.sort_by(|a, b| a.best_cost.total_cmp(&b.best_cost));
     let first = links.len();
-    let most = MAX_LINKS + (polyline::span(line).length() / walker.cell) as usize;
+    let most = most_links(line, walker);
     for candidate in candidates {
         if links.len() - first >= most {
             break;
@@ -65,24 +65,39 @@ fn leave_ledge<'a>(
     candidates: &mut Vec<Candidate<'a>>,
     links: &mut Vec<Link>,
 ) {
-    let start = arcs::ledge_start(line, direction);
-    let x = start.x;
-    let run_up = arcs::run_up(line, direction);
-
-    let beyond = Aabb::at(Vec2::new(x + direction * run_up, start.y));
-    let near = arcs
-        .around
-        .near(beyond.grown(Vec2::splat(margins::SIDE)), Vec2::ZERO);
-    if near.obstacles.iter().any(|it| it.touches(beyond)) {
+    if !is_ledge_free(line, direction, &mut arcs.around) {
         return;
     }
-    let before = candidates.len();
-    arcs.falls(from.index, start, run_up, candidates);
-    let first = links.len();
-    for presses_on in [false, true]
-        .into_iter()
-        .filter(|_| candidates.len() == before)
-    {
+    let (before, start) = (candidates.len(), arcs::ledge_start(line, direction));
+    arcs.falls(from.index, start, arcs::run_up(line, direction), candidates);
+    if candidates.len() == before {
+        descend(from, line, direction, arcs, links);
+    }
+}
+
+/// The most links that are kept from the surface along `line`.
+pub(crate) fn most_links(line: &[Vec2], walker: &Walker) -> usize {
+    MAX_LINKS + (polyline::span(line).length() / walker.cell) as usize
+}
+
+/// Whether there is room to walk off one end of `line`.
+pub(crate) fn is_ledge_free(line: &[Vec2], direction: f64, around: &mut Neighborhood) -> bool {
+    let start = arcs::ledge_start(line, direction);
+    let beyond = Aabb::at(start + Vec2::X * direction * arcs::run_up(line, direction));
+    let near = around.near(beyond.grown(Vec2::splat(margins::SIDE)), Vec2::ZERO);
+    !near.obstacles.iter().any(|it| it.touches(beyond))
+}
+
+/// Adds the ways down a steep face at one end of `line`.
+pub(crate) fn descend(
+    from: SurfaceRef,
+    line: &[Vec2],
+    direction: f64,
+    arcs: &mut Arcs,
+    links: &mut Vec<Link>,
+) {
+    let (first, start) = (links.len(), arcs::ledge_start(line, direction));
+    for presses_on in [false, true] {
         let descent = Descent {
             from,
             start,
@@ -96,7 +111,7 @@ fn leave_ledge<'a>(
 }
 
 /// Whether none of `kept`, which leave the same surface, makes the trip of `link` in about `cost`.
-fn is_needed(link: &Link, cost: f64, kept: &[Link], walker: &Walker) -> bool {
+pub(crate) fn is_needed(link: &Link, cost: f64, kept: &[Link], walker: &Walker) -> bool {
     let is_point_to_point = (link.windows(walker))
         .is_none_or(|it| it.takeoff.length() == 0.0 || it.landing.length() == 0.0);
     let allowance = if is_point_to_point {

@@ -5,8 +5,8 @@
 //! by the obstacles at that height. Each span is an interval that remembers what has cut it, and those
 //! cuts are the gates of an envelope.
 //!
-//! No arc touches a ceiling. One that stops just short of it is slower at every height than one
-//! that bumps it, and so can steer everywhere that the other can.
+//! No arc touches a ceiling, if its height can be chosen. One that stops just short of it is slower at
+//! every height than one that bumps it, and so can steer everywhere that the other can.
 
 use crate::geometry::{Aabb, Span, Vec2};
 use crate::graph::{LandingPad, LandingTarget, Neighborhood, Obstacle};
@@ -33,6 +33,9 @@ pub struct Departure<'a> {
     /// The one pad to look for, or `None` for all.
     pub only: Option<&'a LandingPad>,
 }
+
+/// The y at which a jump ends against a ceiling, and whether what is over feet at a point would stop it.
+pub type Bump<'a> = (f64, &'a dyn Fn(Vec2) -> bool);
 
 /// A landing that a flood has found.
 #[derive(Clone, Copy)]
@@ -70,6 +73,19 @@ impl<'a> Flood<'a> {
         around: &mut Neighborhood<'a>,
         walker: &Walker,
     ) {
+        let heights = departure.launch.heights(departure.y, walker);
+        self.run_along(departure, heights, None, around, walker);
+    }
+
+    /// The same with the height after each tick given, in place of the launch's.
+    pub fn run_along(
+        &mut self,
+        departure: Departure<'a>,
+        heights: impl Iterator<Item = f64>,
+        bump: Option<Bump>,
+        around: &mut Neighborhood<'a>,
+        walker: &Walker,
+    ) {
         self.hits.clear();
         self.gates.0.clear();
         self.cutter.begin_arc(walker);
@@ -89,7 +105,7 @@ impl<'a> Flood<'a> {
             through: departure.through,
         };
         let ticks = 0..(seconds / walker.dt) as u16;
-        for (tick, y) in ticks.zip(departure.launch.heights(departure.y, walker)) {
+        for (tick, y) in ticks.zip(heights) {
             step = Sweep {
                 from_y: step.to_y,
                 to_y: y,
@@ -119,6 +135,10 @@ impl<'a> Flood<'a> {
                 }
             }
             self.advance(tick, step, &near.obstacles);
+            if let Some(bump) = bump.filter(|it| it.0 == y) {
+                let above = around.near(area.grown(Vec2::Y * margins::SIDE), ahead);
+                self.stay_under(tick, bump, &above.obstacles);
+            }
         }
     }
 
@@ -155,6 +175,26 @@ impl<'a> Flood<'a> {
                         }));
                 });
         }
+    }
+
+    /// Keeps only what this tick has taken up against a flat ceiling.
+    fn stay_under(&mut self, tick: u16, (y, is_solid): Bump, obstacles: &[&Obstacle]) {
+        self.next.clear();
+        let is_ceiling = |it: &&&Obstacle| {
+            it.one_way_lean.is_none() && (y - it.bounds.max.y).abs() <= margins::SIDE
+        };
+        let undersides = (obstacles.iter().filter(is_ceiling))
+            .filter_map(|it| it.x_extent(Span::at(it.bounds.max.y).grown(margins::LEVEL)))
+            .filter(|it| is_solid(Vec2::new(it.middle(), y)));
+        for under in Span::merged(undersides.collect()) {
+            let under = under.inset(margins::ONE_WAY_EDGE);
+            for interval in self.intervals.iter().filter(|_| under.length() > 0.0) {
+                let part = under.intersection(interval.span);
+                let gate = |part| self.gates.pass(*interval, part, under, tick, 0.0);
+                self.next.extend(part.map(gate));
+            }
+        }
+        std::mem::swap(&mut self.intervals, &mut self.next);
     }
 
     fn advance(&mut self, tick: u16, step: Sweep, obstacles: &[&Obstacle]) {

@@ -88,8 +88,6 @@ impl Maneuver for ArcPlayback {
             Vec2::ZERO
         };
         Motion {
-            crouches: false,
-            lift: 0.0,
             velocity: (self.position() - body.feet - carried) / duration,
             duration,
             passes_one_way: true,
@@ -98,6 +96,7 @@ impl Maneuver for ArcPlayback {
             } else {
                 0.0
             },
+            ..Motion::default()
         }
     }
 

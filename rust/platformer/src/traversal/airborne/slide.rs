@@ -1,5 +1,6 @@
 use crate::geometry::Vec2;
 use crate::traversal::contract::{LinkKind, Traverse};
+use crate::traversal::inertia::Tumble;
 use crate::traversal::maneuver::Maneuver;
 use crate::walker::Walker;
 
@@ -19,6 +20,9 @@ impl Traverse for Slide {
     }
 
     fn begin(&self, ends: [Vec2; 2], walker: &Walker) -> Option<Box<dyn Maneuver>> {
+        if walker.is_by_input() {
+            return Some(Box::new(Tumble::new(self.track(ends, walker), walker)));
+        }
         Some(Box::new(ArcPlayback::new(self.track(ends, walker), walker)))
     }
 

@@ -2,6 +2,7 @@
 
 use crate::geometry::Vec2;
 use crate::motor::{Body, Motion, StepContext};
+use crate::walker::Walker;
 
 /// Pixels from a point within which it has been reached. A one-way floor can keep a body a little
 /// over a tenth of a pixel from a point under its top.
@@ -18,6 +19,11 @@ pub(crate) fn toward(target: Vec2, body: &Body, context: &StepContext) -> Motion
     }
 }
 
-pub(crate) fn has_reached(feet: Vec2, point: Vec2) -> bool {
+pub(crate) fn has_reached(feet: Vec2, point: Vec2, walker: &Walker) -> bool {
+    if walker.is_by_input() {
+        let across = walker.precision().max(0.1 * walker.size().x);
+        let up = PASSED + 0.55 * walker.climb_speed * walker.dt;
+        return (feet - point).abs().cmple(Vec2::new(across, up)).all();
+    }
     feet.distance(point) <= PASSED + feet.abs().max_element() * 2.0 * f64::from(f32::EPSILON)
 }

@@ -55,13 +55,17 @@ impl Traverse for LadderMount {
 
 impl Maneuver for Mounting {
     fn step(&mut self, body: &Body, _: &mut Vec2, context: &StepContext) -> Motion {
-        while self.ahead.len() > 1 && has_reached(body.feet, self.ahead[0]) {
+        while self.ahead.len() > 1 && has_reached(body.feet, self.ahead[0], context.walker) {
             self.ahead.pop_front();
         }
         let target = self.ahead.front().copied().unwrap_or(body.feet);
         let motion = climb::toward(target, body, context);
         let after = body.feet + (motion.velocity + body.carry) * context.dt;
-        let lands = self.is_leaving && self.ahead.iter().all(|point| has_reached(after, *point));
+        let lands = self.is_leaving
+            && self
+                .ahead
+                .iter()
+                .all(|point| has_reached(after, *point, context.walker));
         Motion {
             snap: if lands { LANDING_SNAP } else { 0.0 },
             ..motion
@@ -83,7 +87,7 @@ impl Maneuver for Mounting {
         if !self.is_leaving {
             while (self
                 .ahead
-                .pop_front_if(|point| has_reached(body.feet, *point)))
+                .pop_front_if(|point| has_reached(body.feet, *point, context.walker)))
             .is_some()
             {}
         }

@@ -88,11 +88,12 @@ impl<'a> Leg<'a> {
     }
 
     /// Whether the body chooses how high it goes.
-    pub fn is_jump(&self) -> bool {
-        matches!(
-            self.what,
-            Some(Move::Jump | Move::AirJump | Move::WallJump(_))
-        )
+    pub fn can_be_lowered(&self, walker: &Walker) -> bool {
+        walker.inertia.is_none_or(|it| it.chooses_launch())
+            && matches!(
+                self.what,
+                Some(Move::Jump | Move::AirJump | Move::WallJump(_))
+            )
     }
 
     /// Pixels from its start up to its peak.

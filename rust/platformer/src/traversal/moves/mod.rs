@@ -17,5 +17,6 @@ mod tracer;
 mod trail;
 mod travel_times;
 
+pub(crate) use playback::MovePlayback;
 pub use sequence::Move;
 pub(crate) use sequence::{Action, MoveSequence};

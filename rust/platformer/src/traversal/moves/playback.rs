@@ -88,12 +88,7 @@ impl Maneuver for MovePlayback {
     }
 
     fn state(&self) -> Option<State> {
-        match self.moves_near(0).next()? {
-            Move::WallSlide(_) => Some(State::WallSliding),
-            Move::Dash(_) => Some(State::Dashing),
-            Move::LedgeGrab(_) => Some(State::Hanging),
-            Move::Jump | Move::AirJump | Move::WallJump(_) | Move::Spring => None,
-        }
+        self.moves_near(0).next()?.state()
     }
 
     fn is_airborne(&self) -> bool {
@@ -101,12 +96,8 @@ impl Maneuver for MovePlayback {
     }
 
     fn heading(&self, context: &StepContext) -> f64 {
-        match self.moves_near(0).next() {
-            Some(
-                Move::WallJump(way) | Move::WallSlide(way) | Move::Dash(way) | Move::LedgeGrab(way),
-            ) => way.into(),
-            Some(Move::Jump | Move::AirJump | Move::Spring) | None => self.arc.heading(context),
-        }
+        (self.moves_near(0).next().and_then(Move::heading))
+            .unwrap_or_else(|| self.arc.heading(context))
     }
 
     fn remaining(&self) -> Option<(&[Vec2], f64)> {

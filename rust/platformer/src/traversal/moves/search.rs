@@ -12,6 +12,7 @@ use std::ops::Range;
 use crate::geometry::{Aabb, ChunkKey, Span};
 use crate::graph::{LandingTarget, Link, LinkMap, Neighborhood, Spring, SurfaceRef};
 use crate::traversal::LinkKind;
+use crate::traversal::inertia::fit::Fitter;
 use crate::walker::Walker;
 use crate::walker::abilities::Charges;
 
@@ -91,7 +92,8 @@ pub struct Search<'a> {
     walker: &'a Walker,
     tracer: Tracer<'a>,
     interests: Interests<'a>,
-    from: u32,
+    from: SurfaceRef,
+    fitter: Fitter<'a>,
     is_from_ladder: bool,
     takeoffs: Vec<Takeoff<'a>>,
     candidates: Vec<Candidate<'a>>,
@@ -144,7 +146,11 @@ impl<'a> Search<'a> {
             walker,
             tracer: Tracer::new(around.fresh(), walker),
             interests: Interests::new(around.fresh(), links, walker),
-            from: 0,
+            from: SurfaceRef {
+                chunk: ChunkKey::OVERLAY,
+                index: 0,
+            },
+            fitter: Fitter::default(),
             is_from_ladder: false,
             takeoffs: Vec::new(),
             candidates: Vec::new(),
@@ -198,7 +204,7 @@ impl<'a> Search<'a> {
         for (surface, x) in scope.joined {
             self.interests.times.arrive(*surface, Span::at(*x), 0.0);
         }
-        self.from = surface.index;
+        self.from = surface;
         self.is_from_ladder = surface.chunk == ChunkKey::OVERLAY;
         self.takeoffs.clear();
         self.takeoffs.extend(takeoffs);

@@ -1,6 +1,7 @@
 //! What a link with moves stores.
 
 use crate::geometry::Vec2;
+use crate::motor::State;
 use crate::traversal::airborne::{ArcPlayback, Gate, steer};
 use crate::traversal::contract::{LinkKind, Traverse, Windows};
 use crate::traversal::maneuver::Maneuver;
@@ -45,6 +46,28 @@ pub(crate) struct MoveSequence {
     /// `None` from or to a ladder.
     pub windows: Option<Windows>,
     pub ends_on_ladder: bool,
+}
+
+impl Move {
+    /// What the body is doing meanwhile, unless it is just jumping or falling.
+    pub(crate) fn state(self) -> Option<State> {
+        match self {
+            Self::WallSlide(_) => Some(State::WallSliding),
+            Self::Dash(_) => Some(State::Dashing),
+            Self::LedgeGrab(_) => Some(State::Hanging),
+            Self::Jump | Self::AirJump | Self::WallJump(_) | Self::Spring => None,
+        }
+    }
+
+    /// The way that the body faces meanwhile, if the move settles that.
+    pub(crate) fn heading(self) -> Option<f64> {
+        match self {
+            Self::WallJump(way) | Self::WallSlide(way) | Self::Dash(way) | Self::LedgeGrab(way) => {
+                Some(way.into())
+            }
+            Self::Jump | Self::AirJump | Self::Spring => None,
+        }
+    }
 }
 
 impl MoveSequence {

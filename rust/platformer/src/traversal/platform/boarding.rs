@@ -2,7 +2,7 @@
 
 use crate::geometry::{Span, Vec2};
 use crate::margins;
-use crate::motor::{Body, Motion, StallDetector, State, StepContext, way_left};
+use crate::motor::{Body, Motion, StallDetector, State, StepContext};
 use crate::terrain::PlatformState;
 use crate::traversal::contract::{LinkKind, Traverse};
 use crate::traversal::maneuver::{Maneuver, Progress};
@@ -99,7 +99,7 @@ impl Maneuver for Crossing {
             ..
         } = self.boarding;
         let state = context.platform(platform);
-        let is_there = way_left(body.feet.x, self.end().x) == 0.0;
+        let is_there = context.way_left(body.feet.x, self.end().x) == 0.0;
         let has_left = state.and_then(PlatformState::stop) != Some(stop);
         let is_aboard = state.is_some_and(|it| {
             (is_there && !is_leaving) || (has_left && it.holds(body.feet, 0.0, context.dt))

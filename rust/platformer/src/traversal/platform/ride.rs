@@ -1,7 +1,7 @@
 //! Standing and walking on a deck.
 
 use crate::geometry::Vec2;
-use crate::motor::{Body, Motion, StepContext, way_left};
+use crate::motor::{Body, Motion, StepContext};
 use crate::terrain::PlatformState;
 use crate::traversal::contract::{LinkKind, Traverse};
 use crate::traversal::maneuver::Maneuver;
@@ -62,6 +62,6 @@ impl Rider {
     /// Pixels to an offset from the middle of the deck.
     pub fn way_to(&self, offset: f64, context: &StepContext) -> f64 {
         let middle = (context.platform(self.platform)).map_or(0.0, |it| it.top_center.x);
-        way_left(middle + self.offset, middle + offset)
+        context.way_left(middle + self.offset, middle + offset)
     }
 }

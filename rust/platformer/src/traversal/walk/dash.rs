@@ -37,11 +37,14 @@ impl GroundDash {
         let can = body.on_floor && body.carry == Vec2::ZERO && context.speed_multiplier >= 1.0;
         let can =
             can && !body.is_crouched && !segment.is_low(x, end + margins::SIDE.copysign(remaining));
-        (pays && can && remaining.abs() >= distance && segment.is_level(x, end)).then(|| Self {
-            end,
-            speed: (end - x) / seconds,
-            is_told: false,
-        })
+        let after = (walker.inertia).map_or(0.0, |it| it.runway(walker.speed, walker.dt));
+        (pays && can && remaining.abs() >= distance + after && segment.is_level(x, end)).then(
+            || Self {
+                end,
+                speed: (end - x) / seconds,
+                is_told: false,
+            },
+        )
     }
 }
 
@@ -51,7 +54,9 @@ impl Maneuver for GroundDash {
             .speed
             .abs()
             .min((self.end - body.feet.x).abs() / context.dt);
-        Motion::along_floor(speed.copysign(self.speed), context)
+        let mut motion = Motion::along_floor(speed.copysign(self.speed), context);
+        motion.press.dash = !self.is_told;
+        motion
     }
 
     fn observe(

@@ -3,9 +3,9 @@
 use smallvec::SmallVec;
 
 use crate::geometry::{Span, Vec2, polyline};
-use crate::graph::NavLocation;
+use crate::graph::{Graph, NavLocation, SurfaceId};
 use crate::margins;
-use crate::motor::{Body, Motion, StepContext, way_left};
+use crate::motor::{Body, Motion, StepContext, beyond, way_left};
 use crate::plan::Route;
 use crate::traversal::belt::Stride;
 use crate::walker::Walker;
@@ -38,6 +38,8 @@ pub struct WalkSegment {
     stop: Span,
     /// The parts of the ground on which it must crouch.
     low: SmallVec<[Span; 4]>,
+    /// Pixels from the stop within which the body is there.
+    precision: f64,
 }
 
 impl WalkSegment {
@@ -91,19 +93,32 @@ impl WalkSegment {
                 direction > 0.0,
             );
         };
+        if let Some(inertia) = graph.walker().inertia {
+            let enough = inertia.runway(graph.walker().speed, graph.walker().dt);
+            for (surface, direction) in [from.surface, surface]
+                .into_iter()
+                .flat_map(|it| [(it, -1.0), (it, 1.0)])
+            {
+                widen(&mut line, graph, surface, direction, enough);
+            }
+        }
         Self {
             ending,
             line,
             stop,
             low,
+            precision: graph.walker().precision(),
         }
     }
 
-    /// Ends where the walker comes to rest if it brakes now, but no further on than it did.
+    /// Ends where the walker comes to rest if it brakes now, but with no inertia no further on than it did.
     pub fn halt(&mut self, x: f64, speed: f64, walker: &Walker) {
         if self.ending != Ending::Halt {
-            let rest = x + speed * speed.abs() / (2.0 * walker.acceleration);
-            let rest = Span::between(x, self.stop.clamp(x)).clamp(rest);
+            let rest = x + speed * speed.abs() / (2.0 * walker.braking());
+            let rest = match walker.inertia {
+                Some(_) => rest,
+                None => Span::between(x, self.stop.clamp(x)).clamp(rest),
+            };
             self.stop = Span::at(walker.steady_x(&self.line, rest));
             self.ending = Ending::Halt;
         }
@@ -111,7 +126,15 @@ impl WalkSegment {
 
     /// Pixels still to go, negative to the left. Zero once it is there.
     pub fn remaining(&self, x: f64) -> f64 {
-        way_left(x, self.stop.clamp(x))
+        beyond(self.precision, way_left(x, self.stop.clamp(x)))
+    }
+
+    /// Whether a body that goes at `speed` over the ground has come to the end, and will stay there.
+    pub fn is_over(&self, body: &Body, speed: f64, walker: &Walker) -> bool {
+        let own = (speed.abs() - body.carry.x.abs()).max(0.0);
+        self.remaining(body.feet.x) == 0.0
+            && body.on_floor
+            && (walker.inertia).is_none_or(|it| it.is_at_rest(own, walker.speed, walker.dt))
     }
 
     /// Whether the ground is at one height all the way between two columns.
@@ -134,7 +157,10 @@ impl WalkSegment {
     /// Whether the body is still on this ground, give or take a lip.
     pub fn holds(&self, feet: Vec2, walker: &Walker) -> bool {
         let off = (polyline::point_at(&self.line, feet.x) - feet).abs();
-        off.x <= walker.footing() && off.y <= walker.footing() + walker.max_lip + walker.stride()
+        // A controller that does not snap to the floor flies off the top of a slope.
+        let is_over_it = walker.is_by_input() && feet.y < polyline::point_at(&self.line, feet.x).y;
+        off.x <= walker.footing()
+            && (is_over_it || off.y <= walker.footing() + walker.max_lip + walker.stride())
     }
 
     /// `velocity` is the last tick's, over the ground, and becomes this one's.
@@ -144,6 +170,12 @@ impl WalkSegment {
         let drift = body.carry.x;
         let remaining = self.remaining(body.feet.x);
         let crouches = self.is_low_ahead(x, context);
+        if let Some(inertia) = walker.inertia.filter(|_| drift == 0.0) {
+            let speeds = [self.top_speed(body, context), 0.0];
+            let on_floor = body.on_floor || !inertia.is_by_input();
+            let speed = inertia.approach(velocity.x, remaining, speeds, on_floor, dt);
+            return self.run(body, (speed, Span::ALL), velocity, context);
+        }
         let is_crouched = crouches || body.is_crouched;
         let mut top_speed = walker.in_stance(is_crouched).speed * context.speed_multiplier;
         let own_speed = top_speed;
@@ -180,7 +212,51 @@ impl WalkSegment {
                 .union(Span::at(x))
                 .clamp(to);
         }
-        let (motion, is_at_lip) = self.along_ground(body, Span::new(x, to), context);
+        self.step_to(to, crouches, body, velocity, context)
+    }
+
+    /// The most that it may go at in this tick.
+    pub fn top_speed(&self, body: &Body, context: &StepContext) -> f64 {
+        let is_crouched = body.is_crouched || self.is_low_ahead(body.feet.x, context);
+        context.walker.in_stance(is_crouched).speed * context.speed_multiplier
+    }
+
+    /// One tick at `speed` over the ground, for a body with inertia. If the agent moves the body, it
+    /// goes no further than `limit` or the ground's end.
+    pub fn run(
+        &self,
+        body: &Body,
+        (speed, limit): (f64, Span),
+        velocity: &mut Vec2,
+        context: &StepContext,
+    ) -> Motion {
+        let wanted = body.feet.x + speed * context.dt;
+        let ground = match context.walker.is_by_input() {
+            true => Span::ALL,
+            false => polyline::span(&self.line).inset(margins::EDGE),
+        };
+        let held = ground.union(Span::at(body.feet.x)).clamp(wanted);
+        let to = limit.clamp(held);
+        let crouches = self.is_low_ahead(body.feet.x, context) || self.is_low(body.feet.x, to);
+        let motion = self.step_to(to, crouches, body, velocity, context);
+        if to != held || held == wanted {
+            velocity.x = speed;
+        }
+        motion
+    }
+
+    fn step_to(
+        &self,
+        to: f64,
+        crouches: bool,
+        body: &Body,
+        velocity: &mut Vec2,
+        context: &StepContext,
+    ) -> Motion {
+        let StepContext { dt, walker, .. } = *context;
+        let drift = body.carry.x;
+        let way = Span::new(body.feet.x + drift * dt, to);
+        let (motion, is_at_lip) = self.along_ground(body, way, context);
         // Gravity would pull a body that has been lifted over a lip down beside the corner.
         let is_falling = !body.on_floor && motion.lift == 0.0 && !is_at_lip;
         let fall = if is_falling {
@@ -240,6 +316,29 @@ impl WalkSegment {
             motion.snap = (height.max(0.0) + 0.75).ceil();
         }
         (motion, is_at_lip)
+    }
+}
+
+/// Where `line` ends with `surface`, adds the floors that go on from there for `enough` pixels. A body
+/// with inertia may back onto them, or skid.
+fn widen(line: &mut Line, graph: &Graph, mut surface: SurfaceId, direction: f64, enough: f64) {
+    let from = polyline::end(graph.line(surface), direction);
+    let is_end = polyline::end(line, direction) == from;
+    while is_end && (polyline::end(line, direction).x - from.x).abs() < enough {
+        let leads_on = |link: &_| graph.step_direction(surface, *link) == Some(direction);
+        let Some(link) = graph.exits(surface).find(leads_on) else {
+            return;
+        };
+        surface = graph.edge(link).to;
+        if graph.is_low(surface) {
+            return;
+        }
+        extend(
+            line,
+            graph.line(surface),
+            graph.link(link).end,
+            direction > 0.0,
+        );
     }
 }
 

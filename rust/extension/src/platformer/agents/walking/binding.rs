@@ -155,7 +155,9 @@ impl NavAgent2D {
         };
         let body = host.clone().into_body();
         let mask = body.as_ref().map_or(0, |it| it.get_collision_mask());
-        self.shared.measure(&host);
+        if !self.pad.is_crouching() {
+            self.shared.measure(&host);
+        }
         self.shared.target.measure(mask, self.shared.core.up());
         if let Some(fault) = self.crouch_shape_fault() {
             self.warn_once("crouch_shape", fault);
@@ -256,6 +258,7 @@ impl NavAgent2D {
         mask: u32,
     ) -> Option<WalkerSpec> {
         let profile = MovementProfile::checked(self.profile.as_ref(), &self.node())?;
+        let profile = self.playable(profile);
         let crouched = (self.crouch_shape.as_ref())
             .filter(|_| profile.moves.crouch_height > 0.0 && self.crouch_shape_fault().is_none())
             .and_then(|shape| BodyShape::of_shape(shape, &host.clone().into_node()));

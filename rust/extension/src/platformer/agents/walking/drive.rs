@@ -90,7 +90,7 @@ impl NavAgent2D {
     }
 }
 
-fn map_of(state: &GraphStatus) -> Map<'_> {
+pub(super) fn map_of(state: &GraphStatus) -> Map<'_> {
     match state {
         GraphStatus::Ready(graph) => Map::Ready(graph),
         GraphStatus::Baking => Map::Baking,

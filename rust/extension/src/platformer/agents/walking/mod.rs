@@ -3,6 +3,7 @@
 mod binding;
 mod bodiless;
 mod drive;
+mod input;
 mod motor;
 mod rest;
 mod up;
@@ -21,6 +22,7 @@ use super::crowd::Frame;
 use super::{setup, tick};
 use crate::platformer::graph::GraphStatus;
 use crate::platformer::resources::movement_profile::MovementProfile;
+use crate::support::lenient::Table;
 use crate::support::reentry::Reentrant;
 use crate::support::warnings;
 use binding::GraphBinding;
@@ -31,6 +33,8 @@ agent_class! {
     ///
     /// Call [method move_to] or [method follow], and the body walks, jumps, drops, climbs and rides its way
     /// there. The agent applies gravity and calls `move_and_slide` itself, so the body's script should not.
+    ///
+    /// To have the body's own script move it instead, set [member control] to [constant CONTROL_INPUT].
     ///
     /// Under a plain [Node2D] or an [Area2D] it uses no physics, and moves the node through the baked
     /// terrain itself. The size is then that of the area's shapes, or else the profile's.
@@ -45,9 +49,43 @@ agent_class! {
         /// [member MovementProfile.crouch_height], which must be above 0 either way.
         #[export]
         crouch_shape: Option<Gd<Shape2D>>,
+        /// What moves the body, as a `CONTROL_` constant.
+        #[export(enum = (Body = 0, Input = 1))]
+        #[var(set)]
+        control: i32,
+        /// With [constant CONTROL_INPUT], the Input Map actions that it presses, under the keys `left`,
+        /// `right`, `up`, `down`, `jump` and `dash`. A player's script then needs no change. Without `up` it
+        /// does not climb, without `down` it does not drop or crouch, and without `dash` it does not dash.
+        ///
+        /// It releases them when it stops, even in mid-air, and when it is paused or leaves the tree.
+        #[export]
+        #[var(set)]
+        input_actions: Table,
+        /// With [constant CONTROL_INPUT], a direction is only ever -1, 0 or 1, as on a keyboard. Turn it on
+        /// for a controller that does not go at half speed for half a direction.
+        #[export]
+        #[var(get = is_digital_input_enabled)]
+        digital_input: bool,
+        /// With [constant CONTROL_INPUT], it drops through a floor by down and jump together, not down alone.
+        #[export]
+        #[var(get = is_drop_with_jump_enabled)]
+        drop_with_jump: bool,
+        pad: input::Pad,
     }
 
     impl {
+        /// The agent moves the body.
+        #[constant]
+        const CONTROL_BODY: i32 = 0;
+        /// The agent presses buttons, and the body's own script moves it. That script reads
+        /// [method get_input_vector], or the actions in [member input_actions]. The profile must describe it;
+        /// see [method calibrate].
+        ///
+        /// [method apply_knockback] then only suspends the agent, and the only links that it takes are
+        /// those of [constant NavLink2D.KIND_SCRIPT]. It sets its own [member Node.process_physics_priority].
+        #[constant]
+        const CONTROL_INPUT: i32 = 1;
+
         /// Standing still.
         #[constant]
         const STATE_IDLE: i32 = State::Idle as i32;
@@ -124,12 +162,42 @@ agent_class! {
         /// It has caught hold of a ledge, and will pull itself up.
         #[signal]
         fn ledge_grabbed();
+        /// [method calibrate] has ended. `profile` is null if it failed, with a warning, or was stopped.
+        #[signal]
+        fn calibrated(profile: Option<Gd<MovementProfile>>);
+
+        #[func]
+        fn set_control(&mut self, control: i32) {
+            self.change_control(control);
+        }
+
+        #[func]
+        fn set_input_actions(&mut self, actions: Table) {
+            self.input_actions = actions;
+            self.take_turn();
+            self.shared.rebind_soon();
+        }
+
+        #[func]
+        fn is_digital_input_enabled(&self) -> bool {
+            self.digital_input
+        }
+
+        #[func]
+        fn is_drop_with_jump_enabled(&self) -> bool {
+            self.drop_with_jump
+        }
     }
 }
 
 #[godot_api]
 impl INode for NavAgent2D {
     fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE if self.is_by_input() => self.take_turn(),
+            NodeNotification::PAUSED | NodeNotification::DISABLED => self.lift_actions(),
+            _ => {}
+        }
         tick::on_notification(self, what);
     }
 
@@ -144,7 +212,7 @@ impl INode for NavAgent2D {
                 .into_iter()
                 .chain(of_profile)
                 .chain(of_shape)
-                .chain(self.up_fault().map(String::from)),
+.chain(self.up_fault().map(String::from)).chain(self.input_mistakes()),
         )
     }
 }
@@ -186,6 +254,22 @@ impl AgentNode for NavAgent2D {
 
     fn drive_bodiless(&mut self, status: &GraphStatus, frame: Frame) {
         self.move_bodiless(status, frame);
+    }
+
+    fn is_by_input(&self) -> bool {
+        self.control == Self::CONTROL_INPUT
+    }
+
+    fn drive_by_input(&mut self, status: &GraphStatus, frame: Frame) {
+        self.press_buttons(status, frame);
+    }
+
+    fn release_input(&mut self, is_stop: bool) {
+        if is_stop {
+            self.stop_pressing();
+        } else {
+            self.release_buttons();
+        }
     }
 
     fn has_short_ticks(&self) -> bool {

@@ -51,7 +51,7 @@ impl<'a> Search<'a> {
 
     pub(super) fn branch(&mut self, parent: &Candidate<'a>, leg: &Leg<'a>, found: &Findings<'a>) {
         let (walker, effort) = (self.walker, parent.effort);
-        if leg.is_jump() && !parent.is_lowered {
+        if leg.can_be_lowered(walker) && !parent.is_lowered {
             self.lower(parent, leg, &found.ceilings);
         }
         for &origin in &found.branches {

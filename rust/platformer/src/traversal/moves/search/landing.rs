@@ -2,12 +2,13 @@
 
 use std::ptr;
 
-use crate::geometry::{ChunkKey, Span};
+use crate::geometry::{ChunkKey, Span, Vec2};
 use crate::graph::{LandingTarget, Link};
 use crate::traversal::Traversal;
 use crate::traversal::airborne::arcs::{CLEARANCE, TIGHT_SURCHARGE};
+use crate::traversal::inertia::fit::Proposal;
 use crate::traversal::moves::leg::Leg;
-use crate::traversal::moves::sequence::Move;
+use crate::traversal::moves::sequence::{Move, MoveSequence};
 use crate::traversal::moves::tracer::{Contact, Findings, Wanted};
 use crate::traversal::moves::trail::{SampleId, Step, Trip};
 
@@ -43,7 +44,8 @@ impl<'a> Search<'a> {
                 && self.interests.wants(target)
             {
                 let mut trip = self.trip(last, target, effort);
-                if trip.is_safe && leg.is_jump() {
+                if trip.is_safe && leg.can_be_lowered(self.walker) && self.walker.inertia.is_none()
+                {
                     trip = self.lowered(candidate, leg, target).unwrap_or(trip);
                 }
                 self.offer(target, trip, priority);
@@ -177,7 +179,10 @@ impl<'a> Search<'a> {
         let cost = sequence.ticks() as f64 * self.walker.dt
             + moves as f64 * self.walker.abilities.cost
             + if is_safe { 0.0 } else { TIGHT_SURCHARGE };
-        let landing = sequence.windows.map_or(Span::at(end.x), |it| it.landing);
+        sequence.ends_on_ladder = target.surface.chunk == ChunkKey::OVERLAY;
+        let Some((link, landing)) = self.link(target, sequence, [start, end], cost) else {
+            return;
+        };
         let is_beaten = self
             .interests
             .times
@@ -186,18 +191,48 @@ impl<'a> Search<'a> {
         if is_beaten {
             return;
         }
-        sequence.ends_on_ladder = target.surface.chunk == ChunkKey::OVERLAY;
+        self.futile_floods = 0;
+        self.links.push(link);
+    }
+
+    /// The link and where it can land, unless the walker's inertia rules it out.
+    fn link(
+        &mut self,
+        target: LandingTarget<'a>,
+        mut sequence: MoveSequence,
+        [start, end]: [Vec2; 2],
+        cost: f64,
+    ) -> Option<(Link, Span)> {
+        let (takeoff, landing) = (sequence.windows)
+            .map_or((Span::at(start.x), Span::at(end.x)), |it| {
+                (it.takeoff, it.landing)
+            });
         if sequence.ends_on_ladder || self.is_from_ladder {
             sequence.windows = None;
         }
-        self.futile_floods = 0;
-        self.links.push(Link {
-            from: self.from,
+        let cost = cost.min(crate::limits::MAX_CYCLE_TIME);
+        if self.walker.inertia.is_some() {
+            let proposal = Proposal {
+                from: self.from,
+                to: target.surface,
+                ends: [start, end],
+                takeoff,
+                landing,
+                cost,
+                sequence,
+                is_cut: false,
+            };
+            let (link, _) = (self.fitter).fit(proposal, &mut self.tracer.around, self.walker)?;
+            return Some((link, landing));
+        }
+        let link = Link {
+            from: self.from.index,
             to: target.surface,
             start,
             end,
-            cost: cost.min(crate::limits::MAX_CYCLE_TIME),
+            cost,
             traversal: Traversal::Moves(Box::new(sequence)),
-        });
+        };
+        Some((link, landing))
     }
 }
