@@ -5,6 +5,7 @@
 
 mod brain;
 mod dead_end;
+mod group;
 mod melee;
 mod nav_query;
 mod outbox;
@@ -13,6 +14,8 @@ mod perch;
 mod position;
 mod ranged;
 mod scripted;
+mod search;
+mod senses;
 mod settings;
 mod swoop;
 mod target;
@@ -20,12 +23,13 @@ mod target;
 mod tests;
 
 pub use brain::{Brain, Memory};
+pub use group::{Allies, Claims, MemberId, Presence, Squad};
 pub use melee::Melee;
 pub use nav_query::NavQuery;
 pub use outbox::{Command, Event, Outbox, Output, State};
 pub use ranged::{Ammunition, Ranged};
 pub use scripted::Scripted;
-pub use settings::{Detection, MeleeSettings, RangedSettings, SwoopSettings};
+pub use settings::{Detection, Grouping, MeleeSettings, RangedSettings, SwoopSettings};
 pub use swoop::Swoop;
 pub use target::Target;
 
@@ -50,6 +54,10 @@ pub struct Status {
     pub has_order: bool,
     pub is_dashing: bool,
     pub is_suspended: bool,
+    /// Whether it stands or hovers where it is, with or without an order.
+    pub is_still: bool,
+    /// -1 or 1.
+    pub facing: i8,
     pub footing: Footing,
     /// `None` while it has no route.
     pub is_route_complete: Option<bool>,
@@ -79,6 +87,8 @@ pub struct Perception<'a> {
     pub me: Actor,
     pub agent: Status,
     pub detection: Detection,
+    pub group: Grouping,
+    pub allies: Allies<'a>,
     /// The current target for as long as it exists, and others when [`Brain::is_looking`].
     pub candidates: &'a [Actor],
     pub patrol_points: &'a [Vec2],
@@ -133,6 +143,10 @@ impl Actor {
         self.feet - Vec2::Y * self.size.y / 2.0
     }
 
+    pub fn bounds(&self) -> Aabb {
+        Aabb::at(self.center()).grown(self.size / 2.0)
+    }
+
     fn touches(&self, other: &Self) -> bool {
         let reach = (self.size + other.size) / 2.0 + TOUCH;
         Aabb::at(self.center())
@@ -144,6 +158,11 @@ impl Actor {
 impl Perception<'_> {
     fn cell(&self) -> f64 {
         self.query.terrain().cell_size()
+    }
+
+    /// Pixels.
+    fn spacing(&self) -> f64 {
+        self.group.spacing * self.cell()
     }
 
     fn cells_to(&self, other: &Actor) -> f64 {

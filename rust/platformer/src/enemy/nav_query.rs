@@ -74,6 +74,30 @@ impl NavQuery {
         }
     }
 
+    /// The place nearest to `point` that is straight above or below it, by no more than `reach` pixels.
+    pub(super) fn place_in_column(&self, point: Vec2, reach: f64) -> Option<Vec2> {
+        let (graph, layers) = match self {
+            Self::Ground(graph, layers) => (graph, layers),
+            Self::Air(air) => return Some(point - Vec2::Y).filter(|it| air.fits(*it)),
+        };
+        let filter = QueryFilter::new(*layers);
+        (graph.lines_in(Aabb::at(point).grown(Vec2::new(1.0, reach))))
+            .map(|(surface, _)| graph.steadied(NavLocation { surface, x: point.x }))
+            .filter(|location| !filter.is_closed(graph, *location))
+            .map(|location| graph.position(location))
+            .filter(|feet| (*feet - point).abs().cmple(Vec2::new(1.0, reach)).all())
+            .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
+    }
+
+    /// Pixels by which a follower trails its place behind a target that moves at `speed`, since it
+    /// is always ready to stop there. `None` for a flyer, whose airspace does not know.
+    pub(super) fn trailing_distance(&self, speed: f64) -> Option<f64> {
+        match self {
+            Self::Ground(graph, _) => Some(speed * speed / (2.0 * graph.walker().acceleration)),
+            Self::Air(_) => None,
+        }
+    }
+
     /// Evenly spread, within `radius` pixels of `center`.
     pub(super) fn places(&self, center: Vec2, radius: f64) -> Vec<Place> {
         let cell = self.terrain().cell_size();

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use crate::ballistics::Shot;
 use crate::geometry::Vec2;
 
+use super::group::{Claims, Turn};
 use super::{Actor, Perception};
 
 /// Pixels to one side that a target must be for an enemy to turn to it.
@@ -20,12 +21,15 @@ pub enum State {
     Attack = 3,
     Return = 4,
     Stunned = 5,
+    Search = 6,
 }
 
 /// For the agent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
     MoveTo(Vec2),
+    /// The same, or as near as it can get.
+    MoveNear(Vec2),
     Follow { target: i64, distance: f64 },
     Dash { point: Vec2, speed: f64 },
     Stop,
@@ -58,6 +62,10 @@ pub struct Outbox {
     state: State,
     /// The share of its speed that the agent should move at, if not all.
     pub(super) pace: Option<f64>,
+    /// The side of its target that the agent should follow on, or 0 for either.
+    pub(super) side: i8,
+    pub(super) claims: Claims,
+    pub(super) turn: Turn,
 }
 
 impl Outbox {
@@ -90,7 +98,24 @@ impl Outbox {
 
     pub(super) fn end_attack(&mut self) {
         if self.state == State::Attack {
+            self.turn.end();
             self.set_state(State::Chase);
+        }
+    }
+
+    /// Gives up its place and its turn.
+    pub(super) fn drop_claims(&mut self) {
+        (self.side, self.claims, self.turn) = Default::default();
+    }
+
+    /// Follows `target`, and faces it whenever it stands in line.
+    pub(super) fn follow(&mut self, perception: &Perception, target: &Actor, distance: f64) {
+        self.command(Command::Follow {
+            target: target.id,
+            distance,
+        });
+        if perception.agent.is_still && perception.agent.is_route_complete == Some(true) && self.side != 0 {
+            self.face(perception, target);
         }
     }
 

@@ -25,6 +25,8 @@ pub(super) struct Patrol {
     rolls: u64,
     next_point: usize,
     rest_left: f64,
+    /// The way that it faced when it last rested.
+    facing: i8,
 }
 
 impl Patrol {
@@ -69,11 +71,16 @@ impl Patrol {
             return;
         }
         if out.state() == State::Idle {
+            self.facing = perception.agent.facing;
             self.rest_left -= perception.dt;
             if self.rest_left <= 1e-6 {
                 self.set_out(perception, out);
             }
             return;
+        }
+        // A guard that cannot see behind it takes up its watch again.
+        if out.state() == State::Return && perception.detection.view_angle < 360.0 && self.facing != 0 {
+            out.command(Command::Face(self.facing));
         }
         self.next_point += usize::from(out.state() == State::Patrol);
         self.rest_left = perception.detection.patrol_wait;

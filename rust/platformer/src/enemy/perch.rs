@@ -3,6 +3,7 @@
 use crate::flight::Airspace;
 use crate::geometry::Vec2;
 
+use super::group::{ROOMY, Role};
 use super::{Actor, Perception, SwoopSettings};
 
 /// Pixels above the target's feet, so that the floor is not in the way.
@@ -18,6 +19,10 @@ const MIN_LOW_OFFSET: f64 = 1.5;
 const SHELTER_REACH: f64 = 24.0;
 /// Cells further that it goes to stay on its own side of a shelter.
 const SIDE_BIAS: f64 = 4.0;
+/// Steps of the spacing, outward and upward together, by which it moves off a place that is taken.
+const MAX_SHIFT: u8 = 5;
+/// Times that the aim is moved to where the target will be when the last aim arrives.
+const LEAD_ROUNDS: usize = 6;
 
 /// Positions are the flyer's feet, and a side is -1 or 1.
 pub(super) struct Survey<'a> {
@@ -25,6 +30,8 @@ pub(super) struct Survey<'a> {
     pub air: &'a Airspace,
     pub settings: &'a SwoopSettings,
     pub target: &'a Actor,
+    /// The place that it has claimed, from the target's feet.
+    pub held: Option<Vec2>,
 }
 
 impl Survey<'_> {
@@ -46,6 +53,19 @@ impl Survey<'_> {
             && self
                 .perception
                 .has_sight(me(feet).center(), self.target.center())
+    }
+
+    /// Where a dive at `speed` meets the target if that keeps its `velocity`, if the way there is clear.
+    pub fn intercept(&self, velocity: Vec2, speed: f64) -> Option<Vec2> {
+        let feet = self.perception.me.feet;
+        let lead = (0..LEAD_ROUNDS).fold(Vec2::ZERO, |lead, _| {
+            velocity * feet.distance(self.aim() + lead) / speed
+        });
+        let ahead = Survey {
+            target: &Actor { feet: self.target.feet + lead, ..*self.target },
+            ..*self
+        };
+        (velocity.length() < speed && ahead.can_dive_from(feet)).then(|| ahead.aim())
     }
 
     pub fn high_perch(&self, side: f64) -> Option<Vec2> {
@@ -77,7 +97,7 @@ impl Survey<'_> {
         ends.into_iter()
             .flatten()
             .min_by(|a, b| cost(a).total_cmp(&cost(b)))
-            .map(|it| it.0)
+            .map(|it| self.vacancy_at(it.0, |at| self.is_open(at)))
     }
 
     fn lookout_on(&self, side: f64) -> Option<Vec2> {
@@ -121,8 +141,34 @@ impl Survey<'_> {
 
     fn first_usable(&self, mut places: impl Iterator<Item = Vec2>) -> Option<Vec2> {
         let from = self.perception.me.feet;
-        places.find(|at| {
-            self.air.fits(*at) && self.can_dive_from(*at) && self.air.connects(from, *at)
-        })
+        let is_usable =
+            |at: Vec2| self.air.fits(at) && self.can_dive_from(at) && self.air.connects(from, at);
+        let place = places.find(|at| is_usable(*at))?;
+        Some(self.vacancy_at(place, is_usable))
+    }
+
+    fn is_open(&self, at: Vec2) -> bool {
+        self.air.fits(at) && self.air.connects(self.perception.me.feet, at)
+    }
+
+    /// `place`, or if an ally has that, a free one further out or higher up. It keeps the one it has.
+    fn vacancy_at(&self, place: Vec2, is_usable: impl Fn(Vec2) -> bool) -> Vec2 {
+        let (origin, spacing) = (self.target.feet, self.perception.spacing());
+        let taken: Vec<Vec2> = (self.perception.allies.peers(self.target.id, Role::Perched))
+            .filter_map(|ally| Some(origin + ally.claims.post?))
+            .collect();
+        if taken.is_empty() {
+            return place;
+        }
+        let step = Vec2::new((place.x - origin.x).signum(), -1.0) * ROOMY * spacing;
+        let fan = || {
+            (0..=MAX_SHIFT)
+                .flat_map(|sum| (0..=sum).map(move |up| Vec2::new((sum - up).into(), up.into())))
+                .map(|shift| place + shift * step)
+        };
+        let held = fan().find(|at| self.held.is_some_and(|it| at.distance(origin + it) < 1.0));
+        (held.into_iter().chain(fan()))
+            .find(|at| taken.iter().all(|it| it.distance(*at) >= spacing) && is_usable(*at))
+            .unwrap_or(place)
     }
 }

@@ -27,6 +27,8 @@ pub(super) struct Wish<'a> {
     pub is_retreat: bool,
     /// Places that have let it down.
     pub shunned: &'a [Vec2],
+    /// Whether its allies leave it a place.
+    pub is_free: &'a dyn Fn(Vec2) -> bool,
 }
 
 impl Wish<'_> {
@@ -57,6 +59,7 @@ impl Wish<'_> {
                 .iter()
                 .all(|it| it.distance(place.feet) > cell / 2.0)
         })
+        .filter(|place| (self.is_free)(place.feet))
         .map(|place| (misfit(&place) + place.feet.distance(feet), place))
         .collect();
         places.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -8,10 +8,21 @@ pub struct Detection {
     pub detection_range: f64,
     pub give_up_range: f64,
     pub require_line_of_sight: bool,
+    pub view_angle: f64,
     pub memory_time: f64,
+    pub search_time: f64,
     pub patrol_radius: f64,
     pub patrol_wait: f64,
     pub patrol_speed_scale: f64,
+}
+
+/// How an enemy gets on with its allies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grouping {
+    pub spacing: f64,
+    pub max_attackers: i32,
+    pub surround: bool,
+    pub alert_radius: f64,
 }
 
 /// How an enemy strikes at close range.
@@ -70,10 +81,23 @@ impl Default for Detection {
             detection_range: 8.0,
             give_up_range: 14.0,
             require_line_of_sight: true,
+            view_angle: 360.0,
             memory_time: 3.0,
+            search_time: 0.0,
             patrol_radius: 4.0,
             patrol_wait: 1.0,
             patrol_speed_scale: 0.5,
+        }
+    }
+}
+
+impl Default for Grouping {
+    fn default() -> Self {
+        Self {
+            spacing: 1.0,
+            max_attackers: 0,
+            surround: true,
+            alert_radius: 0.0,
         }
     }
 }
@@ -129,12 +153,26 @@ impl Settings for Detection {
         check_ranges!(sanitizer, self,
             detection_range: ZERO_OR_MORE,
             give_up_range: ZERO_OR_MORE,
+            view_angle: 0.0..=360.0,
             memory_time: ZERO_OR_MORE,
+            search_time: ZERO_OR_MORE,
             patrol_radius: ZERO_OR_MORE,
             patrol_wait: ZERO_OR_MORE,
             patrol_speed_scale: 0.01..=100.0,
         );
         self.give_up_range = self.give_up_range.max(self.detection_range);
+    }
+}
+
+impl Settings for Grouping {
+    fn sanitize(&mut self, sanitizer: &mut Sanitizer) {
+        check_ranges!(sanitizer, self,
+            spacing: 0.0..=100.0,
+            alert_radius: ZERO_OR_MORE,
+        );
+        let mut limit = f64::from(self.max_attackers);
+        sanitizer.number("max_attackers", &mut limit, 0.0, ZERO_OR_MORE);
+        self.max_attackers = limit as i32;
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::flight::Airspace;
 use crate::geometry::{Vec2, polyline};
 
+use super::group::Role;
 use super::perch::Survey;
 use super::{
     Actor, Command, Event, NavQuery, Outbox, Perception, SwoopSettings, Tactic, Target, has_passed,
@@ -14,6 +15,8 @@ const SEARCH_INTERVAL: f64 = 0.2;
 const SIDE_SLACK: f64 = 0.5;
 /// Cells from which it dives at a target that leaves no room for any perch.
 const POINT_BLANK: f64 = 2.0;
+/// Seconds by which its perch is ahead, over a target that is getting away.
+const PERCH_LEAD: f64 = 0.6;
 
 /// The tactics of a flyer that dives at its target.
 #[derive(Debug, Default)]
@@ -44,6 +47,8 @@ struct Plan {
     goal: Goal,
     made_at: f64,
     side: f64,
+    /// How far ahead of the target it was made for.
+    lead: Vec2,
     /// Where the target was when the side was chosen.
     sided_for: Vec2,
 }
@@ -71,7 +76,9 @@ impl Tactic for Swoop {
             air,
             settings: &settings,
             target: &tracked.body,
+            held: None,
         };
+        out.claims.role = Role::Perched;
         match self.phase {
             Phase::Approach
                 if self
@@ -79,7 +86,7 @@ impl Tactic for Swoop {
                     .is_some_and(|then| !has_passed(settings.recover_time, then, tracked.now)) => {}
             Phase::Approach => return self.approach(&survey, tracked, out),
             Phase::Windup { since } if has_passed(settings.dive_windup, since, tracked.now) => {
-                self.dive(&survey, out)
+                self.dive(&survey, tracked, out)
             }
             Phase::Windup { .. } => out.face(perception, &tracked.body),
             Phase::Dive {
@@ -119,7 +126,7 @@ impl Tactic for Swoop {
         let NavQuery::Air(air) = perception.query else {
             return false;
         };
-        self.choose(perception, air, &tracked.body, 1.0) != Goal::Target
+        self.choose(perception, air, &tracked.body, 1.0, None) != Goal::Target
             || air.connects(perception.me.feet, tracked.body.feet)
     }
 
@@ -137,9 +144,14 @@ impl Swoop {
     fn approach(&mut self, survey: &Survey, tracked: &Target, out: &mut Outbox) -> Option<bool> {
         let perception = survey.perception;
         let (feet, cell) = (perception.me.feet, perception.cell());
-        let goal = self.keep_plan(survey, tracked, out);
-        let is_at =
-            |place: Vec2| place.distance(feet) <= (self.settings.hover_tolerance * cell).max(1.0);
+        let Plan { goal, lead, .. } = self.keep_plan(survey, tracked, out);
+        let tolerance = (self.settings.hover_tolerance * cell).max(1.0);
+        // Its agent stops short of a place where an ally hovers.
+        let is_held_off = !perception.agent.has_order && !perception.allies.is_empty();
+        let tolerance = tolerance + if is_held_off { perception.spacing() } else { 0.0 };
+        let is_at = |place: Vec2| {
+            polyline::closest_point(&[place - lead, place], feet).distance(feet) <= tolerance
+        };
         let is_ready = match goal {
             Goal::Perch(place) => is_at(place),
             Goal::Lookout(_) => false,
@@ -153,6 +165,12 @@ impl Swoop {
             out.face(perception, &tracked.body);
         }
         if is_ready && survey.can_dive_from(feet) {
+            if !out.turn.ask(perception, tracked) {
+                if !perception.agent.has_order {
+                    out.face(perception, &tracked.body);
+                }
+                return Some(true);
+            }
             if goal == Goal::Target {
                 out.command(Command::Stop);
             }
@@ -164,20 +182,33 @@ impl Swoop {
         Some(true)
     }
 
-    fn keep_plan(&mut self, survey: &Survey, tracked: &Target, out: &mut Outbox) -> Goal {
+    fn keep_plan(&mut self, survey: &Survey, tracked: &Target, out: &mut Outbox) -> Plan {
         if let Some(plan) = self
             .plan
             .filter(|plan| !has_passed(SEARCH_INTERVAL, plan.made_at, tracked.now))
         {
-            return plan.goal;
+            return plan;
         }
         let (perception, target) = (survey.perception, &tracked.settled);
         let kept = self
             .plan
             .filter(|plan| plan.sided_for.distance(target.feet) < SIDE_SLACK * perception.cell());
-        let own_side = ((perception.me.feet.x - target.feet.x).signum(), target.feet);
-        let (side, sided_for) = kept.map_or(own_side, |plan| (plan.side, plan.sided_for));
-        let goal = self.choose(perception, survey.air, target, side);
+        let (side, sided_for) = kept.map_or_else(
+            || (best_side(perception, tracked), target.feet),
+            |plan| (plan.side, plan.sided_for),
+        );
+        let choose = |lead: Vec2| {
+            let ahead = Actor { feet: target.feet + lead, ..*target };
+            (self.choose(perception, survey.air, &ahead, side, out.claims.post), lead)
+        };
+        let (goal, lead) = (escape(perception, tracked).map(|it| choose(it * PERCH_LEAD)))
+            .filter(|(goal, _)| matches!(goal, Goal::Perch(_)))
+            .unwrap_or_else(|| choose(Vec2::ZERO));
+        out.claims.post = match goal {
+            Goal::Perch(place) | Goal::Lookout(place) => Some(place - target.feet - lead),
+            Goal::Target => None,
+        };
+        out.claims.side = out.claims.post.map_or(0, |it| it.x.signum() as i8);
         match goal {
             Goal::Perch(place) | Goal::Lookout(place)
                 if place.distance(perception.me.feet) > 0.5 =>
@@ -190,21 +221,22 @@ impl Swoop {
                 distance: 0.0,
             }),
         }
-        self.plan = Some(Plan {
+        *self.plan.insert(Plan {
             goal,
             made_at: tracked.now,
             side,
+            lead,
             sided_for,
-        });
-        goal
+        })
     }
 
-    fn choose(&self, perception: &Perception, air: &Airspace, target: &Actor, side: f64) -> Goal {
+    fn choose(&self, perception: &Perception, air: &Airspace, target: &Actor, side: f64, held: Option<Vec2>) -> Goal {
         let survey = Survey {
             perception,
             air,
             settings: &self.settings,
             target,
+            held,
         };
         match survey.high_perch(side) {
             Some(perch) => Goal::Perch(perch),
@@ -215,24 +247,39 @@ impl Swoop {
         }
     }
 
-    fn dive(&mut self, survey: &Survey, out: &mut Outbox) {
+    fn dive(&mut self, survey: &Survey, tracked: &Target, out: &mut Outbox) {
         let (me, cell) = (&survey.perception.me, survey.perception.cell());
         if !survey.can_dive_from(me.feet) {
             self.abort();
             return out.end_attack();
         }
-        let aim = survey.aim();
+        (out.claims.post, out.claims.side) = (None, 0);
+        let speed = self.settings.dive_speed * cell;
+        let aim = escape(survey.perception, tracked)
+            .and_then(|velocity| survey.intercept(velocity, speed))
+            .unwrap_or_else(|| survey.aim());
         let beyond =
             aim + (aim - me.feet).normalize_or_zero() * self.settings.dive_overshoot * cell;
         let end = survey.air.advance(me.feet, beyond);
-        out.command(Command::Dash {
-            point: end,
-            speed: self.settings.dive_speed * cell,
-        });
+        out.command(Command::Dash { point: end, speed });
         self.phase = Phase::Dive {
             last_center: me.center(),
             end,
             has_hit: false,
         };
     }
+}
+
+/// The velocity of a target that is steadily walking away.
+fn escape(perception: &Perception, tracked: &Target) -> Option<Vec2> {
+    let level = perception.me.feet.with_y(tracked.body.feet.y);
+    tracked.flight_from(level).map(|it| it.with_y(0.0))
+}
+
+/// Its own side of the target, unless it surrounds and fewer allies are on the other.
+fn best_side(perception: &Perception, tracked: &Target) -> f64 {
+    let own = (perception.me.feet.x - tracked.settled.feet.x).signum();
+    let count = |side: f64| (perception.allies).count_on(side as i8, tracked.body.id, Role::Perched);
+    let crosses = perception.group.surround && !tracked.is_on_the_move() && count(own) > count(-own);
+    if crosses { -own } else { own }
 }

@@ -80,6 +80,8 @@ impl<T: Tactic> Stage<T> {
                 me: self.me,
                 agent: self.agent,
                 detection: self.detection,
+                group: Grouping::default(),
+                allies: Allies::default(),
                 candidates: self.player.as_slice(),
                 patrol_points: &[],
             });
@@ -95,7 +97,7 @@ impl<T: Tactic> Stage<T> {
         while let Some(output) = self.brain.next_output() {
             match output {
                 Output::Event(event) => self.events.push(event),
-                Output::Command(Command::MoveTo(point)) => {
+                Output::Command(Command::MoveTo(point) | Command::MoveNear(point)) => {
                     (self.me.feet, self.agent) = (point, Status::default());
                     self.visited.push(point);
                 }
@@ -166,6 +168,8 @@ fn a_stun_takes_back_a_blow_that_has_not_been_told() {
         me,
         agent: stage.agent,
         detection,
+        group: Grouping::default(),
+        allies: Allies::default(),
         candidates,
         patrol_points: &[],
     });
@@ -212,6 +216,7 @@ fn a_shooter_backs_into_its_band_and_fires_at_its_own_pace() {
         radius: 3.0,
         mask: 1,
         passes_one_way: true,
+        ..Ammunition::default()
     };
     let shots = stage
         .run(10.0)

@@ -104,6 +104,13 @@ impl Aabb {
         self.min.cmple(other.min).all() && self.max.cmpge(other.max).all()
     }
 
+    /// Whether any of the segment between two points is in it.
+    pub fn is_crossed_by(self, from: Vec2, to: Vec2) -> bool {
+        let normal = (to - from).perp();
+        self.overlaps(Self::around([from, to]))
+            && normal.dot(self.center() - from).abs() <= normal.abs().dot(self.size() / 2.0)
+    }
+
     pub fn distance_to(self, point: Vec2) -> f64 {
         point.max(self.min).min(self.max).distance(point)
     }

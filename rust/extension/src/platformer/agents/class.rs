@@ -235,6 +235,16 @@ macro_rules! agent_class {
                 self.shared.core.facing().into()
             }
 
+            /// Turns it to face left if `direction` is negative, or right if it is positive, until it next
+            /// moves the other way. It starts out facing right.
+            #[func]
+            fn face(&mut self, direction: f64) {
+                if direction.abs() > 0.0 && self.check_thread("face") {
+                    self.shared.core.face(direction.signum() as i8);
+                    self.emit_events();
+                }
+            }
+
             /// The bottom centre of the body's shape, as a global position.
             #[func]
             pub fn get_feet_position(&mut self) -> Vector2 {

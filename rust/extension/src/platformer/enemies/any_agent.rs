@@ -20,6 +20,22 @@ pub enum AnyAgent {
     Flyer(Gd<FlyingAgent2D>),
 }
 
+/// How a behaviour wants its orders carried out.
+pub struct Manner {
+    /// The share of its speed.
+    pub pace: f64,
+    /// Pixels from its allies.
+    pub spacing: f64,
+    /// Of a target that it follows: -1, 1, or 0 for either.
+    pub side: i8,
+}
+
+impl Default for Manner {
+    fn default() -> Self {
+        Self { pace: 1.0, spacing: 0.0, side: 0 }
+    }
+}
+
 /// Runs `$work` with `$agent` bound to whichever it is.
 macro_rules! either {
     ($any:expr, $agent:ident => $work:expr) => {
@@ -109,6 +125,8 @@ impl AnyAgent {
                 has_order: agent.shared.core.has_order(),
                 is_dashing,
                 is_suspended: agent.shared.core.is_suspended(),
+                is_still: agent.shared.core.state() == Default::default(),
+                facing: agent.shared.core.facing(),
                 footing,
                 is_route_complete: agent.shared.core.is_route_complete(),
                 dead_end: agent.shared.core.take_dead_end().map(|it| query.terrain().up().to_frame(it)),
@@ -142,8 +160,15 @@ impl AnyAgent {
         }
     }
 
-    pub fn set_pace(&mut self, pace: f64) {
-        either!(self, agent => agent.shared.pace = pace);
+    pub fn set_manner(&mut self, manner: Manner) {
+        either!(self, agent => {
+            agent.shared.pace = manner.pace;
+            let _ = (manner.spacing, manner.side); // GROUPS
+        });
+    }
+
+    pub fn is_debug_drawn(&mut self) -> bool {
+        either!(self, agent => agent.is_debug_draw_enabled())
     }
 
     pub fn with_ownership<R>(&mut self, work: impl FnOnce(&mut Ownership) -> R) -> R {
@@ -153,8 +178,9 @@ impl AnyAgent {
     /// The agent may emit signals, so the caller must be ready to be called back.
     pub fn execute(&mut self, command: Command) {
         match command {
-            Command::MoveTo(point) => {
-                self.order(|it| either!(it, agent => agent.move_to(to_engine(agent.shared.core.up().to_world(point)), false)))
+            Command::MoveTo(point) | Command::MoveNear(point) => {
+                let accept_partial = matches!(command, Command::MoveNear(_));
+                self.order(|it| either!(it, agent => agent.move_to(to_engine(agent.shared.core.up().to_world(point)), accept_partial)))
             }
             Command::Follow { target, distance } => {
                 if let Ok(target) = Gd::try_from_instance_id(InstanceId::from_i64(target)) {

@@ -10,12 +10,14 @@ use surefoot_platformer::ballistics::Shot;
 use surefoot_platformer::enemy::{Actor, Brain, Command, Event, Output, Perception, State, Tactic};
 use surefoot_platformer::geometry::{Up, Vec2};
 
-use super::any_agent::AnyAgent;
+use super::any_agent::{AnyAgent, Manner};
 use super::handover::{Handover, Stun};
-use super::settings::DetectionSettings;
+use super::membership::Membership;
+use super::settings::{DetectionSettings, GroupSettings};
 use super::targets::{self, Search, Targets};
 use crate::platformer::agents::ownership::Claim;
 use crate::support::convert::to_core;
+use crate::support::overlay::Overlay;
 use crate::support::reentry::Reentrant;
 use crate::support::sanitized::Sanitized;
 use crate::support::warnings::WarnOnce;
@@ -36,6 +38,11 @@ pub struct Shared<T> {
     /// Whether `target_detected` has been emitted, and `target_lost` not yet.
     is_target_announced: bool,
     time_without_graph: f64,
+    /// While it is in a tree, enabled or not.
+    membership: Option<Membership>,
+    /// Pixels within which its allies hear of a target.
+    earshot: f64,
+    overlay: Option<Overlay>,
 }
 
 /// The properties that all behaviours have.
@@ -43,6 +50,7 @@ pub struct Parts<'a, T> {
     pub enabled: bool,
     pub target_group: &'a StringName,
     pub detection: Option<&'a Gd<DetectionSettings>>,
+    pub group_settings: Option<&'a Gd<GroupSettings>>,
     pub patrol_points: &'a Array<Option<Gd<Node2D>>>,
     pub shared: &'a mut Shared<T>,
 }
@@ -57,6 +65,8 @@ pub trait HasParts: WithBaseField<Base = Node> + Inherits<Node> {
 /// A behaviour of any class. Implemented by `behaviour_class!`.
 pub trait AnyBehaviour {
     fn is_switched_on(&self) -> bool;
+
+    fn hunted_group(&self) -> StringName;
 }
 
 /// The logic of a behaviour. A class overrides the first few members, where it differs.
@@ -88,7 +98,10 @@ pub trait Behaviour: HasParts {
                 self.base_mut()
                     .set_physics_process_internal(!Engine::singleton().is_editor_hint());
             }
-            NodeNotification::EXIT_TREE => self.release(),
+            NodeNotification::EXIT_TREE => {
+ self.release();
+ self.parts().shared.membership = None;
+}
             _ => {}
         }
     }
@@ -99,6 +112,7 @@ pub trait Behaviour: HasParts {
         let stun = self.note_stun();
         let shared = self.parts().shared;
         let memory = shared.brain.release();
+        shared.overlay = None;
         if let Some(agent) = shared.agent.take() {
             if let Some(body) = body {
                 Handover { from, memory, stun }.leave_on(body.instance_id());
@@ -111,7 +125,7 @@ pub trait Behaviour: HasParts {
     fn release_agent(&mut self, mut agent: AnyAgent) {
         let id = self.base().instance_id();
         if agent.is_alive() {
-            agent.set_pace(1.0);
+            agent.set_manner(Manner::default());
             if agent.with_ownership(|it| it.leave(id)) {
                 self.call_out(|| agent.execute(Command::Stop));
             }
@@ -235,8 +249,12 @@ pub trait Behaviour: HasParts {
 
     fn tick(&mut self) {
         let delta = self.base().get_physics_process_delta_time();
-        if !self.parts().enabled || !delta.is_normal() || delta < 0.0 {
+        if !delta.is_normal() || delta < 0.0 {
             return;
+        }
+        self.talk_to_squad();
+        if !self.parts().enabled {
+            return self.parts().shared.stand_in(delta);
         }
         let mut agent = self.claim();
         let has_stepped = agent
@@ -247,11 +265,32 @@ pub trait Behaviour: HasParts {
                 .as_mut()
                 .is_some_and(|it| it.is_alive() && it.is_suspended());
             self.parts().shared.brain.stand_by(is_suspended);
+            self.parts().shared.stand_in(delta);
         }
         self.flush_outputs();
         self.note_stun();
         if let Some(mut agent) = agent.filter(|it| has_stepped && it.is_alive()) {
             self.act(&mut agent, delta);
+        }
+    }
+
+    /// Keeps it in the right squad, and passes alarms both ways. Its own goes out a tick late, when
+    /// allies that were made in the same frame have joined.
+    fn talk_to_squad(&mut self) {
+        let node = self.node();
+        let Parts { enabled, target_group, shared, .. } = self.parts();
+        if !(shared.membership.as_ref()).is_some_and(|it| it.is_for(target_group)) {
+            shared.membership = Membership::join(&node, target_group);
+        }
+        let Some(member) = &shared.membership else {
+            return;
+        };
+        let mut squad = member.squad.lock();
+        if let Some(target) = shared.brain.take_cry().filter(|_| shared.earshot > 0.0) {
+            squad.raise_alarm(member.id, target, shared.earshot);
+        }
+        if let Some(target) = squad.take_alarm(member.id).filter(|_| enabled) {
+            shared.brain.hear_of(target);
         }
     }
 
@@ -275,7 +314,8 @@ pub trait Behaviour: HasParts {
             return None;
         };
         let (me, status) = Some(agent.read(&query)).filter(|it| it.0.feet.is_finite())?;
-        let up = query.terrain().up();
+        let me = Actor { id: body.instance_id().to_i64(), ..me };
+        let (up, cell) = (query.terrain().up(), query.terrain().cell_size());
         self.prepare(&me, up);
         // Preparing can instantiate a scene, whose script may have freed the body.
         agent.is_alive().then_some(())?;
@@ -283,19 +323,24 @@ pub trait Behaviour: HasParts {
         let Parts {
             target_group,
             detection,
+            group_settings,
             patrol_points,
             shared,
             ..
         } = self.parts();
         let detection = DetectionSettings::sanitized(detection, &node);
-        let brain = &mut shared.brain;
+        let group = GroupSettings::sanitized(group_settings, &node);
+        let (brain, member) = (&mut shared.brain, shared.membership.as_mut()?);
+        member.report(Some((me, up)), delta);
+        shared.earshot = group.alert_radius * cell;
         shared.time_without_graph = 0.0;
         shared.targets.gather(Search {
             body: &body,
             group: target_group,
             current,
+            rumoured: brain.rumoured().and_then(targets::node_with),
             reach: brain.is_looking().then_some(detection.give_up_range),
-            cell: query.terrain().cell_size(),
+            cell,
             up,
         });
         let may_set_out = matches!(brain.state(), State::Idle | State::Stunned);
@@ -304,17 +349,34 @@ pub trait Behaviour: HasParts {
         } else {
             Vec::new()
         };
-        brain.step(&Perception {
+        let mut squad = member.squad.lock();
+        let allies = squad.allies_of(member.id);
+        let perception = Perception {
             dt: delta,
             query: &query,
             scenery: &super::scenery::PhysicsScenery::new(&body, query.terrain()),
             me,
             agent: status,
             detection,
+            group,
+            allies,
             candidates: &shared.targets.found,
             patrol_points: &patrol_points,
+        };
+        brain.step(&perception);
+        if agent.is_debug_drawn() {
+            let overlay = (shared.overlay).get_or_insert_with(|| Overlay::new(body.get_canvas()));
+            overlay.clear();
+            overlay.draw(&super::drawing::senses(&perception, brain.place_of_interest()), -1.0);
+        } else {
+            shared.overlay = None;
+        }
+        agent.set_manner(Manner {
+            pace: brain.pace(),
+            spacing: if allies.is_empty() { 0.0 } else { group.spacing * cell },
+            side: brain.side(),
         });
-        agent.set_pace(brain.pace());
+        squad.post(member.id, brain.claims());
         Some(())
     }
 
@@ -322,6 +384,7 @@ pub trait Behaviour: HasParts {
         &self,
         is_enabled: bool,
         detection: Option<&Gd<DetectionSettings>>,
+        group_settings: Option<&Gd<GroupSettings>>,
     ) -> PackedStringArray {
         let node = self.node();
         let agent = AnyAgent::beside(&node, Self::MUST_FLY)
@@ -338,10 +401,29 @@ pub trait Behaviour: HasParts {
             agent,
             other.map(|it| rival(&it) + "."),
             DetectionSettings::fault(detection),
+            GroupSettings::fault(group_settings),
             self.fault(),
         ];
         warnings.iter().flatten().map(GString::from).collect()
     }
+}
+
+impl<T: Tactic> Shared<T> {
+    /// For a tick with no step. Its body is still there for its allies' shots to hit.
+    fn stand_in(&mut self, delta: f64) {
+        if let Some(member) = &mut self.membership {
+            member.report(None, delta);
+            member.squad.lock().post(member.id, self.brain.claims());
+        }
+    }
+}
+
+/// The `target_group` of a behaviour under `body`: an enabled one, if there are several.
+pub fn group_hunted_by(body: &Gd<Node2D>) -> Option<StringName> {
+    (body.get_children().iter_shared())
+        .filter_map(|it| it.try_dynify::<dyn AnyBehaviour>().ok())
+        .min_by_key(|it| !it.dyn_bind().is_switched_on())
+        .map(|it| it.dyn_bind().hunted_group())
 }
 
 /// Whether `node` is an enabled behaviour.

@@ -37,6 +37,10 @@ macro_rules! behaviour_class {
             /// When it notices a target and gives it up, and how it patrols. Empty uses the defaults.
             #[export]
             detection: Option<Gd<DetectionSettings>>,
+            /// How it gets on with its allies, which are the enemies with the same [member target_group].
+            /// Empty uses the defaults.
+            #[export]
+            group_settings: Option<Gd<GroupSettings>>,
 
             #[export_group(name = "Patrol")]
             /// Nodes to visit in turn, round and round. Keep them out of the body, or they move with it.
@@ -69,6 +73,10 @@ macro_rules! behaviour_class {
             /// After [method stun].
             #[constant]
             const STATE_STUNNED: i32 = State::Stunned as i32;
+            /// It has no target, and is going to where it last saw one or to a noise, or is looking about
+            /// there. See [member DetectionSettings.search_time] and [method investigate].
+            #[constant]
+            const STATE_SEARCH: i32 = State::Search as i32;
 
             /// [method get_state] has changed to this `STATE_` constant.
             #[signal]
@@ -112,6 +120,32 @@ macro_rules! behaviour_class {
             #[func]
             fn stun(&mut self, seconds: f64) {
                 self.stun_for(seconds);
+            }
+
+            /// Has it go for `target` as if it had just seen it, wherever that is: for a blow from behind
+            /// or a shot from afar. It takes effect on the next tick, or when an attack ends, and alerts
+            /// its allies as detection does. It then gives up as usual. It does nothing while disabled,
+            /// or while [member target] is another node.
+            #[func]
+            fn alert(&mut self, target: Option<Gd<Node2D>>) {
+                match target {
+                    Some(target) if self.enabled => self.shared.brain.alert(target.instance_id().to_i64()),
+                    Some(_) => {}
+                    None => self.warn_once("alert", "alert was given no target. Pass a Node2D"),
+                }
+            }
+
+            /// Has it go to a global `position`, or as near as it can, in [constant STATE_SEARCH]: for a
+            /// noise. It looks about for [member DetectionSettings.search_time], or 1.5 s if that is
+            /// longer, and goes home. It does nothing while disabled, or while it has a target.
+            #[func]
+            fn investigate(&mut self, position: Vector2) {
+                if !position.is_finite() {
+                    let message = format!("investigate was given {position}. Pass a finite position");
+                    self.warn_once("investigate", &message);
+                } else if self.enabled {
+                    self.shared.brain.investigate($crate::support::convert::to_core(position));
+                }
             }
 
             /// Whether its state is [constant STATE_STUNNED].
@@ -163,7 +197,7 @@ macro_rules! behaviour_class {
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
-                self.warnings(self.enabled, self.detection.as_ref())
+                self.warnings(self.enabled, self.detection.as_ref(), self.group_settings.as_ref())
             }
         }
 
@@ -171,6 +205,10 @@ macro_rules! behaviour_class {
         impl AnyBehaviour for $class {
             fn is_switched_on(&self) -> bool {
                 self.enabled
+            }
+
+            fn hunted_group(&self) -> StringName {
+                self.target_group.clone()
             }
         }
 
@@ -182,6 +220,7 @@ macro_rules! behaviour_class {
                     enabled: self.enabled,
                     target_group: &self.target_group,
                     detection: self.detection.as_ref(),
+                    group_settings: self.group_settings.as_ref(),
                     patrol_points: &self.patrol_points,
                     shared: &mut self.shared,
                 }
@@ -203,7 +242,7 @@ pub(super) mod prelude {
     pub use crate::platformer::enemies::behaviour::{
         AnyBehaviour, Behaviour, HasParts, Parts, Shared,
     };
-    pub use crate::platformer::enemies::settings::DetectionSettings;
+    pub use crate::platformer::enemies::settings::{DetectionSettings, GroupSettings};
     pub use crate::support::node_ref::NodeRef;
     pub use crate::support::reentry::Reentrant;
 }

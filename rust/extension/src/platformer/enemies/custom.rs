@@ -23,7 +23,9 @@ behaviour_class! {
 
     impl {
         /// Runs on each physics tick while it has a target and is not stunned. Give the agent its orders
-        /// here. If it is not overridden, the agent follows the target.
+        /// here. If it is not overridden, the agent follows the target. It does not run while the enemy
+        /// waits its turn ([member GroupSettings.max_attackers]), or makes for where it last saw the
+        /// target ([member DetectionSettings.search_time]).
         #[func(virtual, gd_self)]
         fn engage(this: Gd<Self>, target: Gd<Node2D>, delta: f64) {
             let _ = delta;
@@ -33,7 +35,8 @@ behaviour_class! {
         }
 
         /// Enters [constant STATE_ATTACK] and emits [signal attack_started]. It does nothing unless the
-        /// state is [constant STATE_CHASE]. Emit [signal attack_hit] yourself when the attack lands.
+        /// state is [constant STATE_CHASE] and [method _engage] is being run. Emit [signal attack_hit]
+        /// yourself when the attack lands.
         #[func]
         fn begin_attack(&mut self) {
             self.shared.brain.begin_attack();
@@ -58,7 +61,8 @@ behaviour_class! {
 
 impl Behaviour for CustomBehaviour2D {
     fn act(&mut self, agent: &mut AnyAgent, delta: f64) {
-        if let Some(target) = self.current_target().filter(|_| !self.is_stunned()) {
+        let is_held = self.is_stunned() || self.shared.brain.is_holding_back();
+        if let Some(target) = self.current_target().filter(|_| !is_held) {
             let this = self.to_gd();
             self.call_out(|| agent.order(|_| Self::engage(this, target, delta)));
         }

@@ -8,7 +8,8 @@ use surefoot_platformer::enemy::Ammunition;
 use surefoot_platformer::geometry::Up;
 use surefoot_platformer::limits;
 
-use super::sweep::{Impact, Sweep};
+use super::membership::SharedSquad;
+use super::sweep::{Exempt, Impact, Sweep};
 use crate::support::convert::{to_core, to_engine};
 use crate::support::lenient::Layers;
 use crate::support::node_ref::NodeRef;
@@ -25,7 +26,8 @@ const MAX_STEPS: usize = 64;
 /// A shot that flies straight or in an arc, and frees itself when it hits something.
 ///
 /// It is no physics body. On each tick it casts a circle along its step, so no speed takes it through
-/// a wall. It hits bodies and tiles, and not areas. Give it a sprite as a child, pointing right.
+/// a wall. It hits bodies and tiles, and areas only with [member hit_areas]. Give it a sprite as a
+/// child, pointing right.
 ///
 /// A [RangedShooter] launches it for you. From a script, add it to the level and call [method launch].
 #[derive(GodotClass)]
@@ -36,10 +38,21 @@ pub struct EnemyProjectile2D {
     #[var(set)]
     #[init(val = DEFAULT_RADIUS)]
     radius: f64,
-    /// The physics layers that stop it. Leave out the enemies' own, to shoot through them.
+    /// The physics layers that stop it.
     #[export(flags_2d_physics)]
     #[init(val = Layers::ALL)]
     hit_layers: Layers,
+    /// Whether an [Area2D] on [member hit_layers] stops it too, as a hurtbox should. One under the target
+    /// counts as the target. A [NavZone2D] never stops it, nor does an area in the group `nav_ladder`
+    /// or `nav_hazard`.
+    #[export]
+    #[var(get = is_hit_areas_enabled)]
+    hit_areas: bool,
+    /// Whether it flies through the allies of its [member shooter]: the bodies whose behaviours have the
+    /// same `target_group`. Off, a [RangedShooter] holds fire and moves while an ally is in the way.
+    #[export]
+    #[var(get = is_pass_through_allies_enabled)]
+    pass_through_allies: bool,
     /// Whether it flies through one-way floors. Off, they stop it from every side.
     #[export]
     #[var(get = is_pass_through_one_way_enabled)]
@@ -55,6 +68,9 @@ pub struct EnemyProjectile2D {
     shooter: PhantomVar<Option<Gd<Node2D>>>,
 
     shooter_node: NodeRef<Node2D>,
+    /// The `target_group` of its shooter, which may not outlive it.
+    hunted_group: Option<StringName>,
+    allies: Option<SharedSquad>,
     target: NodeRef<Node2D>,
     /// The behaviour that emits `attack_hit` for it.
     reporter: NodeRef<Node>,
@@ -161,6 +177,16 @@ impl EnemyProjectile2D {
     }
 
     #[func]
+    fn is_hit_areas_enabled(&self) -> bool {
+        self.hit_areas
+    }
+
+    #[func]
+    fn is_pass_through_allies_enabled(&self) -> bool {
+        self.pass_through_allies
+    }
+
+    #[func]
     fn is_rotate_to_velocity_enabled(&self) -> bool {
         self.rotate_to_velocity
     }
@@ -173,6 +199,8 @@ impl EnemyProjectile2D {
     #[func]
     pub fn set_shooter(&mut self, shooter: Option<Gd<Node2D>>) {
         self.shooter_node = NodeRef::new(shooter.as_ref());
+        self.hunted_group = shooter.as_ref().and_then(super::behaviour::group_hunted_by);
+        self.allies = None;
     }
 }
 
@@ -182,6 +210,8 @@ impl EnemyProjectile2D {
             radius: self.radius,
             mask: self.hit_layers.0,
             passes_one_way: self.pass_through_one_way,
+            passes_allies: self.pass_through_allies,
+            hits_areas: self.hit_areas,
         }
     }
 
@@ -204,14 +234,18 @@ impl EnemyProjectile2D {
         let delta = self.base().get_physics_process_delta_time();
         let tick = 1.0 / f64::from(tick_rate::get());
         let mut at = to_core(self.base().get_global_position());
-        let shooter = self.shooter_node.get();
+        if let (true, None, Some(group)) = (self.pass_through_allies, &self.allies, &self.hunted_group) {
+            let allies = SharedSquad::of(&self.base(), group);
+            self.allies = allies;
+        }
+        let exempt = Exempt {
+            shooter: self.shooter_node.clone(),
+            allies: self.allies.clone().filter(|_| self.pass_through_allies),
+            target: self.target.clone(),
+        };
+        let ammunition = self.ammunition();
         let sweep = self.sweep.get_or_insert_default();
-        sweep.set_up(
-            self.radius as f32,
-            self.hit_layers.0,
-            self.pass_through_one_way,
-            shooter.as_ref(),
-        );
+        sweep.set_up(ammunition, exempt);
         let (mut seconds, mut impact, mut left) = (delta.min(lifetime), None, lifetime - delta);
         for step in std::iter::from_fn(|| flight.advance(&mut seconds, tick)).take(MAX_STEPS) {
             let step = self.up.to_world(step);

@@ -20,8 +20,9 @@ behaviour_class! {
     /// An enemy that keeps its distance and shoots, straight or in arcs.
     ///
     /// Put it beside an agent, under the same [CharacterBody2D]. It goes to a place in range from which
-    /// a shot connects, and aims, fires and cools down there. It holds fire when terrain is in the way,
-    /// and backs off when it is crowded. [signal attack_hit] comes when a projectile reaches the target.
+    /// a shot connects, and aims, fires and cools down there. It holds fire when terrain or an ally is
+    /// in the way, and backs off when it is crowded.
+    /// [signal attack_hit] comes when a projectile reaches the target.
     class RangedShooter(Ranged);
 
     struct {

@@ -1,7 +1,7 @@
 //! The resources that tune the behaviours.
 
 use godot::prelude::*;
-use surefoot_platformer::enemy::{Detection, MeleeSettings, RangedSettings, SwoopSettings};
+use surefoot_platformer::enemy::{Detection, Grouping, MeleeSettings, RangedSettings, SwoopSettings};
 
 use crate::support::sanitized::impl_sanitized;
 use crate::support::settings::settings_resource;
@@ -13,15 +13,21 @@ settings_resource! {
     class DetectionSettings(Detection);
 
     group "Detection"
-    /// It notices a target that is this near, in any direction.
+    /// It notices a target that is this near.
     detection_range: f64, get_detection_range, set_detection_range, [range = (0.0, 40.0, 0.01, or_greater, suffix = "cells")];
     /// A target further off than this is out of range. Less than [member detection_range] counts as that.
     give_up_range: f64, get_give_up_range, set_give_up_range, [range = (0.0, 60.0, 0.01, or_greater, suffix = "cells")];
     /// Whether walls hide a target. One-way floors never do. Turn it off for an enemy that should keep
     /// lobbing shots over cover, or take long ways round.
     require_line_of_sight: bool, is_require_line_of_sight_enabled, set_require_line_of_sight, [];
+    /// The width of the cone, about the way that its agent faces, in which it notices a target. 180 is
+    /// blind behind. Once it has a target, it keeps track of it all round.
+    view_angle: f64, get_view_angle, set_view_angle, [range = (0.0, 360.0, 0.1, degrees)];
     /// It gives up and goes home when the target has been out of range, unseen or unreachable for this long.
     memory_time: f64, get_memory_time, set_memory_time, [range = (0.0, 30.0, 0.01, or_greater, suffix = "s")];
+    /// Above 0, it does not know where a target is that it cannot see. It goes to where it last saw it,
+    /// looks about for this long, and only then goes home.
+    search_time: f64, get_search_time, set_search_time, [range = (0.0, 30.0, 0.01, or_greater, suffix = "s")];
 
     group "Patrol"
     /// How far from home it wanders when it has no patrol points. 0 stands guard.
@@ -35,6 +41,30 @@ settings_resource! {
 }
 
 settings_resource! {
+    /// How an enemy gets on with its allies: the bodies in its world that have a behaviour with the
+    /// same `target_group`.
+    ///
+    /// Lengths are in cells ([method NavGraph2D.get_effective_cell_size]), from feet to feet. None of it
+    /// changes an enemy that has no allies.
+    class GroupSettings(Grouping);
+
+    /// How far it keeps from its allies. Chasers line up, shooters take different firing positions, and
+    /// flyers different perches. 0 lets them pile up.
+    spacing: f64, get_spacing, set_spacing, [range = (0.0, 6.0, 0.01, or_greater, suffix = "cells")];
+    /// How many attack one target at once, taking turns in the order in which they became ready.
+    /// Meanwhile chasers wait just out of range, and shooters and flyers at their posts. With 0 it
+    /// attacks whenever it can, and does not count toward the others' limit.
+    max_attackers: i32, get_max_attackers, set_max_attackers, [range = (0.0, 16.0, 1.0, or_greater)];
+    /// Whether it goes past the target to the side that has fewer allies, when there is a way.
+    surround: bool, is_surround_enabled, set_surround, [];
+    /// When it detects a target, the allies this near go for that target too, through walls as well.
+    /// They do not pass the word on. 0 tells nobody.
+    alert_radius: f64, get_alert_radius, set_alert_radius, [range = (0.0, 40.0, 0.01, or_greater, suffix = "cells")];
+
+    impl {}
+}
+
+settings_resource! {
     /// How a [GroundChaser] attacks.
     ///
     /// Lengths are in cells ([method NavGraph2D.get_effective_cell_size]).
@@ -43,7 +73,8 @@ settings_resource! {
     group "Attacking"
     /// How near the target's feet must be to its own. A target that it touches is always in range.
     attack_range: f64, get_attack_range, set_attack_range, [range = (0.0, 8.0, 0.01, or_greater, suffix = "cells")];
-    /// From the start of an attack to the blow: the player's time to get away.
+    /// From the start of an attack to the blow: the player's time to get away. It stands still
+    /// for that, unless the target was already walking away.
     attack_windup: f64, get_attack_windup, set_attack_windup, [range = (0.0, 3.0, 0.01, or_greater, suffix = "s")];
     /// From one blow, hit or miss, to the start of the next attack. It keeps chasing meanwhile.
     attack_cooldown: f64, get_attack_cooldown, set_attack_cooldown, [range = (0.0, 10.0, 0.01, or_greater, suffix = "s")];
@@ -74,7 +105,8 @@ settings_resource! {
     group "Diving"
     /// How long it holds the perch before it dives: the player's warning.
     dive_windup: f64, get_dive_windup, set_dive_windup, [range = (0.0, 3.0, 0.01, or_greater, suffix = "s")];
-    /// The speed of the dive, which goes straight to where the target was when it began.
+    /// The speed of the dive, which goes straight to where the target was when it began, or to
+    /// where it will be if it is walking away.
     dive_speed: f64, get_dive_speed, set_dive_speed, [range = (0.1, 60.0, 0.01, or_greater, suffix = "cells/s")];
     /// How far the dive carries on past the target, where the terrain leaves room.
     dive_overshoot: f64, get_dive_overshoot, set_dive_overshoot, [range = (0.0, 8.0, 0.01, or_greater, suffix = "cells")];
@@ -140,6 +172,7 @@ settings_resource! {
 }
 
 impl_sanitized!(DetectionSettings(Detection));
+impl_sanitized!(GroupSettings(Grouping));
 impl_sanitized!(ChaserSettings(MeleeSettings));
 impl_sanitized!(FlyerSettings(SwoopSettings));
 impl_sanitized!(ShooterSettings(RangedSettings));

@@ -1,8 +1,10 @@
 //! Casts a circle through the physics world.
 
-use godot::classes::{CircleShape2D, PhysicsDirectSpaceState2D, PhysicsShapeQueryParameters2D};
+use godot::classes::{Area2D, CircleShape2D, PhysicsDirectSpaceState2D, PhysicsShapeQueryParameters2D};
 use godot::prelude::*;
+use surefoot_platformer::enemy::Ammunition;
 
+use super::membership::SharedSquad;
 use crate::platformer::scene::one_way::is_one_way;
 use crate::support::node_ref::NodeRef;
 
@@ -18,8 +20,16 @@ pub struct Sweep {
     query: Gd<PhysicsShapeQueryParameters2D>,
     circle: Gd<CircleShape2D>,
     passes_one_way: bool,
-    /// It passes through this node and all that is under it.
-    ignored: NodeRef<Node2D>,
+    exempt: Exempt,
+}
+
+/// The nodes that it passes through, with all that is under them.
+#[derive(Default)]
+pub struct Exempt {
+    pub shooter: NodeRef<Node2D>,
+    pub allies: Option<SharedSquad>,
+    /// It is hit even if it is an ally.
+    pub target: NodeRef<Node2D>,
 }
 
 /// The first thing that a swept circle touches.
@@ -39,6 +49,27 @@ struct Contacts {
     all: Vec<Rid>,
 }
 
+impl Exempt {
+    fn covers(&self, collider: &Gd<Object>) -> bool {
+        let Ok(node) = collider.clone().try_cast::<Node>() else {
+            return false;
+        };
+        let is_part_of = |whole: &NodeRef<Node2D>| {
+            (whole.get()).is_some_and(|it| it.instance_id() == node.instance_id() || it.is_ancestor_of(&node))
+        };
+        let is_ally = || (self.allies.as_ref()).is_some_and(|it| it.includes(node.clone()));
+        is_part_of(&self.shooter) || (!is_part_of(&self.target) && (is_ally() || is_marking(&node)))
+    }
+}
+
+/// Whether `node` is an area that only marks a part of the level, which a shooter aims through.
+fn is_marking(node: &Gd<Node>) -> bool {
+    let mut lineage = std::iter::successors(Some(node.clone()), |it| it.get_parent());
+    node.clone().try_cast::<Area2D>().is_ok()
+        && (node.is_class("NavZone2D")
+            || lineage.any(|it| it.is_in_group("nav_ladder") || it.is_in_group("nav_hazard")))
+}
+
 impl Default for Sweep {
     fn default() -> Self {
         let (mut query, circle) = (
@@ -50,26 +81,21 @@ impl Default for Sweep {
             query,
             circle,
             passes_one_way: true,
-            ignored: NodeRef::default(),
+            exempt: Exempt::default(),
         }
     }
 }
 
 impl Sweep {
-    pub fn set_up(
-        &mut self,
-        radius: f32,
-        mask: u32,
-        passes_one_way: bool,
-        ignored: Option<&Gd<Node2D>>,
-    ) {
+    pub fn set_up(&mut self, ammunition: Ammunition, exempt: Exempt) {
+        let radius = ammunition.radius as f32;
         if self.circle.get_radius() != radius {
             self.circle.set_radius(radius);
         }
-        self.query.set_collision_mask(mask);
+        self.query.set_collision_mask(ammunition.mask);
+        self.query.set_collide_with_areas(ammunition.hits_areas);
         self.query.set_exclude(&Array::new());
-        self.ignored = NodeRef::new(ignored);
-        self.passes_one_way = passes_one_way;
+        (self.exempt, self.passes_one_way) = (exempt, ammunition.passes_one_way);
     }
 
     pub fn first_touch(
@@ -115,13 +141,6 @@ impl Sweep {
         })
     }
 
-    fn ignores(&self, collider: &Gd<Object>) -> bool {
-        let node = collider.clone().try_cast::<Node>().ok();
-        (self.ignored.get().zip(node)).is_some_and(|(ignored, node)| {
-            ignored.instance_id() == node.instance_id() || ignored.is_ancestor_of(&node)
-        })
-    }
-
     fn along(
         &mut self,
         space: &mut Gd<PhysicsDirectSpaceState2D>,
@@ -148,7 +167,7 @@ impl Sweep {
             };
             contacts.all.push(body);
             let is_passed = |it: &Gd<Object>| {
-                self.ignores(it) || (self.passes_one_way && is_one_way(it.clone(), body, shape))
+                self.exempt.covers(it) || (self.passes_one_way && is_one_way(it.clone(), body, shape))
             };
             if contacts.stopper.is_none() && !collider.as_ref().is_some_and(is_passed) {
                 contacts.stopper = Some((collider, body));

@@ -24,6 +24,8 @@ pub struct Targets {
     pub assigned: NodeRef<Node2D>,
     /// From the last [`Self::gather`].
     pub found: Vec<Actor>,
+    /// A target that it was alerted to, and that was not in the group.
+    outsider: NodeRef<Node2D>,
     measures: Vec<Measure>,
     looks: u32,
 }
@@ -33,6 +35,8 @@ pub struct Search<'a> {
     pub body: &'a Gd<Node2D>,
     pub group: &'a StringName,
     pub current: Option<Gd<Node2D>>,
+    /// One that it has been alerted to.
+    pub rumoured: Option<Gd<Node2D>>,
     /// Cells within which to look for others, if it is time to.
     pub reach: Option<f64>,
     pub cell: f64,
@@ -64,9 +68,15 @@ impl Targets {
         if let Some(current) = search
             .current
             .clone()
-            .filter(|it| it.is_in_group(search.group))
+            .filter(|it| it.is_in_group(search.group) || self.outsider.is(it))
         {
             self.add(current, &search);
+        }
+        if let Some(rumoured) = search.rumoured.clone() {
+            if !rumoured.is_in_group(search.group) {
+                self.outsider = NodeRef::new(Some(&rumoured));
+            }
+            self.add(rumoured, &search);
         }
         let Some(reach) = search.reach else {
             return;

@@ -24,7 +24,7 @@ impl WalkingAgent {
         let from = self.start(graph, platforms, feet);
         from.filter(|_| to.is_finite())
             .map_or_else(Path::default, |from| {
-                let path = Route::filtered(graph, from, to, platforms, self.filter(graph))
+                let path = Route::filtered(graph, from, to, platforms, &self.filter(graph))
                     .path(from, every_tick);
                 self.with_lead_in(path, feet, every_tick).in_world(self.up)
             })
@@ -79,7 +79,7 @@ impl WalkingAgent {
         for goal in order.queue.iter().skip(is_joined.into()) {
             let from = end.and_then(|point| graph.locate(point).or_else(|| footing(graph, point)));
             let leg = from.map(|from| {
-                Route::filtered(graph, from, *goal, platforms, self.filter(graph)).path(from, false)
+                Route::filtered(graph, from, *goal, platforms, &self.filter(graph)).path(from, false)
             });
             let leg = leg.filter(|leg| leg.is_complete).unwrap_or_default();
             seconds += leg.seconds_at(speed_multiplier, graph.walker());

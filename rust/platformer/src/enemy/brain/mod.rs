@@ -1,11 +1,14 @@
 //! Detection, giving up and stun: what all enemies share.
 
+mod alarm;
+
 use crate::geometry::{Up, Vec2};
 
 use super::dead_end::DeadEnd;
 use super::patrol::Patrol;
+use super::search::Search;
 use super::{
-    Actor, Command, Event, Outbox, Output, Perception, Scripted, State, Tactic, Target, has_passed,
+    Actor, Claims, Command, Event, Outbox, Output, Perception, Scripted, State, Tactic, Target, has_passed,
 };
 
 /// Seconds between two looks around, and between two tries at a target that was unreachable.
@@ -15,6 +18,8 @@ const RETRY_INTERVAL: f64 = 0.5;
 const DEAD_END_INTERVAL: f64 = 5.0;
 /// Cells by which another target must be nearer for it to change over.
 const LOYALTY: f64 = 1.0;
+/// Seconds out of sight after which one that searches makes for where it last saw its target.
+const BLINK: f64 = 0.3;
 
 /// What one enemy decides from tick to tick. `T` is its kind of attack.
 #[derive(Debug, Default)]
@@ -23,6 +28,8 @@ pub struct Brain<T> {
     out: Outbox,
     patrol: Patrol,
     hunt: Option<Hunt>,
+    search: Option<Search>,
+    tidings: alarm::Tidings,
     spurned: Vec<Spurned>,
     /// Whether a stun has ended since its last step.
     has_woken: bool,
@@ -51,6 +58,12 @@ struct Hunt {
     /// Seconds for which the target has been out of range, unseen or unreachable.
     doubt: f64,
     dead_end: Option<DeadEnd>,
+    /// Where and when it last saw the target in range, or was told of it.
+    last_seen: (Vec2, f64),
+    /// Its way there, while it has lost sight.
+    trail: Option<Search>,
+    /// Until then it stays with a target that it has been told of, wherever that is.
+    sworn_until: f64,
 }
 
 /// A target that it gave up as unreachable.
@@ -96,6 +109,7 @@ impl<T: Tactic> Brain<T> {
         self.out.set_state(State::Idle);
         self.patrol = Patrol::default();
         self.spurned.clear();
+        (self.search, self.tidings) = Default::default();
         (self.inherited, self.has_woken, self.next_look) = (None, false, self.now);
         memory
     }
@@ -110,7 +124,7 @@ impl<T: Tactic> Brain<T> {
 
     /// For a tick in which the agent is of no use.
     pub fn stand_by(&mut self, is_suspended: bool) {
-        self.tactic.abort();
+        self.abort_tactic();
         self.out.end_attack();
         if self.state() == State::Stunned && !is_suspended {
             self.has_woken = true;
@@ -132,6 +146,25 @@ impl<T: Tactic> Brain<T> {
     /// The share of its speed that the agent should move at.
     pub fn pace(&self) -> f64 {
         self.out.pace.unwrap_or(1.0)
+    }
+
+    /// The side of its target that the agent should follow on: -1, 1, or 0 for either.
+    pub fn side(&self) -> i8 {
+        self.out.side
+    }
+
+    /// What its allies should know, after any step or change.
+    pub fn claims(&mut self) -> Claims {
+        let is_attacking = self.state() == State::Attack;
+        (self.out.turn).update(is_attacking, self.now, &mut self.out.claims);
+        self.out.claims.target = self.target();
+        self.out.claims
+    }
+
+    /// Where it is going to look for something, or is looking.
+    pub fn place_of_interest(&self) -> Option<Vec2> {
+        let trail = self.hunt.as_ref().and_then(|hunt| hunt.trail);
+        self.search.or(trail).map(|it| it.place)
     }
 
     /// Whether the next step wants all the candidates.
@@ -157,7 +190,11 @@ impl<T: Tactic> Brain<T> {
         }
         self.change_agent();
         self.patrol.home = self.patrol.home.map(|it| turn.to_frame(it));
+        if let Some(search) = &mut self.search {
+            search.place = turn.to_frame(search.place);
+        }
         if let Some(hunt) = &mut self.hunt {
+            hunt.last_seen.0 = turn.to_frame(hunt.last_seen.0);
             let feet = turn.to_frame(hunt.tracked.body.feet);
             hunt.tracked = Target::new(
                 Actor {
@@ -179,9 +216,11 @@ impl<T: Tactic> Brain<T> {
         let was_stunned = std::mem::take(&mut self.has_woken) || is_stunned;
         let had_target = self.hunt.is_some();
         self.watch(perception, is_looking);
+        self.heed(perception);
         if is_stunned && perception.agent.is_suspended {
             let inherited = self.inherited.take();
-            if let Some(body) = (perception.candidates.iter()).find(|it| Some(it.id) == inherited) {
+            let body = (perception.candidates.iter()).find(|it| Some(it.id) == inherited);
+            if let Some(body) = body.filter(|_| self.hunt.is_none()) {
                 self.detect(*body);
             }
             self.next_look = self.now;
@@ -189,6 +228,7 @@ impl<T: Tactic> Brain<T> {
         }
         let is_out_of_range = |hunt: &Hunt| {
             perception.cells_to(&hunt.tracked.body) > perception.detection.give_up_range
+                && self.now >= hunt.sworn_until
         };
         if was_stunned && self.hunt.as_ref().is_some_and(is_out_of_range) {
             self.lose();
@@ -200,8 +240,10 @@ impl<T: Tactic> Brain<T> {
             self.look(perception);
         }
         self.fight(perception);
+        let had_target = had_target || self.search.is_some();
+        (self.search).take_if(|search| !search.step(perception, &mut self.out));
         match () {
-            () if self.hunt.is_some() => {}
+            () if self.hunt.is_some() || self.search.is_some() => {}
             () if was_stunned && !self.patrol.is_far_from_home(perception) => {
                 self.patrol.resume(perception, &mut self.out)
             }
@@ -215,7 +257,18 @@ impl<T: Tactic> Brain<T> {
     fn interrupt(&mut self) {
         self.out.withdraw();
         self.out.pace = None;
+        self.abort_tactic();
+        if let Some(search) = &mut self.search {
+            search.interrupt();
+        }
+        if let Some(hunt) = &mut self.hunt {
+            hunt.trail = None;
+        }
+    }
+
+    fn abort_tactic(&mut self) {
         self.tactic.abort();
+        self.out.drop_claims();
     }
 
     fn watch(&mut self, perception: &Perception, is_looking: bool) {
@@ -231,7 +284,10 @@ impl<T: Tactic> Brain<T> {
         };
         hunt.tracked.watch(*body, self.now);
         if is_looking {
-            hunt.is_seen = sees(perception, body);
+            hunt.is_seen = perception.sees(body);
+            if hunt.is_seen && perception.cells_to(body) <= perception.detection.give_up_range {
+                (hunt.last_seen, hunt.trail) = ((body.feet, self.now), None);
+            }
         }
     }
 
@@ -239,7 +295,7 @@ impl<T: Tactic> Brain<T> {
         let detection = &perception.detection;
         let inherited = self.inherited.take();
         let limit = match &self.hunt {
-            Some(_) if self.state() == State::Attack => return,
+            Some(hunt) if self.state() == State::Attack || self.now < hunt.sworn_until => return,
             Some(hunt) if hunt.doubt == 0.0 => perception.cells_to(&hunt.tracked.body) - LOYALTY,
             _ => f64::INFINITY,
         };
@@ -259,18 +315,26 @@ impl<T: Tactic> Brain<T> {
             if is_better
                 && (is_known
                     || (is_near(body)
-                        && sees(perception, body)
+                        && perception.faces(body)
+&& perception.sees(body)
                         && self.is_worth_it(perception, body)))
             {
                 nearest = Some((cells, *body));
             }
         }
         if let Some((_, body)) = nearest {
-            self.lose();
+            self.go_for(perception, body);
+            self.tidings.cry = Some(body.id).filter(|_| inherited != Some(body.id));
+        }
+    }
+
+    fn go_for(&mut self, perception: &Perception, body: Actor) {
+        self.lose();
+        if self.state() != State::Stunned || !perception.agent.is_suspended {
             self.out.halt(perception);
             self.out.set_state(State::Chase);
-            self.detect(body);
         }
+        self.detect(body);
     }
 
     fn detect(&mut self, body: Actor) {
@@ -280,7 +344,11 @@ impl<T: Tactic> Brain<T> {
             is_reachable: true,
             doubt: 0.0,
             dead_end: None,
+            last_seen: (body.feet, self.now),
+            trail: None,
+            sworn_until: 0.0,
         });
+        self.search = None;
         self.out.tell(Event::Detected(body.id));
     }
 
@@ -326,7 +394,20 @@ impl<T: Tactic> Brain<T> {
         } else {
             hunt.doubt + perception.dt
         };
-        if hunt.doubt > perception.detection.memory_time {
+        let searches = perception.detection.search_time > 0.0;
+        let (last_place, seen_at) = hunt.last_seen;
+        let is_trailing = searches && self.now - seen_at > BLINK && self.out.state() != State::Attack;
+        let mut is_cold = false;
+        if is_trailing {
+            self.tactic.abort();
+            self.out.drop_claims();
+            let trail = hunt.trail.get_or_insert(Search::for_target(last_place));
+            is_cold = !trail.travel(perception, &mut self.out);
+        }
+        if is_cold || hunt.doubt > perception.detection.memory_time {
+            if searches && !(is_in_range && hunt.is_seen) {
+                self.search = hunt.trail.or(Some(Search::for_target(last_place)));
+            }
             let id = hunt.tracked.body.id;
             self.spurned.retain(|it| it.id != id);
             self.spurned.extend((!is_reachable).then_some(Spurned {
@@ -336,22 +417,25 @@ impl<T: Tactic> Brain<T> {
             }));
             return self.lose();
         }
-        let is_reachable = self.tactic.engage(perception, &hunt.tracked, &mut self.out);
-        hunt.is_reachable = is_reachable.unwrap_or(hunt.is_reachable);
+        if !is_trailing {
+            let is_reachable = self.tactic.engage(perception, &hunt.tracked, &mut self.out);
+            hunt.is_reachable = is_reachable.unwrap_or(hunt.is_reachable);
+        }
     }
 
     fn lose(&mut self) {
         if self.hunt.take().is_some() {
-            self.tactic.abort();
+            self.abort_tactic();
             self.out.tell(Event::Lost);
         }
     }
 }
 
 impl Brain<Scripted> {
-    /// Does nothing unless it is chasing.
+    /// Does nothing unless it is chasing, and need not wait its turn.
     pub fn begin_attack(&mut self) {
-        if let (Some(target), State::Chase) = (self.target(), self.state()) {
+        if let (Some(target), State::Chase) = (self.target(), self.state()) && !self.is_holding_back() {
+            self.tactic.note_attack();
             self.out.begin_attack(target);
         }
     }
@@ -359,12 +443,9 @@ impl Brain<Scripted> {
     pub fn end_attack(&mut self) {
         self.out.end_attack();
     }
-}
 
-fn sees(perception: &Perception, body: &Actor) -> bool {
-    // Head to head as well, so that a low step between the two hides nothing.
-    let head = |actor: &Actor| actor.feet - Vec2::Y * actor.size.y * 0.9;
-    !perception.detection.require_line_of_sight
-        || perception.has_sight_of(body)
-        || perception.has_sight(head(&perception.me), head(body))
+    /// Whether the brain has the agent, to wait for a turn or to look for a target that is out of sight.
+    pub fn is_holding_back(&self) -> bool {
+        self.tactic.is_waiting() || self.place_of_interest().is_some()
+    }
 }

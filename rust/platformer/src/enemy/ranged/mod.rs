@@ -1,8 +1,11 @@
 //! Keeps its distance, and shoots.
 
-use crate::ballistics::{Gun, Mark, Shot};
-use crate::geometry::{Span, Vec2};
+mod company;
 
+use crate::ballistics::{Gun, Mark, Shot};
+use crate::geometry::{Aabb, Span, Vec2};
+
+use super::group::Presence;
 use super::position::Wish;
 use super::{
     Actor, Command, Event, Footing, Outbox, Perception, RangedSettings, Tactic, Target, has_passed,
@@ -23,6 +26,15 @@ pub struct Ammunition {
     pub radius: f64,
     pub mask: u32,
     pub passes_one_way: bool,
+    pub passes_allies: bool,
+    pub hits_areas: bool,
+}
+
+impl Ammunition {
+    pub(super) fn hits(&self, ally: &Presence) -> bool {
+        let areas = if self.hits_areas { ally.area_layers } else { 0 };
+        !self.passes_allies && (ally.layers | areas) & self.mask != 0
+    }
 }
 
 /// The tactics of an enemy that shoots from a distance.
@@ -39,6 +51,7 @@ pub struct Ranged {
     next_thought: f64,
     next_search: f64,
     shunned: Vec<Vec2>,
+    company: company::Company,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -84,6 +97,7 @@ impl Tactic for Ranged {
             _ if is_due => self.think(perception, tracked, out),
             _ => {}
         }
+        self.claim(perception, tracked, out);
         match self.phase {
             Phase::Closing => perception.agent.is_route_complete,
             Phase::Unplaced | Phase::Arrived { .. } => None,
@@ -105,6 +119,7 @@ impl Tactic for Ranged {
 
     fn abort(&mut self) {
         (self.phase, self.next_thought, self.next_search) = (Phase::Unplaced, 0.0, 0.0);
+        self.company.reset();
     }
 }
 
@@ -119,7 +134,7 @@ impl Ranged {
             } else {
                 distance <= band.hi
                     && distance >= self.crowding(perception)
-                    && self.would_have_shot(perception, to, target)
+                    && self.would_have_shot(perception, to, target, &[])
             };
             if is_still_good {
                 return;
@@ -141,7 +156,12 @@ impl Ranged {
             self.shunned.insert(0, at);
         }
         let is_firm = perception.agent.footing == Footing::Firm;
-        if !(has_shot && is_firm && distance >= nearest) && tracked.now >= self.next_search {
+        let is_content = has_shot && is_firm && distance >= nearest;
+        if let Some(to) = self.regroup(perception, tracked, is_content, out) {
+            self.phase = Phase::Travelling { to, is_retreat: false };
+            return out.command(Command::MoveTo(to));
+        }
+        if !is_content && tracked.now >= self.next_search {
             let is_retreat = has_shot && is_firm;
             if let Some(to) = self.search(perception, target, is_retreat) {
                 self.phase = Phase::Travelling { to, is_retreat };
@@ -161,7 +181,7 @@ impl Ranged {
         self.phase = Phase::Placed;
         if !is_loaded {
             self.next_thought = self.next_thought.min(self.reloaded_at() - 1e-6);
-        } else if self.shot(perception, tracked).is_some() {
+        } else if self.shot(perception, tracked).is_some() && out.turn.ask(perception, tracked) {
             self.phase = Phase::Aiming { since: tracked.now };
             out.begin_attack(target.id);
         }
@@ -170,6 +190,7 @@ impl Ranged {
     fn fire(&mut self, perception: &Perception, tracked: &Target, out: &mut Outbox) {
         if let Some(shot) = self.shot(perception, tracked) {
             self.fired_at = Some(tracked.now);
+            self.company.has_fired = true;
             out.tell(Event::Fired(tracked.body.id, shot));
         }
         (self.phase, self.next_thought) = (Phase::Placed, tracked.now);
@@ -200,15 +221,29 @@ impl Ranged {
         (self.settings.retreat_distance * perception.cell()).min(self.band(perception).lo)
     }
 
+    /// A place of its own with a clear line, or else one of its own, or else any.
     fn search(&self, perception: &Perception, target: &Actor, is_retreat: bool) -> Option<Vec2> {
+        (self.search_among_allies(perception, target, is_retreat))
+            .or_else(|| self.find(perception, target, is_retreat, &|_| true, &[]))
+    }
+
+    fn find(
+        &self,
+        perception: &Perception,
+        target: &Actor,
+        is_retreat: bool,
+        is_free: &dyn Fn(Vec2) -> bool,
+        allies: &[Aabb],
+    ) -> Option<Vec2> {
         let wish = Wish {
             target,
             band: self.band(perception),
             is_retreat,
             shunned: &self.shunned,
+            is_free,
         };
         wish.find(perception, |feet| {
-            self.would_have_shot(perception, feet, target)
+            self.would_have_shot(perception, feet, target, allies)
         })
     }
 
@@ -221,15 +256,16 @@ impl Ranged {
                     self.muzzle,
                     mark(target),
                     0.0,
+                    &[],
                 )
                 .is_some()
     }
 
-    fn would_have_shot(&self, perception: &Perception, feet: Vec2, target: &Actor) -> bool {
+    fn would_have_shot(&self, perception: &Perception, feet: Vec2, target: &Actor, allies: &[Aabb]) -> bool {
         let turned = self
             .muzzle
             .map(|muzzle| muzzle.with_x(muzzle.x.copysign(target.feet.x - feet.x)));
-        self.aim(perception, feet, turned, mark(target), ARRIVAL_SLACK)
+        self.aim(perception, feet, turned, mark(target), ARRIVAL_SLACK, allies)
             .is_some()
     }
 
@@ -248,6 +284,7 @@ impl Ranged {
                 ..mark(&tracked.body)
             },
             0.0,
+            &self.allies_in_the_way(perception, &tracked.body),
         )
     }
 
@@ -258,6 +295,7 @@ impl Ranged {
         muzzle: Option<Vec2>,
         mark: Mark,
         slack: f64,
+        allies: &[Aabb],
     ) -> Option<Shot> {
         let (settings, cell) = (&self.settings, perception.cell());
         let is_arc = settings.trajectory == RangedSettings::ARC;
@@ -284,8 +322,12 @@ impl Ranged {
             .center(),
             from,
         );
-        let blocks = |from, to| (perception.scenery).blocks(from, to, gun.mask, gun.passes_one_way);
-        (!pokes_through).then(|| gun.aim(perception.query.terrain(), blocks, from, mark))?
+        let starts_in_ally = allies.iter().any(|it| it.distance_to(from) <= gun.radius);
+        let blocks = |from, to| {
+            allies.iter().any(|it| it.is_crossed_by(from, to))
+                || (perception.scenery).blocks(from, to, gun.mask, gun.passes_one_way)
+        };
+        (!pokes_through && !starts_in_ally).then(|| gun.aim(perception.query.terrain(), blocks, from, mark))?
     }
 }
 
