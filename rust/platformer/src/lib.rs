@@ -8,6 +8,7 @@
 
 pub mod agent;
 mod asset;
+pub mod avoidance;
 mod bake;
 pub mod ballistics;
 pub mod enemy;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt::Debug;
 
+use crate::avoidance::Company;
 use crate::geometry::{Up, Vec2};
 use crate::plan::NavigationLayers;
 use crate::plan::budget::Ticket;
@@ -63,6 +64,9 @@ pub struct Agent<L: Locomotion> {
     pub(crate) layers: NavigationLayers,
     /// Seconds after which a follower that is cut off appears beside its target, or zero for never.
     pub warp_after: f64,
+    /// In a crowd, the side of its target that it is to stop on: left (-1), right (1) or either (0).
+    pub side: i8,
+    pub(crate) company: Company,
     /// As the game was last told.
     pub(crate) is_out_of_reach: bool,
     pub(crate) crossing: Option<Crossing>,

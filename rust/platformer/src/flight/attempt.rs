@@ -5,6 +5,7 @@ use crate::motor::StallDetector;
 use crate::traversal::link::Passage;
 
 use super::airways::Leg;
+use super::flyer::CutOff;
 
 /// Sidesteps in one place before it gives up.
 const MAX_SETBACKS: u32 = 6;
@@ -18,6 +19,8 @@ pub struct Attempt {
     /// `None` while the waypoints are not for this order.
     pub(super) plan: Option<Plan>,
     pub(super) recovery: Recovery,
+    /// Only a flyer in a crowd keeps this.
+    pub(super) cut_off: Option<CutOff>,
     /// The link at the end of the waypoints, and the rest of the way from there.
     pub(super) onward: Option<(Passage, Vec<Leg>)>,
 }

@@ -10,6 +10,8 @@ pub const CELL_SIZE: RangeInclusive<f64> = 1.0..=4096.0;
 pub const MAX_CHUNKS: usize = 100_000;
 /// Cells, for a body's width and height.
 pub const MAX_BODY_SIZE: f64 = 64.0;
+/// Pixels between two agents.
+pub const MAX_SPACING: f64 = 4096.0;
 /// Cells that one jump may cover, upward or sideways.
 pub const MAX_JUMP_REACH: f64 = 128.0;
 /// Cells. Longer falls are not planned, whatever the profile allows.

@@ -49,6 +49,14 @@ macro_rules! agent_class {
             #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
             #[var(get, set)]
             warp_after: PhantomVar<f64>,
+            /// Keeps its feet this far from those of other agents that have spacing, when they stand or go the
+            /// same way. Followers of one target line up round it, and agents that are sent to one point each
+            /// arrive at the nearest free place. Walkers and flyers do not mind each other. 0 is off.
+            ///
+            /// Agents whose bodies collide with each other keep apart and take turns without it.
+            #[export(range = (0.0, 128.0, 0.5, or_greater, suffix = "px"))]
+            #[var(get, set)]
+            spacing: PhantomVar<f64>,
             $($($fields)*)?
             /// Draws the current path.
             #[export]
@@ -329,6 +337,16 @@ macro_rules! agent_class {
             #[func]
             pub fn set_warp_after(&mut self, seconds: f64) {
                 orders::set_warp_after(self, seconds);
+            }
+
+            #[func]
+            pub fn get_spacing(&self) -> f64 {
+                self.shared.spacing
+            }
+
+            #[func]
+            pub fn set_spacing(&mut self, pixels: f64) {
+                orders::set_spacing(self, pixels);
             }
 
             #[func]

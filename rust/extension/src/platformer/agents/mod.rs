@@ -5,6 +5,7 @@
 
 mod bodiless;
 mod class;
+mod company;
 mod crowd;
 mod flying;
 pub mod host;

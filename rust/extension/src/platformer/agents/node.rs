@@ -11,6 +11,7 @@ use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::{Move, Path, ReachMap};
 
 use super::bodiless::BodilessNode;
+use super::company::Company;
 use super::crowd::{self, Frame, Headcount, Seat};
 use super::host::Host;
 use super::links;
@@ -36,6 +37,12 @@ pub struct Shared<A: AgentNode> {
     pub speed_multiplier: f64,
     /// The share of its speed that an enemy's behaviour asks for.
     pub pace: f64,
+    /// Pixels between agents, as the game has set it.
+    pub spacing: f64,
+    /// The same as an enemy's behaviour asks for, which counts if the game's is zero.
+    pub group_spacing: f64,
+    /// While it is in a tree, and has had spacing or a body that others may collide with.
+    pub company: Option<Company>,
     pub assigned_graph: NodeRef<NavGraph2D>,
     pub ownership: Ownership,
     pub target: FollowTarget,
@@ -273,6 +280,9 @@ impl<A: AgentNode> Default for Shared<A> {
             fit_to_body: true,
             speed_multiplier: 1.0,
             pace: 1.0,
+            spacing: 0.0,
+            group_spacing: 0.0,
+            company: None,
             assigned_graph: NodeRef::default(),
             ownership: Ownership::default(),
             target: FollowTarget::default(),
@@ -333,6 +343,7 @@ impl<A: AgentNode> Shared<A> {
 
     /// Reads the body's shapes, which is too slow to do on every tick. A crouched body has lent them.
     pub fn measure(&mut self, host: &Host) {
+        self.read_solidity(host);
         if self.stance.is_crouched() {
             return;
         }

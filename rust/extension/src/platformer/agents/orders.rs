@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use surefoot_platformer::agent::Outcome;
 use surefoot_platformer::geometry::Vec2;
-use surefoot_platformer::limits::MAX_QUEUED_GOALS;
+use surefoot_platformer::limits::{MAX_QUEUED_GOALS, MAX_SPACING};
 
 use super::node::{AgentNode, Motor};
 
@@ -192,6 +192,15 @@ pub fn set_warp_after(agent: &mut impl AgentNode, seconds: f64) {
     } else {
         let message = format!("warp_after cannot be {seconds}. Set it to 0 or more");
         agent.warn_once("warp_after", message);
+    }
+}
+
+pub fn set_spacing(agent: &mut impl AgentNode, pixels: f64) {
+    if (0.0..=MAX_SPACING).contains(&pixels) {
+        agent.shared_mut().spacing = pixels;
+    } else {
+        let message = format!("spacing cannot be {pixels}. Set it between 0 and {MAX_SPACING}");
+        agent.warn_once("spacing", message);
     }
 }
 

@@ -31,6 +31,7 @@ pub fn on_notification(agent: &mut impl AgentNode, what: NodeNotification) {
             agent.shared_mut().stance.stand();
             orders::release_body(agent);
             leave_crowd(agent);
+            agent.shared_mut().leave_world();
             agent.shared_mut().presence = None;
         }
         NodeNotification::UNPARENTED => {
@@ -101,6 +102,7 @@ fn tick(agent: &mut impl AgentNode, frame: Frame) {
         take_host(agent);
     }
     let shared = agent.shared_mut();
+    shared.heed_crowd(frame);
     if is_on_link {
         shared.push = None;
         links::cross(agent, delta);
@@ -116,6 +118,7 @@ fn tick(agent: &mut impl AgentNode, frame: Frame) {
     } else {
         shared.stand_by(delta, false);
     }
+    agent.shared_mut().report_to_crowd();
     if let Some(feet) = agent.shared_mut().core.take_relocation() {
         orders::place_body(agent, feet);
     }

@@ -47,7 +47,12 @@ impl PathFollower {
         };
         let target = rung.with_y(Span::at(rung.y).grown(slack).clamp(body.feet.y));
         if !climb::has_reached(body.feet, target.with_x(body.feet.x), tick.walker) {
-            return (climb::toward(target, body, tick), None);
+            if self.is_crossing() {
+                return (climb::toward(target, body, tick), None);
+            }
+            let way = [body.feet, Vec2::Y * (target.y - body.feet.y)];
+            let context = self.yielding.pace(way, tick.walker.climb_speed, tick);
+            return (climb::toward(target, body, &context), None);
         }
         self.is_at_goal = route.links.is_empty();
         let x = at.x;

@@ -9,6 +9,7 @@ mod riding;
 mod running_up;
 mod steering;
 mod timing;
+mod yielding;
 
 use crate::geometry::{Span, Vec2};
 use crate::graph::{Graph, LinkId, NavLocation};
@@ -23,6 +24,7 @@ use crate::traversal::{LinkKind, Maneuver};
 use super::tick::Tick;
 use crawling::Grip;
 use timing::Timing;
+use yielding::Yielding;
 
 /// Something that the follower needs its agent to decide about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +84,7 @@ pub struct PathFollower {
     is_hopping: bool,
     /// The way to the take-off of this link, for a body with inertia.
     run_up: Option<(LinkId, Box<RunUp>)>,
+    pub yielding: Yielding,
 }
 
 #[derive(Debug, Default)]

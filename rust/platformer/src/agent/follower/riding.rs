@@ -96,7 +96,9 @@ impl PathFollower {
         let Some(exit) = route.links.front().map(|id| graph.link(*id)) else {
             let near = Span::at(route.goal.x).grown(stand_off).clamp(at.x);
             let target = polyline::span(graph.line(at.surface)).clamp(near) - middle;
-            let motion = rider.step(Some(target), &mut self.velocity, tick);
+            let way = [body.feet, Vec2::X * rider.way_to(target, tick)];
+            let context = self.yielding.pace(way, tick.walker.speed, tick);
+            let motion = rider.step(Some(target), &mut self.velocity, &context);
             self.is_at_goal = motion.velocity.x == 0.0 && rider.way_to(target, tick) == 0.0;
             rider.overstay = 0.0;
             return motion;
@@ -108,7 +110,10 @@ impl PathFollower {
             self.begin_link(x, None, tick);
             return self.coast(body, None, tick);
         }
-        let motion = rider.step(Some(exit.start.x - middle), &mut self.velocity, tick);
+        let target = exit.start.x - middle;
+        let way = [body.feet, Vec2::X * rider.way_to(target, tick)];
+        let context = self.yielding.pace(way, tick.walker.speed, tick);
+        let motion = rider.step(Some(target), &mut self.velocity, &context);
         let is_at_exit = tick.platform(rider.platform).and_then(PlatformState::stop) == Some(stop);
         // It came to the exit too late. A later stop may be better than waiting for this one.
         if std::mem::replace(&mut rider.was_at_exit, is_at_exit) && !is_at_exit {

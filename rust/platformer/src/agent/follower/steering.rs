@@ -93,6 +93,7 @@ impl PathFollower {
             return (Motion::along_floor(0.0, tick), None);
         }
         if is_there && segment.ending == Ending::TakeOff {
+            self.yielding.end = Some(body.feet);
             route.pass_steps(at, f64::INFINITY);
             if route
                 .links
@@ -113,10 +114,11 @@ impl PathFollower {
                 return (self.coast(body, None, tick), Some(kind));
             }
         }
-        if self.begin_dash(&segment, body, tick) {
+        let context = self.walking_pace(body.feet, segment.remaining(x), tick);
+        if !self.yielding.is_held && self.begin_dash(&segment, body, tick) {
             return (self.coast(body, None, tick), None);
         }
-        let motion = segment.step(body, &mut self.velocity, tick);
+        let motion = segment.step(body, &mut self.velocity, &context);
         self.phase = Phase::Walking(segment);
         (motion, None)
     }

@@ -15,7 +15,7 @@ use super::pursuit::{Aim, Pursuit};
 use super::recovery::Recovery;
 
 /// Cells that a target can move along one surface before another way there may be quicker.
-const REPATH_DISTANCE: f64 = 3.0;
+pub const REPATH_DISTANCE: f64 = 3.0;
 
 /// What a walker learns in the course of one order.
 #[derive(Debug, Default)]
@@ -27,11 +27,12 @@ pub struct Attempt {
     pub stray_direction: Option<f64>,
     /// The deck that the point was on when the order was first looked at, and how far from its middle.
     aboard: Option<Option<(u64, f64)>>,
-    planned_for: Option<Aim>,
-    since_plan: f64,
+    pub(super) planned_for: Option<Aim>,
+    pub(super) since_plan: f64,
     /// A zone has opened or become cheaper, so there may be a better way than the route.
     pub is_outdated: bool,
-    pursuit: Pursuit,
+    pub(super) pursuit: Pursuit,
+    pub placing: super::places::Placing,
     pub patience: super::caution::Patience,
 }
 
@@ -61,6 +62,7 @@ impl Order<Attempt> {
 
     pub fn change_graph(&mut self, graph: &Graph) {
         self.attempt.recovery.forget_places();
+        self.attempt.placing = Default::default();
         self.attempt.pursuit.relocate(graph);
     }
 

@@ -4,10 +4,12 @@ mod attempt;
 mod belts;
 mod caution;
 mod crawling;
+mod company;
 mod driving;
 mod escape;
 mod input;
 mod passing;
+mod places;
 mod pursuit;
 mod questions;
 mod recovery;
@@ -62,6 +64,7 @@ pub struct Walking {
     caution: caution::Caution,
     /// Only for a body that the game's own controller moves.
     player: Option<Box<input::Player>>,
+    manners: company::Manners,
 }
 
 impl Locomotion for Walking {
@@ -81,7 +84,8 @@ impl Locomotion for Walking {
     }
 
     fn is_route_complete(&self, _: &Attempt) -> Option<bool> {
-        let route = self.follower.route().filter(|_| !self.zones.is_leaving);
+        let is_own = !self.zones.is_leaving && self.manners.errand.is_none();
+        let route = self.follower.route().filter(|_| is_own);
         route.map(|route| route.is_complete)
     }
 
@@ -154,6 +158,7 @@ impl WalkingAgent {
         self.notice_graph(tick.map, body);
         self.locomotion.follower.notice(body, tick);
         self.notice_placing(body, tick);
+        (self.locomotion.follower.yielding).begin_tick(self.company.advice.speed_limit);
         self.notice_zones(body, tick);
         if let Some(order) = &mut self.order {
             order.watch(tick);
@@ -164,6 +169,7 @@ impl WalkingAgent {
         } else {
             (self.take_care(body, tick)).unwrap_or_else(|| {
                 self.leave_zone(body, tick)
+                    .or_else(|| self.make_room(body, tick))
                     .or_else(|| self.steer(body, tick))
             })
         };
@@ -197,6 +203,7 @@ impl WalkingAgent {
         let body = &shared.map_or(*body, |(it, graph)| it.after(motion, body, graph));
         let report = self.locomotion.follower.observe(before, motion, body, tick);
         let report = report.and_then(|report| self.unless_leaving(report));
+        let report = report.and_then(|report| self.unless_on_errand(report));
         let air_state = self.locomotion.follower.air_state(body);
         let has_landed = self.locomotion.is_airborne && air_state.is_none();
         self.locomotion.is_airborne = air_state.is_some();
@@ -213,12 +220,14 @@ impl WalkingAgent {
         };
         self.notice_waypoint(body);
         let outcome = report.and_then(|report| self.handle(report, body, tick));
-        let keeps_walking =
-            self.locomotion.linger_left > 0.0 && self.order.as_ref().is_some_and(Order::lingers);
+        let outcome = outcome.or_else(|| self.end_of_queue());
+        let is_held = self.locomotion.follower.yielding.is_held && self.has_order();
+        let keeps_walking = self.locomotion.linger_left > 0.0
+            && (is_held || self.order.as_ref().is_some_and(Order::lingers));
         let plain =
             if (outcome.is_none() || self.next_goal().is_some()) && (is_walking || keeps_walking) {
                 State::Walking
-            } else if outcome.is_none() && self.is_awaiting_mover() {
+            } else if outcome.is_none() && (is_held || self.is_awaiting_mover()) {
                 State::Waiting
             } else {
                 State::Idle
@@ -239,6 +248,7 @@ impl WalkingAgent {
         } else if self.warp_after > 0.0 {
             self.warp_if_due(body, tick);
         }
+        self.post_status(before, motion, body, tick);
     }
 
     fn notice_graph(&mut self, map: Map, body: &Body) {

@@ -50,7 +50,7 @@ impl WalkingAgent {
             .locomotion
             .follower
             .route()
-            .map_or(Repath::Search, |route| order.repath(route))
+            .map_or(Repath::Search, |route| order.repath_among(route, &self.company))
         {
             Repath::Nothing => {}
             Repath::MoveGoal(x) => self.locomotion.follower.move_goal(x),
@@ -82,6 +82,7 @@ impl WalkingAgent {
                                 if is_cut && has_had_setbacks {
                                     self.dead_end = Some(body.feet);
                                 }
+                                let route = self.order.as_mut()?.divert(route, from, &self.company);
                                 self.locomotion.follower.set_route(route, from);
                             }
                             Err(outcome) => return self.give_up(outcome, body),
@@ -103,10 +104,14 @@ impl WalkingAgent {
         self.look_past_waypoint(body, tick);
         self.tell_reachable(self.is_route_complete()?);
         let (order, route) = (self.order.as_ref()?, self.locomotion.follower.route()?);
-        if order.is_near_enough(body, graph) && !route.is_walk() {
+        let is_parked = &mut self.locomotion.manners.is_parked;
+        *is_parked = !route.is_walk()
+            && (*is_parked || !self.company.advice.is_crowded)
+            && order.is_near_enough(body, graph);
+        if *is_parked {
             return None;
         }
-        let stand_off = if route.is_complete {
+        let stand_off = if route.is_complete && !order.attempt.placing.is_diverted() {
             order.distance(tick)
         } else {
             0.0
@@ -196,6 +201,7 @@ impl WalkingAgent {
                 order.attempt.recovery = Default::default();
                 return None;
             }
+            Report::Arrived if !order.is_placed(&self.company, tick.map.graph()?) => return None,
             Report::Arrived => return self.is_route_complete().map(Outcome::at_end),
             Report::Missed(link) => {
                 order.attempt.recovery.miss(link);

@@ -4,6 +4,7 @@
 //! it takes the events.
 
 mod caution;
+mod company;
 mod steering;
 mod zones;
 
@@ -18,6 +19,7 @@ use super::airways::{self, Leg, as_path};
 use super::attempt::Attempt;
 use super::waypoints::{self, Waypoints};
 use super::{Airspace, Airways, FlightProfile};
+pub(super) use company::CutOff;
 
 /// Cells by which a goal may move and still be the same order, as one that tracks a runner does.
 const CREEP: f64 = 3.0;
@@ -69,6 +71,8 @@ pub struct Flying {
     /// The feet after the last move, to tell whether the game has moved them since.
     left_at: Option<Vec2>,
     linger_left: f64,
+    /// Whether its order has had it follow the waypoints in this tick.
+    is_steered: bool,
     caution: caution::Caution,
     zones: zones::ZoneWatch,
 }
@@ -237,11 +241,13 @@ impl Flyer {
             self.replan();
         }
         self.locomotion.is_at_dash_speed = self.is_dashing() && !self.is_suspended();
+        self.locomotion.is_steered = false;
         let steered = if self.is_suspended() {
             None
         } else {
             let steered = self
                 .leave_zone(feet, tick)
+                .or_else(|| self.make_room(feet, tick))
                 .or_else(|| self.steer(feet, tick));
             self.take_care(feet, steered, tick)
         };
@@ -285,7 +291,8 @@ impl Flyer {
                 })
             }
             Some(Goal::Dash { .. }) | None => None,
-            Some(_) => self.judge(asked, after - before, after, is_deflected, tick),
+            Some(_) => (self.judge(asked, after - before, after, is_deflected, tick))
+                .or_else(|| self.end_of_queue()),
         };
         self.locomotion.linger_left = if asked.length() > 1e-3 {
             LINGER
@@ -308,6 +315,7 @@ impl Flyer {
             () if self.locomotion.velocity.length() > 0.1 || lingers => State::Flying,
             () => State::Idle,
         });
+        self.post_status(after, tick);
     }
 
     fn goal(&self) -> Option<Goal> {

@@ -5,7 +5,7 @@ use crate::agent::{Outcome, warp};
 use crate::flight::attempt::Plan;
 use crate::geometry::Vec2;
 
-use super::{Flyer, Tick};
+use super::{CutOff, Flyer, Tick};
 
 /// Seconds between two searches for a target that is out of reach.
 const RETRY_INTERVAL: f64 = 0.5;
@@ -16,7 +16,7 @@ impl Flyer {
         let is_fleeing = self.is_fleeing();
         let order = self.order.as_mut()?;
         order.pass(tick.dt);
-        let (aim, accept_partial, mut stand_off) = match order.goal {
+        let (goal, accept_partial, mut stand_off) = match order.goal {
             Goal::Dash { point, speed } => {
                 self.locomotion.velocity = (point - feet).normalize_or_zero() * speed;
                 return Some((point - feet).clamp_length_max(speed * tick.dt));
@@ -35,7 +35,11 @@ impl Flyer {
             }
             return None;
         };
-        let mut is_due = order.attempt.plan.is_none();
+        let mut place = order.place(goal, &self.company, tick).point();
+        let mut aim = place.unwrap_or(goal);
+        let has_goal_moved = place.is_some() && order.attempt.cut_off.is_some_and(|it| it.goal != goal);
+        let mut is_due =
+            (order.attempt.plan).is_none_or(|it| has_goal_moved && it.age >= RETRY_INTERVAL);
         if let Some(plan) = order
             .attempt
             .plan
@@ -64,6 +68,14 @@ impl Flyer {
             }
         }
         if is_due && self.ticket.is_served() {
+            if place.is_some() {
+                let path = tick.find_path(feet, goal, true);
+                let end = path.points.last().filter(|_| !path.is_complete);
+                order.attempt.cut_off = end.map(|end| CutOff { goal, end: *end });
+                place = (order.place(goal, &self.company, tick).point())
+                    .filter(|_| path.is_complete || accept_partial);
+                aim = place.unwrap_or(goal);
+            }
             let points = &mut self.locomotion.waypoints.points;
             order.attempt.onward = None;
             self.locomotion.caution.detour = None;
@@ -92,10 +104,15 @@ impl Flyer {
                 return None;
             }
             self.locomotion.waypoints.begin();
+            if place.is_none() {
+                let end = self.locomotion.waypoints.points.last().copied();
+                order.attempt.cut_off = (end.filter(|_| !is_complete && self.company.is_in_crowd()))
+                    .map(|end| CutOff { goal, end });
+            }
             order.attempt.plan = Some(Plan {
                 aim,
                 age: 0.0,
-                is_complete,
+                is_complete: is_complete && order.attempt.cut_off.is_none(),
                 is_sidestep: false,
             });
         }
@@ -106,17 +123,19 @@ impl Flyer {
         self.locomotion.waypoints.beyond = (self.next_goal()).filter(|next| {
             plan.is_complete && !plan.is_sidestep && !has_link_ahead && next.is_finite()
         });
-        if !plan.is_complete || plan.is_sidestep || is_fleeing || has_link_ahead {
+        if !plan.is_complete || plan.is_sidestep || is_fleeing || has_link_ahead || place.is_some() {
             stand_off = 0.0;
         } else if feet.distance(aim) <= stand_off && air.has_clear_line(feet, aim) {
             return None;
         }
         let air = self.locomotion.caution.detour.as_ref().unwrap_or(air);
+        let way = (self.locomotion.waypoints.ahead().first()).map_or(Vec2::ZERO, |it| *it - feet);
+        self.locomotion.is_steered = true;
         Some((self.locomotion.waypoints).steer(
             feet,
             &mut self.locomotion.velocity,
             stand_off,
-            tick.handling(),
+            tick.handling_among(&self.company, way),
             &air.body,
         ))
     }
@@ -152,7 +171,7 @@ impl Flyer {
         is_deflected: bool,
         tick: &Tick,
     ) -> Option<Outcome> {
-        let has_target = self.has_target();
+        let (has_target, is_placed) = (self.has_target(), self.is_placed(tick));
         let (order, air) = (self.order.as_mut()?, tick.air?);
         let plan = order.attempt.plan?;
         if self.locomotion.waypoints.is_over(at) {
@@ -163,7 +182,7 @@ impl Flyer {
             }
             order.attempt.plan.take_if(|plan| plan.is_sidestep);
             let result = Outcome::at_end(plan.is_complete);
-            return (!plan.is_sidestep && !has_target).then_some(result);
+            return (!plan.is_sidestep && !has_target && is_placed).then_some(result);
         }
         let is_against_target = has_target && at.distance(plan.aim) < 2.5 * tick.elbow_room();
         let next = *self.locomotion.waypoints.ahead().first()?;

@@ -101,7 +101,7 @@ agent_class! {
         /// On a ladder.
         #[constant]
         const STATE_CLIMBING: i32 = State::Climbing as i32;
-        /// Waiting for a moving platform.
+        /// Waiting for a moving platform, or for another agent to move on.
         #[constant]
         const STATE_WAITING: i32 = State::Waiting as i32;
         /// On a moving platform.
