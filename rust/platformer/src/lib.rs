@@ -21,6 +21,7 @@ pub mod motor;
 pub mod mover;
 mod plan;
 mod support;
+pub mod swarm;
 pub mod terrain;
 #[cfg(test)]
 mod testing;

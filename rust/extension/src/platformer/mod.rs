@@ -6,6 +6,7 @@
 //! - `graph`: `NavGraph2D`, which bakes that and answers questions.
 //! - `agents`: the nodes that move a body along a path.
 //! - `enemies`: the behaviours that give agents orders, and their projectiles.
+//! - `swarm`: `NavSwarm2D`, whose walkers have no nodes.
 
 mod agents;
 pub mod body_shape;
@@ -15,3 +16,4 @@ pub mod graph;
 mod probe;
 pub mod resources;
 pub mod scene;
+mod swarm;

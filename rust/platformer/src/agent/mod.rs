@@ -20,5 +20,7 @@ pub(crate) mod warp;
 pub use base::{Agent, Locomotion};
 pub use crossing::Exit;
 pub use order::{Event, Outcome, TargetState};
+pub(crate) use suspension::Suspension;
 pub use tick::{Map, Tick};
 pub use walking::{GraphNeed, Walking, WalkingAgent};
+pub(crate) use walking::pursuit::{Aim, Pursuit};

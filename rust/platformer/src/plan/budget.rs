@@ -35,7 +35,12 @@ impl Ticket {
 pub fn enter_tick(tick: u64) {
     if TICK.replace(tick) != tick {
         SPENT.set(0);
+        super::shared::expire(tick);
     }
+}
+
+pub(super) fn tick() -> u64 {
+    TICK.get()
 }
 
 /// How many searches there have been since the last call.

@@ -39,6 +39,8 @@ pub const MAX_LEARN_PERIOD: f64 = 300.0;
 pub const MAX_LADDER_SIZE: f64 = 10_000.0;
 /// Goals that one agent may have waiting.
 pub const MAX_QUEUED_GOALS: usize = 1024;
+/// Walkers in one swarm.
+pub const MAX_WALKERS: usize = 250_000;
 /// Cells. An agent that is told to flee further goes this far.
 pub const MAX_FLEE_DISTANCE: f64 = 1000.0;
 /// Physics ticks a second.

@@ -181,7 +181,7 @@ impl Simulation {
         self.events.contains(&Event::StateChanged(state))
     }
 
-    fn platforms(&self) -> Vec<PlatformState> {
+    pub fn platforms(&self) -> Vec<PlatformState> {
         let platforms = self.world.platforms().iter();
         platforms.map(|it| state_at(it, self.time)).collect()
     }

@@ -1,6 +1,7 @@
 //! What the graph, the search and the follower ask of every kind of link.
 
 use crate::geometry::{Span, Vec2};
+use crate::motor::State;
 use crate::walker::Walker;
 
 use super::link::Passage;
@@ -43,6 +44,12 @@ pub(crate) trait Traverse {
     /// The feet along the way. In the air that is at every tick.
     fn track(&self, ends: [Vec2; 2], _walker: &Walker) -> Vec<Vec2> {
         ends.to_vec()
+    }
+
+    /// What the body does in this tick of its track, counted from 1, if that changes along the way and
+    /// is not just to jump or fall.
+    fn state_at(&self, _tick: usize) -> Option<State> {
+        None
     }
 
     /// `None` if it goes from one point to another.

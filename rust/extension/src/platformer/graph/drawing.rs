@@ -167,7 +167,7 @@ fn link_color(graph: &Graph, link: LinkId) -> Color {
     }
 }
 
-fn color(kind: LinkKind) -> Color {
+pub fn color(kind: LinkKind) -> Color {
     match kind {
         LinkKind::Walk => Color::from_rgb(0.3, 0.95, 0.45),
         LinkKind::Jump => Color::from_rgb(1.0, 0.85, 0.2),

@@ -10,6 +10,10 @@ use crate::traversal::ladder::climb;
 use super::{PathFollower, Phase, Report};
 
 impl PathFollower {
+    pub fn hold_ladder(&mut self) {
+        self.phase = Phase::Climbing;
+    }
+
     /// Lets go of a ladder or a face that a new graph does not have.
     pub fn check_hold(&mut self, graph: Option<&Graph>, body: &Body) {
         self.check_grip(graph);

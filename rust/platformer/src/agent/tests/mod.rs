@@ -8,6 +8,7 @@ mod input;
 mod links;
 mod movers;
 mod moves;
+mod one_goal;
 mod orders;
 mod queue;
 mod random_trips;

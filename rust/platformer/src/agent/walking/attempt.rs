@@ -7,7 +7,8 @@ use crate::agent::tick::Tick;
 use crate::geometry::Vec2;
 use crate::graph::{Graph, NavLocation};
 use crate::motor::Body;
-use crate::plan::{NavigationLayers, Route};
+use crate::plan::budget::Ticket;
+use crate::plan::{NavigationLayers, Route, shared};
 
 use super::escape;
 use super::passing::Onward;
@@ -76,6 +77,22 @@ impl Order<Attempt> {
         Some(Aim { point, location })
     }
 
+    /// Whether the budget lets it plan in this tick. One of a crowd that shares a search need not wait
+    /// for its first route.
+    pub fn may_plan(
+        &mut self,
+        graph: &Arc<Graph>,
+        layers: NavigationLayers,
+        has_route: bool,
+        ticket: &mut Ticket,
+    ) -> bool {
+        self.attempt.recovery.filter.layers = layers;
+        let is_shared = !matches!(self.goal, Goal::Flee { .. })
+            && (self.aim(graph).and_then(|aim| aim.location))
+                .is_some_and(|to| shared::ask(graph, to, &self.attempt.recovery.filter));
+        (is_shared && !has_route) || ticket.is_served()
+    }
+
     /// A route, or how the order ends for want of one.
     pub fn plan(
         &mut self,
@@ -103,8 +120,11 @@ impl Order<Attempt> {
                 &self.attempt.recovery.filter,
             ));
         }
-        let all_the_way =
-            |recovery: &Recovery| Route::between(graph, from, aim.location?, &recovery.filter);
+        let all_the_way = |recovery: &Recovery| {
+            let (to, filter) = (aim.location?, &recovery.filter);
+            shared::route(graph, [from, to], filter)
+                .or_else(|| Route::between(graph, from, to, filter))
+        };
         let route = all_the_way(&self.attempt.recovery)
             .or_else(|| {
                 self.attempt

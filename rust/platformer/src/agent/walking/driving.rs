@@ -4,13 +4,26 @@ use std::sync::Arc;
 
 use crate::agent::tick::Tick;
 use crate::graph::Graph;
-use crate::motor::KinematicMotor;
+use crate::motor::{Body, KinematicMotor, State};
 
 use super::WalkingAgent;
 
 impl WalkingAgent {
     /// Planned ticks that one engine tick may fly, which bounds the work at a huge `time_scale`.
     pub const MAX_STEPS: usize = 32;
+
+    /// Has a body that is new on a ladder hold on to it.
+    pub(crate) fn hold_ladder(&mut self) {
+        self.locomotion.follower.hold_ladder();
+    }
+
+    /// Whether it stands or hangs somewhere, and is in the middle of nothing.
+    pub(crate) fn is_between_links(&self, body: &Body) -> bool {
+        let follower = &self.locomotion.follower;
+        follower.is_grounded(body)
+            && !(follower.is_committed() || follower.is_crossing() || self.is_on_link())
+            && self.state() != State::Riding
+    }
 
     /// Steps, has `motor` carry out the motion, and observes, until the tick's time is used up.
     pub fn drive(&mut self, motor: &mut KinematicMotor, graph: &Arc<Graph>, mut tick: Tick) {

@@ -10,7 +10,7 @@ mod escape;
 mod input;
 mod passing;
 mod places;
-mod pursuit;
+pub(super) mod pursuit;
 mod questions;
 mod recovery;
 mod sharing;

@@ -46,6 +46,7 @@ impl WalkingAgent {
         if self.locomotion.follower.is_committed() {
             return None;
         }
+        let has_route = self.locomotion.follower.route().is_some();
         match self
             .locomotion
             .follower
@@ -54,7 +55,7 @@ impl WalkingAgent {
         {
             Repath::Nothing => {}
             Repath::MoveGoal(x) => self.locomotion.follower.move_goal(x),
-            Repath::Search if !self.ticket.is_served() => {}
+            Repath::Search if !order.may_plan(graph, self.layers, has_route, &mut self.ticket) => {}
             Repath::Search => {
                 match self.locomotion.follower.origin(
                     graph,

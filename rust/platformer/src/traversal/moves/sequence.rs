@@ -99,6 +99,11 @@ impl Traverse for MoveSequence {
             .collect()
     }
 
+    fn state_at(&self, tick: usize) -> Option<State> {
+        let is_on = |it: &&Action| usize::from(it.first) < tick && tick <= usize::from(it.last);
+        self.actions.iter().find(is_on)?.what.state()
+    }
+
     fn windows(&self, _: &Walker) -> Option<Windows> {
         self.windows
     }
