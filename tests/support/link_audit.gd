@@ -18,15 +18,6 @@ var only_faces := false
 var sample := 0
 ## Pixels from its goal within which a body must end.
 var tolerance := 1.0
-@@
-	if moves_sample > 0 or sample > 0:
-		var stride := ceili(links.size() / float(moves_sample if moves_sample else sample))
-==>
-		var stride := ceili(links.size() / float(moves_sample))
-@@
-trial.to) > 1.0 or not is_held
-==>
-trial.to) > tolerance or not is_held
 
 var flown := 0
 var faults: Array[String] = []
@@ -44,8 +35,7 @@ func run(test: Node, parent: Node, make_walker: Callable) -> void:
 	var links := SurefootProbe.get_links(scout.agent)
 	if moves_sample > 0:
 		links = links.filter(func(link): return link.has_moves)
-	if moves_sample > 0 or sample > 0:
-		var stride := ceili(links.size() / float(moves_sample if moves_sample else sample))
+		var stride := ceili(links.size() / float(moves_sample))
 		links = links.slice(0, links.size(), maxi(stride, 1))
 	if only_faces:
 		links = links.filter(func(link): return link.from_face or link.to_face)
@@ -120,6 +110,6 @@ func _judge(walker: Walker, trial: Dictionary) -> String:
 		return "" if walker.agent.get_state() == NavAgent2D.STATE_RIDING else "not on board"
 	var is_crawling := walker.agent.get_state() == NavAgent2D.STATE_CRAWLING
 	var is_held := is_crawling if trial.link.to_face else walker.is_on_floor()
-	if walker.position.distance_to(trial.to) > 1.0 or not is_held:
+	if walker.position.distance_to(trial.to) > tolerance or not is_held:
 		return "did not stay where it landed"
 	return ""

@@ -22,5 +22,5 @@ pub use crossing::Exit;
 pub use order::{Event, Outcome, TargetState};
 pub(crate) use suspension::Suspension;
 pub use tick::{Map, Tick};
-pub use walking::{GraphNeed, Walking, WalkingAgent};
 pub(crate) use walking::pursuit::{Aim, Pursuit};
+pub use walking::{GraphNeed, Walking, WalkingAgent};

@@ -66,6 +66,7 @@ struct Moves {
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "geometry::Up")]
+#[expect(clippy::enum_variant_names, reason = "the names are the live type's")]
 enum Up {
     Up,
     Right,

@@ -59,8 +59,9 @@ impl Claims {
             let member = &members[index];
             // It needs some room to stop in.
             let ahead = member.feet + member.heading * member.speed * member.braking_time / 2.0;
-            members[index].advice.is_crowded = member.destination.is_some_and(|it| it.distance > 0.0)
-                && !claims.is_free(ahead, member, members);
+            members[index].advice.is_crowded =
+                member.destination.is_some_and(|it| it.distance > 0.0)
+                    && !claims.is_free(ahead, member, members);
         }
         claims
     }
@@ -102,14 +103,20 @@ impl Claims {
                 break;
             };
             let known = self.row_ends.get(&key(claim)).copied();
-            x = known.filter(|it| (it - past) * direction > 0.0).unwrap_or(past);
+            x = known
+                .filter(|it| (it - past) * direction > 0.0)
+                .unwrap_or(past);
             passed.push(claim);
         }
         (self.row_ends).extend(passed.into_iter().map(|claim| (key(claim), x)));
         x
     }
 
-    fn near<'a>(&self, place: Vec2, members: &'a [Member]) -> impl Iterator<Item = (Vec2, &'a Member)> {
+    fn near<'a>(
+        &self,
+        place: Vec2,
+        members: &'a [Member],
+    ) -> impl Iterator<Item = (Vec2, &'a Member)> {
         let area = Aabb::at(place).grown(Vec2::splat(self.grid.reach));
         (self.grid.near(area)).map(|it| (self.places[it].0, &members[self.places[it].1]))
     }

@@ -71,8 +71,13 @@ impl Floor {
             line.extend(points.iter().filter(|it| start.is_none_or(|x| it.x >= x)));
             surfaces.push((surface, polyline::span(points).hi));
             let zones = graph.terrain().zones();
-            let spans = (graph.zone_spans(surface).iter())
-                .filter(|it| zones[it.zone as usize].rules.get().scale_for(layers).is_none());
+            let spans = (graph.zone_spans(surface).iter()).filter(|it| {
+                zones[it.zone as usize]
+                    .rules
+                    .get()
+                    .scale_for(layers)
+                    .is_none()
+            });
             closed.extend(spans.map(|it| polyline::span(points).toward(it.window.span())));
         }
         Self {
@@ -129,7 +134,12 @@ impl Floor {
 
 impl FloorCache {
     /// The floor that `surface`, which is no ladder or deck, is part of.
-    pub fn floor(&mut self, graph: &Arc<Graph>, surface: SurfaceId, layers: NavigationLayers) -> Arc<Floor> {
+    pub fn floor(
+        &mut self,
+        graph: &Arc<Graph>,
+        surface: SurfaceId,
+        layers: NavigationLayers,
+    ) -> Arc<Floor> {
         let entry = self.floors.entry(key(graph, surface, layers));
         (entry.or_insert_with(|| Arc::new(Floor::new(graph, surface, layers)))).clone()
     }
@@ -157,14 +167,21 @@ impl FloorCache {
         self.nearby[&key].floors.get(rank).cloned()
     }
 
-    fn search(&mut self, graph: &Arc<Graph>, from: NavLocation, layers: NavigationLayers, count: usize) -> Nearby {
+    fn search(
+        &mut self,
+        graph: &Arc<Graph>,
+        from: NavLocation,
+        layers: NavigationLayers,
+        count: usize,
+    ) -> Nearby {
         let filter = QueryFilter::new(layers);
         let expanded = RefCell::new(FxHashSet::default());
         let onward = |&(surface, window): &(SurfaceId, Window)| {
             let is_new = expanded.borrow_mut().insert(surface);
             let take = |link: LinkId| {
                 let edge = graph.edge(link);
-                let is_of_use = !graph.is_platform(edge.to) && graph.components().leads(edge.to, from.surface);
+                let is_of_use =
+                    !graph.is_platform(edge.to) && graph.components().leads(edge.to, from.surface);
                 let cost = filter.leg_cost(graph, (surface, window), link, edge)?;
                 is_of_use.then(|| ((edge.to, edge.landing_from(window)), cost))
             };
@@ -174,7 +191,8 @@ impl FloorCache {
         let mut floors = Vec::new();
         for reached in dijkstra_reach(&(from.surface, Window::at(from.x)), onward) {
             let (surface, window) = reached.node;
-            let is_floor = surface == from.surface || !(graph.is_ladder(surface) || graph.is_low(surface));
+            let is_floor =
+                surface == from.surface || !(graph.is_ladder(surface) || graph.is_low(surface));
             if !is_floor || seen.contains(&surface) {
                 continue;
             }

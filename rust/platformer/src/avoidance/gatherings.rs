@@ -36,27 +36,38 @@ pub(super) fn find(members: &[Member]) -> Vec<Gathering> {
             continue;
         };
         let has_order = member.destination.is_some();
-        let block = |point: Vec2| (point / (2.0 * member.gap())).floor().to_array().map(|it| it as i64);
+        let block = |point: Vec2| {
+            (point / (2.0 * member.gap()))
+                .floor()
+                .to_array()
+                .map(|it| it as i64)
+        };
         let is_local = !has_order || destination.is_cut_off;
         let key = Key {
             goal: has_order.then_some(member.goal_id),
             area: is_local.then(|| block(destination.anchor)),
-            floor: (is_local && !member.is_flyer()).then(|| (destination.anchor.y / member.size.y) as i64),
+            floor: (is_local && !member.is_flyer())
+                .then(|| (destination.anchor.y / member.size.y) as i64),
             ring: member.is_flyer().then(|| ring_of(member)),
             layers: member.layers.0,
         };
-        let at = *known.entry((key, destination.only_queues)).or_insert_with(|| {
-            gatherings.push(Gathering {
-                members: Vec::new(),
-                destination,
+        let at = *known
+            .entry((key, destination.only_queues))
+            .or_insert_with(|| {
+                gatherings.push(Gathering {
+                    members: Vec::new(),
+                    destination,
+                });
+                gatherings.len() - 1
             });
-            gatherings.len() - 1
-        });
         gatherings[at].members.push(index);
     }
     gatherings.sort_by_key(|it| {
         let first = &members[it.members[0]];
-        (first.destination.is_some(), first.is_flyer().then(|| ring_of(first)))
+        (
+            first.destination.is_some(),
+            first.is_flyer().then(|| ring_of(first)),
+        )
     });
     gatherings
 }
@@ -69,7 +80,8 @@ pub(super) fn ring_of(member: &Member) -> u64 {
 /// What an idle member that is too near another looks for: the nearest free place to where it was.
 fn room_for(member: &Member) -> Option<Destination> {
     let anchor = member.memory.crowded_at?;
-    let floor: Option<NavLocation> = (member.medium.graph()).and_then(|it| it.location_under(anchor));
+    let floor: Option<NavLocation> =
+        (member.medium.graph()).and_then(|it| it.location_under(anchor));
     Some(Destination {
         anchor,
         floor,

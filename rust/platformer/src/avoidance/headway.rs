@@ -42,7 +42,11 @@ pub(super) fn keep(members: &mut [Member]) {
             };
             let speed = speed_behind(member, other.speed, room);
             is_at_end |= speed == 0.0 && other.stands();
-            let least = if member.is_flyer() && other.speed > 0.0 { LEAST_PACE * member.top_speed } else { 0.0 };
+            let least = if member.is_flyer() && other.speed > 0.0 {
+                LEAST_PACE * member.top_speed
+            } else {
+                0.0
+            };
             limit = limit.min(speed.max(least));
         }
         members[index].advice.is_at_end_of_queue = is_at_end;
@@ -77,13 +81,18 @@ fn room_behind(member: &Member, other: &Member) -> Option<f64> {
     } else {
         // One that waits for something of its own, such as a lift, is passed.
         let is_same_walk = (off + other.way - member.way).length() < member.medium.cell();
-        member.heading.dot(other.heading) > SAME_WAY && (other.speed > 0.0 || is_same_goal || is_same_walk)
+        member.heading.dot(other.heading) > SAME_WAY
+            && (other.speed > 0.0 || is_same_goal || is_same_walk)
     };
     if gap == 0.0 || !is_leader || other.id == member.id {
         return None;
     }
     let lead = off.dot(member.heading + other.heading);
-    let is_ahead = if lead.abs() > 1e-3 { lead > 0.0 } else { other.id < member.id || other.stands() };
+    let is_ahead = if lead.abs() > 1e-3 {
+        lead > 0.0
+    } else {
+        other.id < member.id || other.stands()
+    };
     let (is_in_line, distance) = if member.is_flyer() {
         (off.perp_dot(member.heading).abs() < gap - 1.0, off.length())
     } else if member.heading.x == 0.0 {

@@ -89,7 +89,11 @@ pub(super) fn arrange(
         }
     }
     let rank = |(index, seat): &(usize, Seat)| {
-        let ring = if seat.row == 0 { ring_of(&lineup.members[*index]) } else { 0 };
+        let ring = if seat.row == 0 {
+            ring_of(&lineup.members[*index])
+        } else {
+            0
+        };
         (seat.row, ring, !seat.is_taken, seat.offset.to_bits())
     };
     seated.sort_by_cached_key(rank);
@@ -126,12 +130,22 @@ impl Lineup<'_> {
     /// Where a member belongs by what it is doing now, if it is in a row or on its way to one.
     fn seat_of(&mut self, index: usize) -> Option<Seat> {
         let old = self.members[index].memory.seat.take();
-        let old = old.and_then(|it| Some(Seat { row: self.row_of(it)?, ..it }));
+        let old = old.and_then(|it| {
+            Some(Seat {
+                row: self.row_of(it)?,
+                ..it
+            })
+        });
         let member = &self.members[index];
         let row = &self.rows[old.map_or(0, |it| it.row)];
         let is_hopping = member.is_airborne && old.is_some_and(|it| it.is_taken);
-        if !(row.floor.holds(member.feet) || is_hopping) || !row.span.grown(member.size.x).contains(member.feet.x) {
-            return old.map(|it| Seat { is_taken: false, ..it });
+        if !(row.floor.holds(member.feet) || is_hopping)
+            || !row.span.grown(member.size.x).contains(member.feet.x)
+        {
+            return old.map(|it| Seat {
+                is_taken: false,
+                ..it
+            });
         }
         let off = member.feet.x - row.middle;
         let side = match old {
@@ -150,7 +164,8 @@ impl Lineup<'_> {
         let forced = forced_side(member).filter(|_| here.row == 0);
         let is_crossing = |it: &Seat| {
             let is_short = side != it.side || here.offset < it.offset - 1.0;
-            let goes_on = it.row > 0 || forced.map_or(member.is_goal_still(), |side| side == it.side);
+            let goes_on =
+                it.row > 0 || forced.map_or(member.is_goal_still(), |side| side == it.side);
             !it.is_taken && is_short && goes_on
         };
         Some(match (old.filter(is_crossing), forced) {
@@ -190,12 +205,20 @@ impl Lineup<'_> {
     /// Gives a member the next place on its side of its row, or in a nearer row. Says whether there is one.
     fn keep(&mut self, index: usize, seat: Seat) -> bool {
         // Room that comes and goes as the goal moves is not worth changing floors for.
-        let spare = if self.members[index].is_goal_still() { 0.0 } else { 2.0 };
+        let spare = if self.members[index].is_goal_still() {
+            0.0
+        } else {
+            2.0
+        };
         let nearer = self.first_place(index, seat.row, spare);
         let Some(new) = nearer.or_else(|| {
             let offset = self.next_offset(index, seat, 0.0)?;
             let point = self.rows[seat.row].point(seat.side, offset);
-            Some(Seat { point, offset, ..seat })
+            Some(Seat {
+                point,
+                offset,
+                ..seat
+            })
         }) else {
             return false;
         };
@@ -230,7 +253,9 @@ impl Lineup<'_> {
             let can_pass = row > 0 || member.destination.is_none_or(|it| it.can_pass);
             let [near, far] = [own, -own].map(|side| self.free_seat(index, row, side, spare));
             let best = match (near, far.filter(|_| can_pass)) {
-                (Some(near), Some(far)) if may_choose && far.offset < near.offset - gap / 2.0 => Some(far),
+                (Some(near), Some(far)) if may_choose && far.offset < near.offset - gap / 2.0 => {
+                    Some(far)
+                }
                 (near, far) => near.or(far),
             };
             if best.is_some() {
@@ -265,13 +290,19 @@ impl Lineup<'_> {
     fn next_offset(&mut self, index: usize, seat: Seat, spare: f64) -> Option<f64> {
         let (member, row, side) = (&self.members[index], &self.rows[seat.row], seat.side);
         let length = (row.span.end(side) - row.middle) * side;
-        let stand_off = if seat.row == 0 { member.stand_off() } else { 0.0 };
+        let stand_off = if seat.row == 0 {
+            member.stand_off()
+        } else {
+            0.0
+        };
         let (least, wanted) = match seat.is_taken {
             true => (0.0, stand_off.min(seat.offset)),
             false => (stand_off.min(member.gap() / 2.0), stand_off),
         };
         let behind = row.last[usize::from(side > 0.0)];
-        let behind = behind.map_or(0.0, |(offset, it)| offset + member.gap_to(&self.members[it]));
+        let behind = behind.map_or(0.0, |(offset, it)| {
+            offset + member.gap_to(&self.members[it])
+        });
         let mut offset = wanted.min(length).max(least).max(behind);
         let end = length - spare * member.gap() + TOLERANCE;
         while offset <= end {
@@ -293,7 +324,12 @@ impl Lineup<'_> {
         let off = (member.feet.x - self.goal.x) * seat.side;
         let is_as_alone = seat.row == 0
             && off >= 0.0
-            && seat.offset == if seat.is_taken { member.stand_off().min(off) } else { member.stand_off() }
+            && seat.offset
+                == if seat.is_taken {
+                    member.stand_off().min(off)
+                } else {
+                    member.stand_off()
+                }
             && (seat.is_taken || forced_side(member).is_none());
         let place = if is_as_alone || (seat.row == 0 && seat.offset == 0.0) {
             Place::Goal
@@ -325,7 +361,9 @@ impl Lineup<'_> {
     /// Solid bodies would have to hop over each other to do so, which only `spacing` asks of them.
     fn may_change_sides(&self, index: usize, row: usize) -> bool {
         let member = &self.members[index];
-        let is_free = member.destination.is_none_or(|it| it.can_pass && it.side == 0);
+        let is_free = member
+            .destination
+            .is_none_or(|it| it.can_pass && it.side == 0);
         member.traits.spacing > 0.0 && (row > 0 || (is_free && member.is_goal_still()))
     }
 }

@@ -147,10 +147,10 @@ impl Deref for Member {
 impl Member {
     pub fn new(id: usize, status: Status, mut memory: Memory, dt: f64) -> Self {
         let anchor = status.destination.map(|it| it.anchor);
-        let has_jumped = |(old, _): (Vec2, f64)| {
-            anchor.is_none_or(|it| it.distance(old) > status.medium.cell())
-        };
-        let is_other_goal = std::mem::replace(&mut memory.goal_id, status.goal_id) != status.goal_id;
+        let has_jumped =
+            |(old, _): (Vec2, f64)| anchor.is_none_or(|it| it.distance(old) > status.medium.cell());
+        let is_other_goal =
+            std::mem::replace(&mut memory.goal_id, status.goal_id) != status.goal_id;
         if is_other_goal && memory.anchor.is_none_or(has_jumped) {
             (memory.seat, memory.perch) = (None, None);
         }
@@ -199,7 +199,11 @@ impl Member {
     /// The pixels that its feet keep from those of `other`, which may be zero.
     pub fn gap_to(&self, other: &Self) -> f64 {
         let girth = self.collides_with(other) && self.is_flyer() == other.is_flyer();
-        let girth = if girth { self.girth.midpoint(other.girth) } else { 0.0 };
+        let girth = if girth {
+            self.girth.midpoint(other.girth)
+        } else {
+            0.0
+        };
         self.spacing_to(other).max(girth)
     }
 

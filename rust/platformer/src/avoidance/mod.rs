@@ -17,8 +17,8 @@ mod rings;
 mod tests;
 
 pub(crate) use advice::{Advice, Company, Place};
-pub use member::{Solidity, Traits};
 pub(crate) use member::{Activity, Destination, Medium, Status};
+pub use member::{Solidity, Traits};
 
 use crate::agent::{Agent, Locomotion};
 
@@ -85,7 +85,13 @@ impl Crowd {
         for gathering in gatherings::find(&members) {
             match members[gathering.members[0]].medium.clone() {
                 Medium::Ground(graph) => {
-                    lineup::arrange(&gathering, &graph, &mut members, &mut claims, &mut self.floors);
+                    lineup::arrange(
+                        &gathering,
+                        &graph,
+                        &mut members,
+                        &mut claims,
+                        &mut self.floors,
+                    );
                 }
                 Medium::Air(air) => {
                     rings::arrange(&gathering, &air, &mut members, &mut claims, is_review);

@@ -76,7 +76,9 @@ pub(super) fn arrange(
                 .filter(|it| is_free(it) && is_on_its_side(member, *it - middle))
                 .filter(|it| (from == middle && !is_review) || air.is_perch(*it, middle))
                 .map(|it| (it, Perch::Offset(offset, middle))),
-            Some(Perch::Own) => own_place(member, anchor, middle).filter(is_free).map(|it| (it, Perch::Own)),
+            Some(Perch::Own) => own_place(member, anchor, middle)
+                .filter(is_free)
+                .map(|it| (it, Perch::Own)),
             None => None,
         };
         match kept {
@@ -88,14 +90,21 @@ pub(super) fn arrange(
         members[index].memory.perch = None;
         let member = &members[index];
         let reach = rings.radius + NEAR * member.medium.cell();
-        let own = own_place(member, anchor, middle).filter(|it| claims.is_free(*it, member, members));
+        let own =
+            own_place(member, anchor, middle).filter(|it| claims.is_free(*it, member, members));
         if let Some(point) = own {
             if member.feet.distance(middle) <= reach + member.stand_off() {
                 give(index, point, Perch::Own, members, claims);
             }
         } else if let Some(point) = rings.best_for(member, members, claims) {
             if member.feet.distance(middle) <= rings.radius + NEAR * member.medium.cell() {
-                give(index, point, Perch::Offset(point - middle, middle), members, claims);
+                give(
+                    index,
+                    point,
+                    Perch::Offset(point - middle, middle),
+                    members,
+                    claims,
+                );
             }
         } else {
             members[index].assign(Place::InQueue, None);
@@ -107,9 +116,18 @@ pub(super) fn arrange(
         let Some(Perch::Offset(offset, _)) = member.memory.perch else {
             continue;
         };
-        let (bound, nearer) = (offset.length() - rings.gap / 2.0, rings.best_for(member, members, claims));
+        let (bound, nearer) = (
+            offset.length() - rings.gap / 2.0,
+            rings.best_for(member, members, claims),
+        );
         match nearer.filter(|it| it.distance(middle) < bound) {
-            Some(point) => give(index, point, Perch::Offset(point - middle, middle), members, claims),
+            Some(point) => give(
+                index,
+                point,
+                Perch::Offset(point - middle, middle),
+                members,
+                claims,
+            ),
             None => break,
         }
     }
@@ -118,12 +136,18 @@ pub(super) fn arrange(
 /// Where it would stop if it were alone, unless that is on the wrong side.
 fn own_place(member: &Member, anchor: Vec2, middle: Vec2) -> Option<Vec2> {
     let offset = (member.feet - anchor).clamp_length_max(member.stand_off());
-    let place = if offset == Vec2::ZERO { middle } else { anchor + offset };
+    let place = if offset == Vec2::ZERO {
+        middle
+    } else {
+        anchor + offset
+    };
     is_on_its_side(member, offset).then_some(place)
 }
 
 fn is_on_its_side(member: &Member, offset: Vec2) -> bool {
-    member.destination.is_none_or(|it| f64::from(it.side) * offset.x >= -0.5)
+    member
+        .destination
+        .is_none_or(|it| f64::from(it.side) * offset.x >= -0.5)
 }
 
 fn give(index: usize, point: Vec2, perch: Perch, members: &mut [Member], claims: &mut Claims) {

@@ -1,9 +1,7 @@
 //! Runs up to the target and strikes.
 
 use super::group::{CROWDED, Line, Role, Verdict};
-use super::{
-    Actor, Event, Footing, MeleeSettings, Outbox, Perception, Tactic, Target, has_passed,
-};
+use super::{Actor, Event, Footing, MeleeSettings, Outbox, Perception, Tactic, Target, has_passed};
 
 /// The share of its range that it closes in to. On a slope, the target is further off than it is aside.
 const APPROACH: f64 = 0.6;
@@ -126,7 +124,8 @@ impl Melee {
     fn pursue(&self, perception: &Perception, tracked: &Target, out: &mut Outbox) {
         let range = self.settings.attack_range * perception.cell();
         let falls_behind = tracked.flight_from(perception.me.feet).is_some_and(|it| {
-            (perception.query.trailing_distance(it.length())).is_none_or(|it| it > MAX_TRAIL * range)
+            (perception.query.trailing_distance(it.length()))
+                .is_none_or(|it| it > MAX_TRAIL * range)
         });
         let distance = if falls_behind { 0.0 } else { APPROACH * range };
         out.follow(perception, &tracked.body, distance);

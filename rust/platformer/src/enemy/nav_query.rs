@@ -82,7 +82,12 @@ impl NavQuery {
         };
         let filter = QueryFilter::new(*layers);
         (graph.lines_in(Aabb::at(point).grown(Vec2::new(1.0, reach))))
-            .map(|(surface, _)| graph.steadied(NavLocation { surface, x: point.x }))
+            .map(|(surface, _)| {
+                graph.steadied(NavLocation {
+                    surface,
+                    x: point.x,
+                })
+            })
             .filter(|location| !filter.is_closed(graph, *location))
             .map(|location| graph.position(location))
             .filter(|feet| (*feet - point).abs().cmple(Vec2::new(1.0, reach)).all())

@@ -30,8 +30,14 @@ pub enum Command {
     MoveTo(Vec2),
     /// The same, or as near as it can get.
     MoveNear(Vec2),
-    Follow { target: i64, distance: f64 },
-    Dash { point: Vec2, speed: f64 },
+    Follow {
+        target: i64,
+        distance: f64,
+    },
+    Dash {
+        point: Vec2,
+        speed: f64,
+    },
     Stop,
     Face(i8),
     Suspend(f64),
@@ -114,7 +120,10 @@ impl Outbox {
             target: target.id,
             distance,
         });
-        if perception.agent.is_still && perception.agent.is_route_complete == Some(true) && self.side != 0 {
+        if perception.agent.is_still
+            && perception.agent.is_route_complete == Some(true)
+            && self.side != 0
+        {
             self.face(perception, target);
         }
     }

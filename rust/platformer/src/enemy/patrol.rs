@@ -79,7 +79,10 @@ impl Patrol {
             return;
         }
         // A guard that cannot see behind it takes up its watch again.
-        if out.state() == State::Return && perception.detection.view_angle < 360.0 && self.facing != 0 {
+        if out.state() == State::Return
+            && perception.detection.view_angle < 360.0
+            && self.facing != 0
+        {
             out.command(Command::Face(self.facing));
         }
         self.next_point += usize::from(out.state() == State::Patrol);

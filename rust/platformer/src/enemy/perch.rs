@@ -62,7 +62,10 @@ impl Survey<'_> {
             velocity * feet.distance(self.aim() + lead) / speed
         });
         let ahead = Survey {
-            target: &Actor { feet: self.target.feet + lead, ..*self.target },
+            target: &Actor {
+                feet: self.target.feet + lead,
+                ..*self.target
+            },
             ..*self
         };
         (velocity.length() < speed && ahead.can_dive_from(feet)).then(|| ahead.aim())

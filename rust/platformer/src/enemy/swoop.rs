@@ -148,7 +148,12 @@ impl Swoop {
         let tolerance = (self.settings.hover_tolerance * cell).max(1.0);
         // Its agent stops short of a place where an ally hovers.
         let is_held_off = !perception.agent.has_order && !perception.allies.is_empty();
-        let tolerance = tolerance + if is_held_off { perception.spacing() } else { 0.0 };
+        let tolerance = tolerance
+            + if is_held_off {
+                perception.spacing()
+            } else {
+                0.0
+            };
         let is_at = |place: Vec2| {
             polyline::closest_point(&[place - lead, place], feet).distance(feet) <= tolerance
         };
@@ -198,8 +203,14 @@ impl Swoop {
             |plan| (plan.side, plan.sided_for),
         );
         let choose = |lead: Vec2| {
-            let ahead = Actor { feet: target.feet + lead, ..*target };
-            (self.choose(perception, survey.air, &ahead, side, out.claims.post), lead)
+            let ahead = Actor {
+                feet: target.feet + lead,
+                ..*target
+            };
+            (
+                self.choose(perception, survey.air, &ahead, side, out.claims.post),
+                lead,
+            )
         };
         let (goal, lead) = (escape(perception, tracked).map(|it| choose(it * PERCH_LEAD)))
             .filter(|(goal, _)| matches!(goal, Goal::Perch(_)))
@@ -230,7 +241,14 @@ impl Swoop {
         })
     }
 
-    fn choose(&self, perception: &Perception, air: &Airspace, target: &Actor, side: f64, held: Option<Vec2>) -> Goal {
+    fn choose(
+        &self,
+        perception: &Perception,
+        air: &Airspace,
+        target: &Actor,
+        side: f64,
+        held: Option<Vec2>,
+    ) -> Goal {
         let survey = Survey {
             perception,
             air,
@@ -279,7 +297,9 @@ fn escape(perception: &Perception, tracked: &Target) -> Option<Vec2> {
 /// Its own side of the target, unless it surrounds and fewer allies are on the other.
 fn best_side(perception: &Perception, tracked: &Target) -> f64 {
     let own = (perception.me.feet.x - tracked.settled.feet.x).signum();
-    let count = |side: f64| (perception.allies).count_on(side as i8, tracked.body.id, Role::Perched);
-    let crosses = perception.group.surround && !tracked.is_on_the_move() && count(own) > count(-own);
+    let count =
+        |side: f64| (perception.allies).count_on(side as i8, tracked.body.id, Role::Perched);
+    let crosses =
+        perception.group.surround && !tracked.is_on_the_move() && count(own) > count(-own);
     if crosses { -own } else { own }
 }

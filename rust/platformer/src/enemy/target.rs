@@ -43,7 +43,11 @@ impl Target {
             let before = self.traversal();
             self.velocity = self.velocity.lerp(measured, (dt / SMOOTHING).min(1.0));
             let keeps_going = before.dot(self.traversal()) > 0.0;
-            self.steady_time = if keeps_going { self.steady_time + dt } else { 0.0 };
+            self.steady_time = if keeps_going {
+                self.steady_time + dt
+            } else {
+                0.0
+            };
         }
         self.air_time = if body.is_airborne {
             self.air_time + dt

@@ -41,11 +41,11 @@ pub enum CalibrationError {
 }
 
 /// What a calibration asks for in one tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     Press(Buttons),
     /// With whether the controller takes a direction as all or nothing.
-    Done(Profile, bool),
+    Done(Box<Profile>, bool),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -94,7 +94,7 @@ impl Calibration {
         while let Some(next) = self.conclude(graph, dt)? {
             if self.trial == Trial::LastStop {
                 return Ok(Step::Done(
-                    self.profile(base, graph.walker().cell),
+                    Box::new(self.profile(base, graph.walker().cell)),
                     self.is_digital,
                 ));
             }

@@ -6,7 +6,7 @@ use crate::geometry::Vec2;
 use crate::graph::{Graph, NavLocation};
 use crate::terrain::PlatformState;
 
-use super::{NavigationLayers, Path, Route};
+use super::{Path, QueryFilter, Route};
 
 /// A path. Where it is known with no search that the goal cannot be reached, the way to the nearest
 /// place is searched for only once somebody asks for it.
@@ -37,10 +37,6 @@ impl Answer {
             };
         }
         let route = Route::to_goal(graph, from, (goal, to), &QueryFilter::default());
-@@
-use super::{NavigationLayers, Path, Route};
-==>
-use super::{Path, QueryFilter, Route};
         route.path(from, false).into()
     }
 

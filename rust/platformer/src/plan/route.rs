@@ -56,21 +56,13 @@ impl Route {
         platforms: &[PlatformState],
         filter: &QueryFilter,
     ) -> Self {
-        Self::to_goal(graph, from, (Self::goal_for(graph, to, platforms), to), filter)
+        Self::to_goal(
+            graph,
+            from,
+            (Self::goal_for(graph, to, platforms), to),
+            filter,
+        )
     }
-@@
-        layers: NavigationLayers,
-    ) -> Self {
-        let filter = QueryFilter::new(layers);
-        let complete = goal.and_then(|goal| Self::between(graph, from, goal, &filter));
-        complete
-            .or_else(|| Self::near(graph, from, graph.place_of(goal, to), &filter))
-==>
-        filter: &QueryFilter,
-    ) -> Self {
-        let complete = goal.and_then(|goal| Self::between(graph, from, goal, filter));
-        complete
-            .or_else(|| Self::near(graph, from, graph.place_of(goal, to), filter))
 
     /// The place that `to` means, which may be on one of `platforms`.
     pub(super) fn goal_for(
@@ -89,12 +81,11 @@ impl Route {
         graph: &Arc<Graph>,
         from: NavLocation,
         (goal, to): (Option<NavLocation>, Vec2),
-        layers: NavigationLayers,
+        filter: &QueryFilter,
     ) -> Self {
-        let filter = QueryFilter::new(layers);
-        let complete = goal.and_then(|goal| Self::between(graph, from, goal, &filter));
+        let complete = goal.and_then(|goal| Self::between(graph, from, goal, filter));
         complete
-            .or_else(|| Self::near(graph, from, graph.place_of(goal, to), &filter))
+            .or_else(|| Self::near(graph, from, graph.place_of(goal, to), filter))
             .unwrap_or_else(|| Self {
                 is_complete: false,
                 ..Self::by(graph, [], from)

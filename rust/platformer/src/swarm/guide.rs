@@ -120,7 +120,9 @@ impl Guide {
                 point,
                 location: self.graph.locate(point),
             });
-            self.reach_point = self.aim.map(|it| self.graph.place_of(it.location, it.point));
+            self.reach_point = self
+                .aim
+                .map(|it| self.graph.place_of(it.location, it.point));
             self.target = self.reach_point.map(|feet| TargetState {
                 feet,
                 on_floor: false,
@@ -166,7 +168,10 @@ impl Search {
         let point = graph.place_of(self.aim.location, self.aim.point);
         let nearest = |part: &Part| {
             let (surface, x) = (part.surface, part.span.middle());
-            let is_cut_off = self.field.leg_from(graph, NavLocation { surface, x }).is_none();
+            let is_cut_off = self
+                .field
+                .leg_from(graph, NavLocation { surface, x })
+                .is_none();
             (part.access == Access::Open && is_cut_off).then(|| {
                 let closest = polyline::closest_point(graph.line(surface), point);
                 let span = part.span.toward(lanes.lanes[part.lane as usize].span);

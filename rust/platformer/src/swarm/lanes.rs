@@ -72,7 +72,10 @@ impl Lanes {
             by_surface: vec![0..0; joins.len()],
         };
         let closed = graph.terrain().closed_zones(layers);
-        for first in graph.surfaces().filter(|it| joins[it.0 as usize][0].is_none()) {
+        for first in graph
+            .surfaces()
+            .filter(|it| joins[it.0 as usize][0].is_none())
+        {
             let start = lanes.parts.len();
             let next = |it: &SurfaceId| Some(graph.edge(joins[it.0 as usize][1]?).to);
             for surface in std::iter::successors(Some(first), next) {
@@ -165,7 +168,11 @@ impl Lanes {
         let mut first = 0;
         while first <= last {
             let access = row[first].access;
-            let end = first + row[first..].iter().take_while(|it| it.access == access).count();
+            let end = first
+                + row[first..]
+                    .iter()
+                    .take_while(|it| it.access == access)
+                    .count();
             let beyond = [first.wrapping_sub(1), end].map(|it| row.get(it).map(|it| it.access));
             let own = row[first].span.union(row[end - 1].span);
             let within = |edge: f64| {
@@ -174,7 +181,11 @@ impl Lanes {
             };
             let is_open = access == Access::Open;
             self.lanes.push(Lane {
-                span: if is_open { within(margins::EDGE) } else { whole },
+                span: if is_open {
+                    within(margins::EDGE)
+                } else {
+                    whole
+                },
                 room: within(ledge.max(margins::EDGE)),
                 scale,
                 ends_timed: beyond.map(|it| is_open && it == Some(Access::Timed)),
@@ -188,7 +199,11 @@ impl Lanes {
 }
 
 fn extent(graph: &Graph, surface: SurfaceId) -> Span {
-    let x_of = |end| graph.location_at(surface, polyline::end(graph.line(surface), end)).x;
+    let x_of = |end| {
+        graph
+            .location_at(surface, polyline::end(graph.line(surface), end))
+            .x
+    };
     Span::new(x_of(-1.0), x_of(1.0))
 }
 
@@ -234,10 +249,18 @@ fn timed_spans(graph: &Graph, surface: SurfaceId, whole: Span) -> Vec<Span> {
     let body = walker.outline.bounds().grown(Vec2::X * BERTH);
     let mask = walker.spec().mask;
     let around = Aabb::around(graph.line(surface).iter().copied()).plus(body);
-    let near: Vec<_> = movers.iter().filter(|it| it.is_near(around, mask)).collect();
+    let near: Vec<_> = movers
+        .iter()
+        .filter(|it| it.is_near(around, mask))
+        .collect();
     let stride = walker.cell / 2.0;
-    let count = if near.is_empty() { 0 } else { (whole.length() / stride) as u32 + 1 };
-    let pieces = (0..count).map(|it| Span::new(0.0, stride).shifted(whole.lo + f64::from(it) * stride));
+    let count = if near.is_empty() {
+        0
+    } else {
+        (whole.length() / stride) as u32 + 1
+    };
+    let pieces =
+        (0..count).map(|it| Span::new(0.0, stride).shifted(whole.lo + f64::from(it) * stride));
     let is_exposed = |piece: &Span| {
         let feet = [piece.lo, piece.hi].map(|x| graph.position(NavLocation { surface, x }));
         (near.iter()).any(|it| it.ever_touches(Aabb::around(feet).plus(body), mask))

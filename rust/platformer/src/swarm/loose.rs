@@ -85,7 +85,8 @@ impl Solo {
             solo.quarry = guide.goal.filter(|_| to.is_none()).map(|it| it.0);
         }
         if let Some(to) = to {
-            solo.agent.move_to(graph.position(graph.steadied(to)), false);
+            solo.agent
+                .move_to(graph.position(graph.steadied(to)), false);
         }
         solo
     }
@@ -128,7 +129,10 @@ impl Solo {
         }
         while agent.next_event().is_some() {}
         // The field's way never fits the timing, and the agent may know of another.
-        if matches!(agent.last_outcome(), Some(Outcome::Unreachable | Outcome::Stuck)) {
+        if matches!(
+            agent.last_outcome(),
+            Some(Outcome::Unreachable | Outcome::Stuck)
+        ) {
             self.quarry = guide.goal.map(|it| it.0);
         }
     }

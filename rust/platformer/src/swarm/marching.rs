@@ -170,7 +170,10 @@ impl March {
 
     fn walk_lane(&mut self, members: &mut [Member], row: &mut [u64], index: usize, scene: Scene) {
         let lane = &scene.guide.lanes.lanes[index];
-        let access = scene.guide.part(members[row[0] as u32 as usize].part).access;
+        let access = scene
+            .guide
+            .part(members[row[0] as u32 as usize].part)
+            .access;
         let is_spaced = scene.spacing > 0.0 && access == Access::Open;
         if is_spaced {
             row.sort_unstable();
@@ -184,7 +187,8 @@ impl March {
                 if wish.is_last_leg {
                     room = room.union(Span::at(wish.aim));
                 }
-                self.places.push(wish.strides.shifted(member.x).clamp(wish.aim));
+                self.places
+                    .push(wish.strides.shifted(member.x).clamp(wish.aim));
                 self.wishes.push(wish);
             }
         }
@@ -198,7 +202,13 @@ impl March {
 
     /// What a walker wants of its lane, or `None` if it has left it.
     #[inline]
-    fn steer(&mut self, member: &mut Member, index: u32, lane: &Lane, scene: Scene) -> Option<Wish> {
+    fn steer(
+        &mut self,
+        member: &mut Member,
+        index: u32,
+        lane: &Lane,
+        scene: Scene,
+    ) -> Option<Wish> {
         let Scene { guide, graph, .. } = scene;
         let (part, x) = (guide.part(member.part), member.x);
         let at = NavLocation {
@@ -211,7 +221,9 @@ impl March {
             strides: strides(at, scene),
             is_last_leg: true,
         };
-        let Some((field, leg)) = guide.field().and_then(|it| Some((it, it.leg_from(graph, at)?)))
+        let Some((field, leg)) = guide
+            .field()
+            .and_then(|it| Some((it, it.leg_from(graph, at)?)))
         else {
             return Some(wish);
         };
@@ -250,7 +262,10 @@ impl March {
         scene: Scene,
     ) -> bool {
         let Scene { guide, graph, .. } = scene;
-        let turn = self.next_turn.get(id.0 as usize).filter(|_| scene.spacing > 0.0);
+        let turn = self
+            .next_turn
+            .get(id.0 as usize)
+            .filter(|_| scene.spacing > 0.0);
         if turn.is_some_and(|it| *it > self.now + scene.dt) {
             return false;
         }
@@ -258,7 +273,10 @@ impl March {
         let beyond = guide.part(guide.lanes.part_at(to));
         let is_timed = beyond.access == Access::Timed
             || (!graph.terrain().movers().is_empty()
-                && *self.needs_timing.entry(id).or_insert_with(|| graph.needs_timing(id)));
+                && *self
+                    .needs_timing
+                    .entry(id)
+                    .or_insert_with(|| graph.needs_timing(id)));
         if is_timed {
             return self.go_solo(member, (field, leg), true, scene);
         }
@@ -269,7 +287,10 @@ impl March {
             return false;
         }
         let track = self.tracks.get(graph, id, from, to.x);
-        if track.cooldown.is_some_and(|[most, _]| member.cooldown > most) {
+        if track
+            .cooldown
+            .is_some_and(|[most, _]| member.cooldown > most)
+        {
             return false;
         }
         tally.booked += 1;
@@ -294,12 +315,16 @@ impl March {
         if scene.spacing > 0.0 && self.tallies[part.lane as usize].waiting >= MAX_WAITING {
             return false;
         }
-        let stops = field.way(leg).skip(is_at_link.into()).map(|leg| NavLocation {
-            surface: leg.surface,
-            x: leg.window.span().clamp(x),
-        });
+        let stops = field
+            .way(leg)
+            .skip(is_at_link.into())
+            .map(|leg| NavLocation {
+                surface: leg.surface,
+                x: leg.window.span().clamp(x),
+            });
         let mut stops = stops.map(|it| (it, guide.part(guide.lanes.part_at(it))));
-        let beyond = stops.find(|(_, it)| it.access == Access::Open && (is_at_link || it.lane != part.lane));
+        let beyond =
+            stops.find(|(_, it)| it.access == Access::Open && (is_at_link || it.lane != part.lane));
         if let Some((_, beyond)) = beyond {
             let lane = beyond.lane as usize;
             if !guide.lanes.lanes[lane].has_room(self.tallies[lane].booked, scene.spacing) {
@@ -322,17 +347,22 @@ fn ends(
     x: f64,
 ) -> (NavLocation, NavLocation) {
     let (link, walker, fixed) = (graph.link(id), graph.walker(), graph.link_ends(id));
-    let (from, to) = link.windows(walker).map_or((fixed.start_x, fixed.end.x), |windows| {
-        let mut later = [Span::ALL; FORESIGHT];
-        for (span, leg) in later.iter_mut().zip(field.way(leg).skip(1)) {
-            *span = leg.window.span();
-        }
-        let from = windows.takeoff.clamp(leg.window.span().clamp(x));
-        let aim = later.iter().rfold(from, |aim, span| span.clamp(aim));
-        (from, link.landing(Span::at(from), walker).clamp(aim))
-    });
+    let (from, to) = link
+        .windows(walker)
+        .map_or((fixed.start_x, fixed.end.x), |windows| {
+            let mut later = [Span::ALL; FORESIGHT];
+            for (span, leg) in later.iter_mut().zip(field.way(leg).skip(1)) {
+                *span = leg.window.span();
+            }
+            let from = windows.takeoff.clamp(leg.window.span().clamp(x));
+            let aim = later.iter().rfold(from, |aim, span| span.clamp(aim));
+            (from, link.landing(Span::at(from), walker).clamp(aim))
+        });
     let surface = leg.surface;
-    (NavLocation { surface, x: from }, NavLocation { x: to, ..fixed.end })
+    (
+        NavLocation { surface, x: from },
+        NavLocation { x: to, ..fixed.end },
+    )
 }
 
 #[inline]
@@ -368,7 +398,11 @@ fn walk(member: &mut Member, wish: &Wish, place: f64, scene: Scene) {
     } else if moves {
         member.set_feet(graph.position(at));
     }
-    let resting = if wish.is_last_leg { State::Idle } else { State::Waiting };
+    let resting = if wish.is_last_leg {
+        State::Idle
+    } else {
+        State::Waiting
+    };
     member.state = stance(graph, at).unwrap_or(if moves { State::Walking } else { resting });
     if !member::is_hanging(graph, at) {
         member.face(heading, TURNING_DISTANCE);
@@ -399,7 +433,10 @@ fn approach(member: &mut Member, scene: Scene) {
         return follow_track(member, scene);
     }
     member.x += way.clamp(-stride, stride);
-    let at = NavLocation { x: member.x, ..from };
+    let at = NavLocation {
+        x: member.x,
+        ..from
+    };
     member.set_feet(scene.graph.position(at));
     member.state = stance(scene.graph, at).unwrap_or(State::Walking);
     if !member::is_hanging(scene.graph, at) {

@@ -148,7 +148,10 @@ pub(super) fn is_hanging(graph: &Graph, location: NavLocation) -> bool {
 /// Moves the walkers from one graph to the next. Those whose ground or way has gone fall.
 pub(super) fn transfer(members: &mut [Member], old: &Guide, new: &Guide) {
     let (before, graph) = (&*old.graph, &*new.graph);
-    let (outline, mask) = (&graph.walker().in_stance(true).outline, graph.walker().spec().mask);
+    let (outline, mask) = (
+        &graph.walker().in_stance(true).outline,
+        graph.walker().spec().mask,
+    );
     let mut unchanged: FxHashMap<*const Track, bool> = FxHashMap::default();
     for member in members {
         let was_hanging = || {

@@ -173,7 +173,11 @@ impl Swarm {
     /// Puts the walkers on another graph, or on the same one with other zones closed.
     fn notice_graph(&mut self, graph: &Arc<Graph>) {
         let layers = self.settings.layers;
-        if self.guide.as_ref().is_some_and(|it| it.is_for(graph, layers)) {
+        if self
+            .guide
+            .as_ref()
+            .is_some_and(|it| it.is_for(graph, layers))
+        {
             return;
         }
         let mut old = self.guide.take();

@@ -22,8 +22,9 @@ impl Nearby {
     }
 
     pub fn within(&mut self, members: &[Member], center: Vec2, radius: f64) -> Vec<u64> {
-        let is_inside =
-            |it: &&Member| it.feet().distance_squared(center) <= radius * radius && !it.is_removed();
+        let is_inside = |it: &&Member| {
+            it.feet().distance_squared(center) <= radius * radius && !it.is_removed()
+        };
         self.questions = self.questions.saturating_add(1);
         if self.questions <= MANY {
             return members.iter().filter(is_inside).map(Member::id).collect();

@@ -45,7 +45,10 @@ mod tests {
 
     #[test]
     fn only_those_that_are_too_close_move_and_none_leaves_the_room() {
-        assert_eq!(spread([0.0, 0.0, 50.0, 52.0, 90.0], 10.0), [0.0, 10.0, 46.0, 56.0, 90.0]);
+        assert_eq!(
+            spread([0.0, 0.0, 50.0, 52.0, 90.0], 10.0),
+            [0.0, 10.0, 46.0, 56.0, 90.0]
+        );
         assert_eq!(spread([99.0, 99.0, 99.0], 80.0), [0.0, 50.0, 100.0]);
     }
 }

@@ -95,7 +95,11 @@ impl Horde {
     fn assert_trip(&mut self, to: Vec2, seconds: f64) {
         self.swarm.settings.point = Some(to);
         self.run(seconds);
-        assert!(self.feet().iter().all(|it| it.distance(to) < 1.0), "{:?}", self.feet());
+        assert!(
+            self.feet().iter().all(|it| it.distance(to) < 1.0),
+            "{:?}",
+            self.feet()
+        );
     }
 
     /// The least distance between two that are at one height.
@@ -112,7 +116,11 @@ impl Horde {
         let graph = &self.world.sim.graph;
         let (terrain, walker) = (graph.terrain(), graph.walker());
         let is_held = |feet: Vec2| {
-            let around = walker.outline.bounds().plus(Aabb::at(feet)).grown(Vec2::ONE);
+            let around = walker
+                .outline
+                .bounds()
+                .plus(Aabb::at(feet))
+                .grown(Vec2::ONE);
             terrain.pieces_in(around, 1).any(|piece| {
                 let grown: Convex = piece.shape.plus(&walker.outline.reflected());
                 !piece.kind.is_keep_out() && grown.contains(feet + Vec2::Y * 0.5, 0.5)
@@ -124,7 +132,12 @@ impl Horde {
                 || (stands && !is_held(it.feet()))
         };
         let wrong = self.swarm.members().find(is_wrong)?;
-        Some(format!("{} is {:?} at {}", wrong.id(), wrong.state(), wrong.feet()))
+        Some(format!(
+            "{} is {:?} at {}",
+            wrong.id(),
+            wrong.state(),
+            wrong.feet()
+        ))
     }
 }
 
@@ -171,7 +184,12 @@ fn a_column_keeps_its_spacing_and_its_speed_across_chunks() {
 #[test]
 fn a_closed_zone_holds_them_back_until_it_opens_and_nobody_is_pushed_in() {
     let door = testing::zone(10, 1, 2, 2);
-    let set = |layers| door.rules.set(ZoneRules { cost_scale: 1.0, layers });
+    let set = |layers| {
+        door.rules.set(ZoneRules {
+            cost_scale: 1.0,
+            layers,
+        })
+    };
     set(0b10);
     let level = Level {
         zones: vec![door.clone()],
@@ -183,7 +201,10 @@ fn a_closed_zone_holds_them_back_until_it_opens_and_nobody_is_pushed_in() {
     horde.target = Some(feet(18, 2));
     horde.run(8.0);
     let front = horde.feet().iter().fold(0.0, |most, it| it.x.max(most));
-    assert!((151.0..153.6).contains(&front) && horde.least_gap() > 7.9, "{front}");
+    assert!(
+        (151.0..153.6).contains(&front) && horde.least_gap() > 7.9,
+        "{front}"
+    );
     set(0b11);
     horde.run(8.0);
     assert!(horde.feet().iter().all(|it| it.x > 14.0 * CELL));
@@ -191,9 +212,18 @@ fn a_closed_zone_holds_them_back_until_it_opens_and_nobody_is_pushed_in() {
 
 #[test]
 fn they_climb_crouch_and_use_their_moves_and_the_games_links() {
-    let with = |moves| Profile { moves, ..Profile::DEFAULT };
-    let dash = with(Moves { dash_distance: 4.0, ..Moves::NONE });
-    let crouch = with(Moves { crouch_height: 0.4, ..Moves::NONE });
+    let with = |moves| Profile {
+        moves,
+        ..Profile::DEFAULT
+    };
+    let dash = with(Moves {
+        dash_distance: 4.0,
+        ..Moves::NONE
+    });
+    let crouch = with(Moves {
+        crouch_height: 0.4,
+        ..Moves::NONE
+    });
     let mut tunnel = drawn(&["    #", "    #", "    #", "    #", "", "#########"]);
     tunnel.pieces.push(crate::terrain::Piece {
         shape: Convex::rectangle(Aabb::around([Vec2::new(64.0, 64.0), Vec2::new(80.0, 72.0)])),
@@ -202,8 +232,18 @@ fn they_climb_crouch_and_use_their_moves_and_the_games_links() {
     });
     let ladder = drawn(&["", "  H###", "  H", "  H", "  H", "  H", "######"]);
     let cases = [
-        (ladder, Profile::DEFAULT, [feet(0, 5), feet(5, 0)], State::Climbing),
-        (drawn(&["", "###       ###"]), dash, [feet(0, 0), feet(12, 0)], State::Dashing),
+        (
+            ladder,
+            Profile::DEFAULT,
+            [feet(0, 5), feet(5, 0)],
+            State::Climbing,
+        ),
+        (
+            drawn(&["", "###       ###"]),
+            dash,
+            [feet(0, 0), feet(12, 0)],
+            State::Dashing,
+        ),
         (tunnel, crouch, [feet(0, 4), feet(8, 4)], State::Crouching),
     ];
     for (level, profile, [from, to], state) in cases {
@@ -212,7 +252,10 @@ fn they_climb_crouch_and_use_their_moves_and_the_games_links() {
         horde.assert_trip(to, 8.0);
         assert!(horde.states.contains(&state), "{state:?}");
     }
-    let islands = testing::bake(&drawn(&["", "###                 ###"]), testing::spec(Profile::DEFAULT));
+    let islands = testing::bake(
+        &drawn(&["", "###                 ###"]),
+        testing::spec(Profile::DEFAULT),
+    );
     let link = testing::link(feet(2, 0), feet(20, 0));
     let mut horde = Horde::on(&Arc::new(islands.with_links(&[link])));
     horde.add(2, feet(0, 0));
@@ -227,15 +270,31 @@ fn they_ride_platforms_and_time_their_way_past_flames() {
     let ferry = Machine::sine([40.0, 8.0], [[104.0, 20.0], [216.0, 20.0]], 5.0);
     let corridor = drawn(&[&"#".repeat(20), "", &"#".repeat(20)]);
     let flame = Machine::blinker([32.0, 16.0], [160.0, 16.0], 1.5, 1.1).of_kind(Kind::Hazard);
-    for (level, machines, row) in [(docks, vec![], 0), (banks(), vec![ferry], 0), (corridor, vec![flame], 1)] {
+    for (level, machines, row) in [
+        (docks, vec![], 0),
+        (banks(), vec![ferry], 0),
+        (corridor, vec![flame], 1),
+    ] {
         let mut horde = Horde::new(level, Profile::DEFAULT, machines);
         horde.swarm.settings.spacing = 2.0;
         horde.add(12, feet(1, row));
         horde.target = Some(feet(18, row));
         horde.run(30.0);
-        assert!(horde.feet().iter().all(|it| it.distance(feet(18, row)) < 16.0), "{:?}", horde.feet());
+        assert!(
+            horde
+                .feet()
+                .iter()
+                .all(|it| it.distance(feet(18, row)) < 16.0),
+            "{:?}",
+            horde.feet()
+        );
         assert!(horde.least_gap() > 1.9 && horde.states.contains(&State::Waiting));
-        assert!(!horde.events.iter().any(|it| matches!(it, SwarmEvent::Fell(_))));
+        assert!(
+            !horde
+                .events
+                .iter()
+                .any(|it| matches!(it, SwarmEvent::Fell(_)))
+        );
     }
 }
 
@@ -246,7 +305,9 @@ fn a_knockback_throws_one_as_it_does_an_agent_and_a_hazard_or_the_void_takes_it(
     horde.add(3, feet(5, 3));
     horde.tick();
     let pushes = [(60.0, -150.0), (-300.0, 0.0), (400.0, -200.0)].map(Vec2::from);
-    (1..).zip(pushes).for_each(|(id, push)| assert!(horde.swarm.knock_back(id, push, 0.6)));
+    (1..)
+        .zip(pushes)
+        .for_each(|(id, push)| assert!(horde.swarm.knock_back(id, push, 0.6)));
     horde.run(2.0);
     let mut agent = testing::simulate(&rows, feet(5, 3));
     agent.knock_back(pushes[0], 0.6);

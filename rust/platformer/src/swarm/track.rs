@@ -60,7 +60,9 @@ impl Track {
         let (points, interval) = samples(link, ends, walker);
         let usual = usual_state(link, ends, walker);
         let state_at = |tick: usize| link.traversal.state_at(tick).or(usual);
-        let mut states: Vec<_> = (1..points.len()).map(|it| (it as u16, state_at(it))).collect();
+        let mut states: Vec<_> = (1..points.len())
+            .map(|it| (it as u16, state_at(it)))
+            .collect();
         let last_dash = states.iter().rposition(|it| it.1 == Some(State::Dashing));
         let cooldown = (link.traversal.first_dash(walker).zip(last_dash)).map(|(first, last)| {
             let since = (states.len() - 1 - last) as f64 * interval;
@@ -74,7 +76,10 @@ impl Track {
                 x,
             },
             start: points[0],
-            offsets: points.iter().map(|it| (*it - points[0]).as_vec2()).collect(),
+            offsets: points
+                .iter()
+                .map(|it| (*it - points[0]).as_vec2())
+                .collect(),
             states: states.as_slice().into(),
             interval: interval as f32,
             cooldown,
@@ -84,7 +89,12 @@ impl Track {
     /// The samples that have gone by, `dt` seconds after `progress`.
     pub fn advance(&self, progress: f32, dt: f64) -> f32 {
         let step = dt as f32 / self.interval;
-        progress + if (step - 1.0).abs() < SAME_TICK { 1.0 } else { step }
+        progress
+            + if (step - 1.0).abs() < SAME_TICK {
+                1.0
+            } else {
+                step
+            }
     }
 
     /// The feet, the move from the sample before to the one after, and the state. `None` once it is over.
@@ -94,8 +104,16 @@ impl Track {
         let [a, b] = *self.offsets.get(index..)?.first_chunk()?;
         let share = progress - index as f32;
         let tick = index + usize::from(share > 0.0);
-        let state = self.states.iter().rfind(|it| usize::from(it.0) <= tick.max(1))?.1;
-        let in_air = if b.y < a.y { State::Jumping } else { State::Falling };
+        let state = self
+            .states
+            .iter()
+            .rfind(|it| usize::from(it.0) <= tick.max(1))?
+            .1;
+        let in_air = if b.y < a.y {
+            State::Jumping
+        } else {
+            State::Falling
+        };
         let feet = self.start + a.lerp(b, share).as_dvec2();
         Some((feet, b - a, state.unwrap_or(in_air)))
     }
@@ -138,7 +156,9 @@ fn samples(link: &Link, ends: [Vec2; 2], walker: &Walker) -> (Vec<Vec2>, f64) {
         return (points, walker.dt);
     }
     let count = ticks.min(MAX_SAMPLES);
-    let length: f64 = polyline::segments(&points).map(|(a, b)| a.distance(b)).sum();
+    let length: f64 = polyline::segments(&points)
+        .map(|(a, b)| a.distance(b))
+        .sum();
     let point_at = |mut left: f64| {
         for (a, b) in polyline::segments(&points) {
             if left < a.distance(b) {

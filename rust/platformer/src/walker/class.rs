@@ -8,6 +8,8 @@ use super::{Walker, WalkerSpec};
 
 /// The fastest of a class against its slowest.
 const SPEED_RATIO: f64 = 1.25;
+/// The speed that makes up for a narrower body's hanging less far over the ends of a gap.
+const OVERHANG: f64 = 1.04;
 /// Walkers whose sizes and speeds are within this ratio are variations of one kind.
 const KIND_RATIO: f64 = 1.6;
 /// Pixels under a whole number of cells at which classes end: with room to spare in a gap of whole
@@ -45,7 +47,7 @@ impl WalkerSpec {
     /// For a [`Self::class`], its smallest and fastest walker. What that cannot reach, none of them can.
     pub fn best_of_class(&self, cell: f64) -> Self {
         let mut best = self.clone();
-        best.profile.move_speed *= SPEED_RATIO;
+        best.profile.move_speed *= SPEED_RATIO * OVERHANG;
         if let Ok(walker) = Walker::new(self.clone(), cell)
             && !self.depends_on_exact_size()
         {

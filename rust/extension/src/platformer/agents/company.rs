@@ -77,7 +77,11 @@ impl Company {
             };
             self.is_solid = (lock(&self.world.bodies).iter().any(is_other), revision);
         }
-        if self.is_solid.0 { self.solidity } else { Solidity::default() }
+        if self.is_solid.0 {
+            self.solidity
+        } else {
+            Solidity::default()
+        }
     }
 
     fn leave_crowd(&mut self) {
@@ -114,7 +118,11 @@ impl<A: AgentNode> Shared<A> {
 
     /// Hands the core its crowd's advice for this tick, if it is in one.
     pub fn heed_crowd(&mut self, frame: Frame) {
-        let spacing = if self.spacing > 0.0 { self.spacing } else { self.group_spacing };
+        let spacing = if self.spacing > 0.0 {
+            self.spacing
+        } else {
+            self.group_spacing
+        };
         if self.company.is_none() && spacing > 0.0 {
             self.enter_world();
         }

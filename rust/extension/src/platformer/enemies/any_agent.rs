@@ -32,7 +32,11 @@ pub struct Manner {
 
 impl Default for Manner {
     fn default() -> Self {
-        Self { pace: 1.0, spacing: 0.0, side: 0 }
+        Self {
+            pace: 1.0,
+            spacing: 0.0,
+            side: 0,
+        }
     }
 }
 

@@ -99,9 +99,9 @@ pub trait Behaviour: HasParts {
                     .set_physics_process_internal(!Engine::singleton().is_editor_hint());
             }
             NodeNotification::EXIT_TREE => {
- self.release();
- self.parts().shared.membership = None;
-}
+                self.release();
+                self.parts().shared.membership = None;
+            }
             _ => {}
         }
     }
@@ -278,7 +278,12 @@ pub trait Behaviour: HasParts {
     /// allies that were made in the same frame have joined.
     fn talk_to_squad(&mut self) {
         let node = self.node();
-        let Parts { enabled, target_group, shared, .. } = self.parts();
+        let Parts {
+            enabled,
+            target_group,
+            shared,
+            ..
+        } = self.parts();
         if !(shared.membership.as_ref()).is_some_and(|it| it.is_for(target_group)) {
             shared.membership = Membership::join(&node, target_group);
         }
@@ -314,7 +319,10 @@ pub trait Behaviour: HasParts {
             return None;
         };
         let (me, status) = Some(agent.read(&query)).filter(|it| it.0.feet.is_finite())?;
-        let me = Actor { id: body.instance_id().to_i64(), ..me };
+        let me = Actor {
+            id: body.instance_id().to_i64(),
+            ..me
+        };
         let (up, cell) = (query.terrain().up(), query.terrain().cell_size());
         self.prepare(&me, up);
         // Preparing can instantiate a scene, whose script may have freed the body.
@@ -367,13 +375,20 @@ pub trait Behaviour: HasParts {
         if agent.is_debug_drawn() {
             let overlay = (shared.overlay).get_or_insert_with(|| Overlay::new(body.get_canvas()));
             overlay.clear();
-            overlay.draw(&super::drawing::senses(&perception, brain.place_of_interest()), -1.0);
+            overlay.draw(
+                &super::drawing::senses(&perception, brain.place_of_interest()),
+                -1.0,
+            );
         } else {
             shared.overlay = None;
         }
         agent.set_manner(Manner {
             pace: brain.pace(),
-            spacing: if allies.is_empty() { 0.0 } else { group.spacing * cell },
+            spacing: if allies.is_empty() {
+                0.0
+            } else {
+                group.spacing * cell
+            },
             side: brain.side(),
         });
         squad.post(member.id, brain.claims());

@@ -234,7 +234,9 @@ impl EnemyProjectile2D {
         let delta = self.base().get_physics_process_delta_time();
         let tick = 1.0 / f64::from(tick_rate::get());
         let mut at = to_core(self.base().get_global_position());
-        if let (true, None, Some(group)) = (self.pass_through_allies, &self.allies, &self.hunted_group) {
+        if let (true, None, Some(group)) =
+            (self.pass_through_allies, &self.allies, &self.hunted_group)
+        {
             let allies = SharedSquad::of(&self.base(), group);
             self.allies = allies;
         }

@@ -1,7 +1,9 @@
 //! The resources that tune the behaviours.
 
 use godot::prelude::*;
-use surefoot_platformer::enemy::{Detection, Grouping, MeleeSettings, RangedSettings, SwoopSettings};
+use surefoot_platformer::enemy::{
+    Detection, Grouping, MeleeSettings, RangedSettings, SwoopSettings,
+};
 
 use crate::support::sanitized::impl_sanitized;
 use crate::support::settings::settings_resource;

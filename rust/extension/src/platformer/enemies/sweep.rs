@@ -1,6 +1,8 @@
 //! Casts a circle through the physics world.
 
-use godot::classes::{Area2D, CircleShape2D, PhysicsDirectSpaceState2D, PhysicsShapeQueryParameters2D};
+use godot::classes::{
+    Area2D, CircleShape2D, PhysicsDirectSpaceState2D, PhysicsShapeQueryParameters2D,
+};
 use godot::prelude::*;
 use surefoot_platformer::enemy::Ammunition;
 
@@ -55,7 +57,9 @@ impl Exempt {
             return false;
         };
         let is_part_of = |whole: &NodeRef<Node2D>| {
-            (whole.get()).is_some_and(|it| it.instance_id() == node.instance_id() || it.is_ancestor_of(&node))
+            (whole.get()).is_some_and(|it| {
+                it.instance_id() == node.instance_id() || it.is_ancestor_of(&node)
+            })
         };
         let is_ally = || (self.allies.as_ref()).is_some_and(|it| it.includes(node.clone()));
         is_part_of(&self.shooter) || (!is_part_of(&self.target) && (is_ally() || is_marking(&node)))
@@ -167,7 +171,8 @@ impl Sweep {
             };
             contacts.all.push(body);
             let is_passed = |it: &Gd<Object>| {
-                self.exempt.covers(it) || (self.passes_one_way && is_one_way(it.clone(), body, shape))
+                self.exempt.covers(it)
+                    || (self.passes_one_way && is_one_way(it.clone(), body, shape))
             };
             if contacts.stopper.is_none() && !collider.as_ref().is_some_and(is_passed) {
                 contacts.stopper = Some((collider, body));

@@ -99,11 +99,16 @@ fn fill(
         buffer.fill(0.0);
     }
     for (floats, member) in (buffer.as_mut_slice().chunks_exact_mut(stride)).zip(swarm.members()) {
-        let (at, facing) = (to_local * to_engine(member.feet()), f32::from(member.facing()));
+        let (at, facing) = (
+            to_local * to_engine(member.feet()),
+            f32::from(member.facing()),
+        );
         // The golden ratio spreads neighbouring ids evenly.
         let own = ((member.id() as u32).wrapping_mul(0x9E37_79B9) >> 22) as f32 / 1024.0;
         let state = member.state() as i32 as f32;
-        floats[..TRANSFORM + COLOR].copy_from_slice(&[facing, 0.0, 0.0, at.x, 0.0, 1.0, 0.0, at.y, 1.0, 1.0, 1.0, 1.0]);
+        floats[..TRANSFORM + COLOR].copy_from_slice(&[
+            facing, 0.0, 0.0, at.x, 0.0, 1.0, 0.0, at.y, 1.0, 1.0, 1.0, 1.0,
+        ]);
         floats[stride - COLOR..].copy_from_slice(&[state, own, facing, 0.0]);
     }
     multimesh.set_buffer(&*buffer);
@@ -112,19 +117,33 @@ fn fill(
 /// As large as `texture`, with the origin at its bottom centre.
 fn quad(texture: &Gd<Texture2D>) -> Gd<ArrayMesh> {
     let size = texture.get_size();
-    let of_atlas = texture.clone().try_cast::<AtlasTexture>().ok().and_then(|it| {
-        let (whole, region) = (it.get_atlas()?.get_size(), it.get_region());
-        (region.has_area()).then(|| Rect2::new(region.position / whole, region.size / whole))
-    });
+    let of_atlas = texture
+        .clone()
+        .try_cast::<AtlasTexture>()
+        .ok()
+        .and_then(|it| {
+            let (whole, region) = (it.get_atlas()?.get_size(), it.get_region());
+            (region.has_area()).then(|| Rect2::new(region.position / whole, region.size / whole))
+        });
     let region = of_atlas.unwrap_or(Rect2::new(Vector2::ZERO, Vector2::ONE));
-    let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
-        .map(|(x, y)| Vector2::new(x, y));
+    let corners = [
+        (0.0, 0.0),
+        (1.0, 0.0),
+        (1.0, 1.0),
+        (0.0, 0.0),
+        (1.0, 1.0),
+        (0.0, 1.0),
+    ]
+    .map(|(x, y)| Vector2::new(x, y));
     let points = corners.map(|it| (it - Vector2::new(0.5, 1.0)) * size);
     let uvs = corners.map(|it| region.position + it * region.size);
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
     for (kind, values) in [(ArrayType::VERTEX, points), (ArrayType::TEX_UV, uvs)] {
-        arrays.set(kind.to_index(), &PackedVector2Array::from(values).to_variant());
+        arrays.set(
+            kind.to_index(),
+            &PackedVector2Array::from(values).to_variant(),
+        );
     }
     let mut mesh = ArrayMesh::new_gd();
     mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);

@@ -205,7 +205,9 @@ impl NavSwarm2D {
     #[func]
     pub fn get_walkers_in_circle(&mut self, center: Vector2, radius: f64) -> PackedInt64Array {
         if radius.is_nan() || radius < 0.0 {
-            let message = format_args!("get_walkers_in_circle was given a radius of {radius}. Pass 0 or more");
+            let message = format_args!(
+                "get_walkers_in_circle was given a radius of {radius}. Pass 0 or more"
+            );
             self.warn_once("radius", message);
         } else if self.check_position("get_walkers_in_circle", center) {
             let ids = self.core.within(to_core(center), radius);
@@ -289,6 +291,11 @@ impl NavSwarm2D {
     }
 
     #[func]
+    pub fn is_debug_draw_enabled(&self) -> bool {
+        self.debug_draw
+    }
+
+    #[func]
     pub fn set_texture(&mut self, texture: Option<Gd<Texture2D>>) {
         self.texture = texture;
         self.base_mut().queue_redraw();
@@ -347,7 +354,8 @@ impl NavSwarm2D {
     fn check_length(&mut self, property: &str, length: f64) -> bool {
         let is_usable = (0.0..=MAX_LENGTH).contains(&length);
         if !is_usable {
-            let message = format_args!("{property} cannot be {length}. Set it to 0 to {MAX_LENGTH} pixels");
+            let message =
+                format_args!("{property} cannot be {length}. Set it to 0 to {MAX_LENGTH} pixels");
             self.warn_once(property, message);
         }
         is_usable

@@ -114,7 +114,10 @@ impl NavSwarm2D {
     /// Handlers may add or remove any walker, or free the swarm.
     fn emit_events(&mut self) {
         let mut node = self.node();
-        let (reached, fell) = (StringName::from("walker_reached"), StringName::from("walker_fell"));
+        let (reached, fell) = (
+            StringName::from("walker_reached"),
+            StringName::from("walker_fell"),
+        );
         for event in self.core.take_events() {
             let (signal, id) = match event {
                 SwarmEvent::Reached(id) => (&reached, id),
@@ -135,10 +138,12 @@ impl NavSwarm2D {
         let status = self.binding.handle.as_ref().map(|it| it.state());
         if self.binding.check_in <= 0.0 || matches!(status, Some(GraphStatus::Abandoned)) {
             self.binding.check_in = CHECK_INTERVAL;
-            self.followed.measure(0);
+            self.followed.measure(0, Default::default());
             let handle = self.find_handle();
             let old = std::mem::replace(&mut self.binding.handle, handle);
-            self.binding.former = old.filter(|it| it.graph().is_some()).or(self.binding.former.take());
+            self.binding.former = old
+                .filter(|it| it.graph().is_some())
+                .or(self.binding.former.take());
         }
         let binding = &mut self.binding;
         if !matches!(binding.handle.as_ref()?.state(), GraphStatus::Baking) {

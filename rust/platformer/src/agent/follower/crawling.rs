@@ -105,7 +105,7 @@ impl PathFollower {
                 break;
             }
             // A seam is passed at once. Getting off is part of the crawl, which the game has been told of.
-            if let Some(kind) = self.begin_link(x, tick) {
+            if let Some(kind) = self.begin_link(x, None, tick) {
                 let begun = Some(kind).filter(|it| *it != LinkKind::Crawl);
                 return (self.coast(body, None, tick), begun);
             }

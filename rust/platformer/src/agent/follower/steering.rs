@@ -48,7 +48,7 @@ impl PathFollower {
                 body.carry.x
             };
         if matches!(self.phase, Phase::Climbing) && tick.map.graph().is_some() {
-            self.check_ladder(tick.map.graph().map(|it| &**it), body);
+            self.check_hold(tick.map.graph().map(|it| &**it), body);
         }
     }
 

@@ -25,7 +25,12 @@ impl Yielding {
     }
 
     /// Notes that the body goes by `way` from `feet`, at up to `speed`, and gives the context to do so in.
-    pub(super) fn pace<'a>(&mut self, [feet, way]: [Vec2; 2], speed: f64, tick: &Tick<'a>) -> StepContext<'a> {
+    pub(super) fn pace<'a>(
+        &mut self,
+        [feet, way]: [Vec2; 2],
+        speed: f64,
+        tick: &Tick<'a>,
+    ) -> StepContext<'a> {
         self.end = Some(feet + way);
         if way != Vec2::ZERO {
             self.heading = way.normalize_or_zero();
@@ -42,13 +47,19 @@ impl Yielding {
 
 impl PathFollower {
     /// The context for a walk of `way` pixels along a floor or a deck.
-    pub(super) fn walking_pace<'a>(&mut self, feet: Vec2, way: f64, tick: &Tick<'a>) -> StepContext<'a> {
+    pub(super) fn walking_pace<'a>(
+        &mut self,
+        feet: Vec2,
+        way: f64,
+        tick: &Tick<'a>,
+    ) -> StepContext<'a> {
         if self.is_crossing() {
             self.yielding.speed_limit = None;
         }
         let context = (self.yielding).pace([feet, Vec2::X * way], tick.walker.speed, tick);
         let top_speed = context.walker.speed * context.speed_multiplier;
-        if self.yielding.is_held && self.velocity.x * way > 0.0 && self.velocity.x.abs() > top_speed {
+        if self.yielding.is_held && self.velocity.x * way > 0.0 && self.velocity.x.abs() > top_speed
+        {
             self.velocity.x = top_speed.copysign(way);
         }
         context
@@ -56,7 +67,10 @@ impl PathFollower {
 
     /// Whether it is on a ladder or a deck, or between one and a floor.
     pub fn is_off_the_floors(&self) -> bool {
-        matches!(self.phase, Phase::Climbing | Phase::Aboard(_) | Phase::OnLink(..)) || self.timing.is_aboard()
+        matches!(
+            self.phase,
+            Phase::Climbing | Phase::Aboard(_) | Phase::OnLink(..)
+        ) || self.timing.is_aboard()
     }
 
     /// Whether it stands at the end of its route.

@@ -356,7 +356,7 @@ proptest! {
         let loaded = testing::through_an_asset(&before);
         prop_assert!(loaded == *before);
         let mut far_off = drawn(&["#"]).tile_layers;
-        far_off[0].cells[0].0.x = 400.0 * CELL;
+        Arc::make_mut(&mut far_off[0]).cells[0].0.x = 400.0 * CELL;
         level.tile_layers.extend(testing::level_of(edit).tile_layers);
         let after = testing::bake_with(&level, spec.clone(), Some(&loaded), &Workers::default());
         prop_assert!(after == testing::bake(&level, spec.clone()));

@@ -35,6 +35,9 @@ fn a_crowd_that_is_sent_to_one_goal_sets_out_at_once_on_few_searches_and_arrives
     }
     assert!(budget::take_searches() < 40);
     for (agent, _) in &crowd {
-        assert_eq!((agent.last_outcome(), agent.setbacks()), (Some(Outcome::Arrived), 0));
+        assert_eq!(
+            (agent.last_outcome(), agent.setbacks()),
+            (Some(Outcome::Arrived), 0)
+        );
     }
 }

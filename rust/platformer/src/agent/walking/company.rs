@@ -72,7 +72,9 @@ impl WalkingAgent {
     pub(super) fn end_of_queue(&self) -> Option<Outcome> {
         let order = self.order.as_ref()?;
         let is_over = self.company.advice.is_at_end_of_queue && !order.has_target();
-        Some(Outcome::at_end(self.is_route_complete().filter(|_| is_over)?))
+        Some(Outcome::at_end(
+            self.is_route_complete().filter(|_| is_over)?,
+        ))
     }
 
     /// Posts what the crowd needs to know, after a move from `before`.
@@ -83,8 +85,12 @@ impl WalkingAgent {
         let goal_id = self.note_goal(traits);
         let (follower, walker) = (&self.locomotion.follower, tick.walker);
         let is_airborne = !follower.is_grounded(body);
-        let is_steered = follower.route().is_some() && !follower.is_resting() && tick.speed_multiplier > 0.0;
-        let end = follower.yielding.end.filter(|_| is_steered && !follower.is_committed());
+        let is_steered =
+            follower.route().is_some() && !follower.is_resting() && tick.speed_multiplier > 0.0;
+        let end = follower
+            .yielding
+            .end
+            .filter(|_| is_steered && !follower.is_committed());
         let heading = end.map_or(Vec2::ZERO, |_| follower.yielding.heading);
         let moved = (body.feet - before) / motion.duration - body.carry;
         let speed = match heading {
@@ -101,7 +107,9 @@ impl WalkingAgent {
             Some(_) if !is_held && !self.locomotion.manners.is_parked => Activity::Busy,
             _ => Activity::Fixed,
         };
-        let destination = self.destination(graph, tick).filter(|_| activity == Activity::Busy);
+        let destination = self
+            .destination(graph, tick)
+            .filter(|_| activity == Activity::Busy);
         let has_arrived = follower.is_resting() && destination.is_some_and(|it| it.floor.is_some());
         if has_arrived && self.has_target() && self.company.advice.place != Place::Goal {
             self.face_toward(destination.map_or(0.0, |it| it.anchor.x - body.feet.x));
@@ -116,7 +124,11 @@ impl WalkingAgent {
             is_airborne,
             way: end.map_or(Vec2::ZERO, |it| (it - body.feet) * heading.abs()),
             heading,
-            speed: if is_at_rest && heading == Vec2::ZERO { 0.0 } else { speed },
+            speed: if is_at_rest && heading == Vec2::ZERO {
+                0.0
+            } else {
+                speed
+            },
             top_speed: walker.speed.max(walker.climb_speed) * tick.speed_multiplier,
             braking_time: walker.speed * tick.speed_multiplier / walker.acceleration,
             goal_id,
@@ -138,8 +150,16 @@ impl WalkingAgent {
             anchor: graph.position(at),
             floor: is_floor.then_some(at),
             is_cut_off: !is_complete,
-            distance: if is_complete { order.distance(tick) } else { 0.0 },
-            side: if is_complete && order.has_target() { self.side } else { 0 },
+            distance: if is_complete {
+                order.distance(tick)
+            } else {
+                0.0
+            },
+            side: if is_complete && order.has_target() {
+                self.side
+            } else {
+                0
+            },
             can_pass: !is_complete || tick.target.is_none_or(|it| it.solid_radius.is_none()),
             only_queues: !is_floor || matches!(order.goal, Goal::Flee { .. }),
         })

@@ -3,8 +3,8 @@
 mod attempt;
 mod belts;
 mod caution;
-mod crawling;
 mod company;
+mod crawling;
 mod driving;
 mod escape;
 mod input;

@@ -93,7 +93,9 @@ impl Order<Attempt> {
                 self.attempt.placing.given = Some((place, true));
                 Repath::MoveGoal(location.x)
             }
-            None if is_due || (route.links.is_empty() && given.is_none_or(|it| it.1)) => Repath::Search,
+            None if is_due || (route.links.is_empty() && given.is_none_or(|it| it.1)) => {
+                Repath::Search
+            }
             None => Repath::Nothing,
         }
     }
@@ -104,7 +106,13 @@ impl Order<Attempt> {
         aims.is_some_and(|(aim, planned)| {
             let [now, then] = [aim, planned].map(|it| it.location.map(|at| at.surface));
             let cells = aim.point.distance(planned.point) / route.graph.walker().cell;
-            now != then || cells > if route.is_complete { super::attempt::REPATH_DISTANCE } else { 0.25 }
+            now != then
+                || cells
+                    > if route.is_complete {
+                        super::attempt::REPATH_DISTANCE
+                    } else {
+                        0.25
+                    }
         })
     }
 }

@@ -79,7 +79,8 @@ impl WalkingAgent {
         for goal in order.queue.iter().skip(is_joined.into()) {
             let from = end.and_then(|point| graph.locate(point).or_else(|| footing(graph, point)));
             let leg = from.map(|from| {
-                Route::filtered(graph, from, *goal, platforms, &self.filter(graph)).path(from, false)
+                Route::filtered(graph, from, *goal, platforms, &self.filter(graph))
+                    .path(from, false)
             });
             let leg = leg.filter(|leg| leg.is_complete).unwrap_or_default();
             seconds += leg.seconds_at(speed_multiplier, graph.walker());

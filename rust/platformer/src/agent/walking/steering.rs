@@ -51,8 +51,9 @@ impl WalkingAgent {
             .locomotion
             .follower
             .route()
-            .map_or(Repath::Search, |route| order.repath_among(route, &self.company))
-        {
+            .map_or(Repath::Search, |route| {
+                order.repath_among(route, &self.company)
+            }) {
             Repath::Nothing => {}
             Repath::MoveGoal(x) => self.locomotion.follower.move_goal(x),
             Repath::Search if !order.may_plan(graph, self.layers, has_route, &mut self.ticket) => {}

@@ -23,7 +23,9 @@ impl Flock {
         let mut crowd = Crowd::default();
         Self {
             air: Arc::new(Airspace::new(Arc::new(Terrain::new(level).unwrap()), spec).unwrap()),
-            flyers: (0..count).map(|_| (Flyer::default(), crowd.join(), start)).collect(),
+            flyers: (0..count)
+                .map(|_| (Flyer::default(), crowd.join(), start))
+                .collect(),
             crowd,
             target: None,
             ticks: 0,
@@ -31,7 +33,11 @@ impl Flock {
     }
 
     fn follow(&mut self, feet: Vec2, distance: f64) {
-        self.target = Some(TargetState { feet, on_floor: false, solid_radius: None });
+        self.target = Some(TargetState {
+            feet,
+            on_floor: false,
+            solid_radius: None,
+        });
         (self.flyers.iter_mut()).for_each(|it| it.0.follow(distance, true));
     }
 
@@ -55,7 +61,10 @@ impl Flock {
                 let step = flyer.step(*at, &tick);
                 flyer.observe(*at, step, *at + step, false, &tick);
                 *at += step;
-                assert!(self.air.has_clear_line(*at, *at), "it is in something at {at}");
+                assert!(
+                    self.air.has_clear_line(*at, *at),
+                    "it is in something at {at}"
+                );
                 self.crowd.hear(id, flyer);
             }
         }
@@ -70,10 +79,18 @@ impl Flock {
     fn assert_at_rest(&mut self, middle: Vec2, radius: f64) {
         let before = self.feet();
         assert!(least_gap(&before) > SPACING - 1.0, "{before:.0?}");
-        assert!(before.iter().all(|it| it.distance(middle) <= radius), "{before:.0?}");
+        assert!(
+            before.iter().all(|it| it.distance(middle) <= radius),
+            "{before:.0?}"
+        );
         for _ in 0..120 {
             self.run(1);
-            assert!(self.feet().iter().zip(&before).all(|(a, b)| a.distance(*b) < 1e-3));
+            assert!(
+                self.feet()
+                    .iter()
+                    .zip(&before)
+                    .all(|(a, b)| a.distance(*b) < 1e-3)
+            );
         }
     }
 }
@@ -101,9 +118,18 @@ fn those_sent_to_one_point_arrive_round_it() {
     let mut flock = Flock::new(&ground(), feet(2, 10), 7);
     (flock.flyers.iter_mut()).for_each(|it| drop(it.0.move_to(feet(30, 10), false)));
     flock.run(240);
-    assert!(least_gap(&flock.feet()) > SPACING - 2.0, "{:.0?}", flock.feet());
+    assert!(
+        least_gap(&flock.feet()) > SPACING - 2.0,
+        "{:.0?}",
+        flock.feet()
+    );
     flock.run(400);
-    assert!(flock.flyers.iter().all(|it| it.0.last_outcome() == Some(Outcome::Arrived)));
+    assert!(
+        flock
+            .flyers
+            .iter()
+            .all(|it| it.0.last_outcome() == Some(Outcome::Arrived))
+    );
     flock.assert_at_rest(feet(30, 10), 17.0);
 }
 
@@ -118,7 +144,12 @@ fn they_line_a_corridor_and_spread_before_a_wall_that_cuts_them_off() {
         let mut flock = Flock::new(&level, feet(2, 1) - Vec2::Y, 7);
         flock.follow(target, 0.0);
         flock.run(900);
-        assert!(flock.flyers.iter().all(|it| it.0.is_target_reachable() == Some(is_reachable)));
+        assert!(
+            flock
+                .flyers
+                .iter()
+                .all(|it| it.0.is_target_reachable() == Some(is_reachable))
+        );
         flock.assert_at_rest(target, if is_reachable { 66.0 } else { 220.0 });
     }
 }

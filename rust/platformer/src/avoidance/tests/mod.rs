@@ -3,12 +3,12 @@ mod spacing;
 
 use std::sync::Arc;
 
+use crate::Profile;
 use crate::agent::Outcome;
 use crate::geometry::Vec2;
 use crate::graph::Graph;
 use crate::terrain::Level;
 use crate::testing::{self, Simulation};
-use crate::Profile;
 
 use super::{Crowd, MemberId, Traits};
 
@@ -38,7 +38,11 @@ fn least_gap(points: &[Vec2]) -> f64 {
 
 impl Troop {
     fn new(level: &Level, traits: Traits, starts: impl IntoIterator<Item = Vec2>) -> Self {
-        Self::on(testing::bake(level, testing::spec(Profile::DEFAULT)), traits, starts)
+        Self::on(
+            testing::bake(level, testing::spec(Profile::DEFAULT)),
+            traits,
+            starts,
+        )
     }
 
     fn on(graph: Arc<Graph>, traits: Traits, starts: impl IntoIterator<Item = Vec2>) -> Self {
@@ -85,7 +89,13 @@ impl Troop {
     #[track_caller]
     fn assert_all_have_arrived(&self) {
         for walker in &self.walkers {
-            assert_eq!(walker.outcomes(), [Outcome::Arrived], "at {} of {:.0?}", walker.feet(), self.feet());
+            assert_eq!(
+                walker.outcomes(),
+                [Outcome::Arrived],
+                "at {} of {:.0?}",
+                walker.feet(),
+                self.feet()
+            );
         }
     }
 
@@ -98,7 +108,11 @@ impl Troop {
         for _ in 0..120 {
             self.tick();
             for (walker, feet) in self.walkers.iter().zip(&before) {
-                assert!(walker.feet().distance(*feet) < 1e-6, "{feet} to {}", walker.feet());
+                assert!(
+                    walker.feet().distance(*feet) < 1e-6,
+                    "{feet} to {}",
+                    walker.feet()
+                );
                 assert_eq!(walker.events, []);
             }
         }

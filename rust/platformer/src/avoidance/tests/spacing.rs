@@ -10,7 +10,9 @@ fn plain(length: i32) -> Level {
 }
 
 fn offsets(troop: &Troop, from: Vec2) -> Vec<i32> {
-    let mut offsets: Vec<i32> = (troop.feet().iter()).map(|it| (it.x - from.x).round() as i32).collect();
+    let mut offsets: Vec<i32> = (troop.feet().iter())
+        .map(|it| (it.x - from.x).round() as i32)
+        .collect();
     offsets.sort_unstable();
     offsets
 }
@@ -44,7 +46,11 @@ fn an_order_that_is_repeated_to_a_creeping_point_is_spaced_too() {
         troop.send(feet(40, 0) + Vec2::X * 0.05 * f64::from(tick));
         troop.tick();
     }
-    assert!(least_gap(&troop.feet()) > SPACING - 1.0, "{:?}", troop.feet());
+    assert!(
+        least_gap(&troop.feet()) > SPACING - 1.0,
+        "{:?}",
+        troop.feet()
+    );
 }
 
 #[test]
@@ -52,14 +58,19 @@ fn they_walk_the_same_way_apart_and_pass_those_who_come_the_other_way() {
     let starts = [[feet(2, 0); 5], [feet(77, 0); 5]].concat();
     let mut troop = Troop::new(&plain(80), spaced(), starts);
     for (index, walker) in troop.walkers.iter_mut().enumerate() {
-        walker.agent.move_to(feet(if index < 5 { 70 } else { 8 }, 0), false);
+        walker
+            .agent
+            .move_to(feet(if index < 5 { 70 } else { 8 }, 0), false);
     }
     troop.run(3.0);
     for _ in 0..480 {
         let before = troop.feet();
         troop.tick();
         let after = troop.feet();
-        assert!(after.chunks(5).all(|it| least_gap(it) > SPACING - 0.5), "{after:?}");
+        assert!(
+            after.chunks(5).all(|it| least_gap(it) > SPACING - 0.5),
+            "{after:?}"
+        );
         assert!(before.iter().zip(&after).all(|(a, b)| a.distance(*b) > 1.2));
     }
     troop.run(6.0);
@@ -77,7 +88,11 @@ fn followers_of_a_pacing_target_stay_apart_and_come_to_rest() {
             troop.tick();
         }
     }
-    assert!(least_gap(&troop.feet()) > SPACING - 2.0, "{:?}", troop.feet());
+    assert!(
+        least_gap(&troop.feet()) > SPACING - 2.0,
+        "{:?}",
+        troop.feet()
+    );
     troop.run(5.0);
     troop.assert_at_rest(SPACING);
 }
@@ -97,7 +112,12 @@ fn those_with_no_room_spill_onto_nearby_floors_and_come_back_when_there_is_some(
     let on_top = |troop: &Troop| troop.feet().iter().filter(|it| it.y < 17.0).count();
     assert_eq!(on_top(&troop), 4, "{:.0?}", troop.feet());
     assert!(troop.walkers.iter().all(|it| it.agent.setbacks() == 0));
-    assert!(troop.walkers.iter().all(|it| it.agent.is_target_reachable() == Some(true)));
+    assert!(
+        troop
+            .walkers
+            .iter()
+            .all(|it| it.agent.is_target_reachable() == Some(true))
+    );
     troop.assert_at_rest(SPACING);
 
     let gone = troop.feet().iter().position(|it| it.y < 17.0).unwrap();
@@ -114,7 +134,12 @@ fn they_spread_out_under_a_target_that_they_cannot_reach() {
     let mut troop = Troop::new(&level, spaced(), [feet(2, 8); 6]);
     troop.follow(feet(20, 0), 12.0);
     troop.run(10.0);
-    assert!(troop.walkers.iter().all(|it| it.agent.is_target_reachable() == Some(false)));
+    assert!(
+        troop
+            .walkers
+            .iter()
+            .all(|it| it.agent.is_target_reachable() == Some(false))
+    );
     assert!(offsets(&troop, feet(20, 0)).iter().all(|it| it.abs() <= 48));
     troop.assert_at_rest(SPACING);
 }
@@ -136,8 +161,14 @@ fn one_that_is_to_come_nearer_passes_those_who_wait_and_a_side_can_be_asked_for(
 #[test]
 fn idle_ones_move_apart_with_no_result_and_stay_on_their_ledge_and_out_of_closed_zones() {
     let zone = testing::zone(7, 0, 2, 1);
-    zone.rules.set(ZoneRules { cost_scale: 1.0, layers: 0 });
-    let level = Level { zones: vec![zone], ..plain(12) };
+    zone.rules.set(ZoneRules {
+        cost_scale: 1.0,
+        layers: 0,
+    });
+    let level = Level {
+        zones: vec![zone],
+        ..plain(12)
+    };
     let mut troop = Troop::new(&level, spaced(), [feet(3, 0); 6]);
     troop.run(3.0);
     assert!(troop.walkers.iter().all(|it| it.outcomes().is_empty()));
@@ -153,11 +184,18 @@ fn idle_ones_move_apart_with_no_result_and_stay_on_their_ledge_and_out_of_closed
 
 #[test]
 fn they_climb_apart_and_queue_under_a_target_on_a_ladder() {
-    let cells = (0..20).map(|x| (x, 12, '#')).chain((0..12).map(|y| (10, y, 'H')));
+    let cells = (0..20)
+        .map(|x| (x, 12, '#'))
+        .chain((0..12).map(|y| (10, y, 'H')));
     let mut troop = Troop::new(&level_of(cells), spaced(), [feet(2, 11); 5]);
     troop.follow(feet(10, 1), 0.0);
     troop.run(10.0);
-    assert!(troop.walkers.iter().all(|it| it.agent.state() == State::Climbing));
+    assert!(
+        troop
+            .walkers
+            .iter()
+            .all(|it| it.agent.state() == State::Climbing)
+    );
     troop.assert_at_rest(SPACING);
 }
 

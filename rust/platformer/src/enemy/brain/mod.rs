@@ -8,7 +8,8 @@ use super::dead_end::DeadEnd;
 use super::patrol::Patrol;
 use super::search::Search;
 use super::{
-    Actor, Claims, Command, Event, Outbox, Output, Perception, Scripted, State, Tactic, Target, has_passed,
+    Actor, Claims, Command, Event, Outbox, Output, Perception, Scripted, State, Tactic, Target,
+    has_passed,
 };
 
 /// Seconds between two looks around, and between two tries at a target that was unreachable.
@@ -316,7 +317,7 @@ impl<T: Tactic> Brain<T> {
                 && (is_known
                     || (is_near(body)
                         && perception.faces(body)
-&& perception.sees(body)
+                        && perception.sees(body)
                         && self.is_worth_it(perception, body)))
             {
                 nearest = Some((cells, *body));
@@ -396,7 +397,8 @@ impl<T: Tactic> Brain<T> {
         };
         let searches = perception.detection.search_time > 0.0;
         let (last_place, seen_at) = hunt.last_seen;
-        let is_trailing = searches && self.now - seen_at > BLINK && self.out.state() != State::Attack;
+        let is_trailing =
+            searches && self.now - seen_at > BLINK && self.out.state() != State::Attack;
         let mut is_cold = false;
         if is_trailing {
             self.tactic.abort();
@@ -434,7 +436,9 @@ impl<T: Tactic> Brain<T> {
 impl Brain<Scripted> {
     /// Does nothing unless it is chasing, and need not wait its turn.
     pub fn begin_attack(&mut self) {
-        if let (Some(target), State::Chase) = (self.target(), self.state()) && !self.is_holding_back() {
+        if let (Some(target), State::Chase) = (self.target(), self.state())
+            && !self.is_holding_back()
+        {
             self.tactic.note_attack();
             self.out.begin_attack(target);
         }

@@ -93,7 +93,9 @@ impl<'a> Firing<'a> {
             return Vec::new();
         }
         (self.perception.allies.all())
-            .filter(|ally| self.ammunition.hits(&ally.presence) && ally.presence.body.id != self.target.id)
+            .filter(|ally| {
+                self.ammunition.hits(&ally.presence) && ally.presence.body.id != self.target.id
+            })
             .map(|ally| bounds(ally).grown(Vec2::splat(CLEARANCE)))
             .collect()
     }

@@ -40,8 +40,18 @@ struct Crossing {
 
 impl Line {
     /// Chooses its side. `reach` is the pixels from which it attacks.
-    pub fn think(&mut self, perception: &Perception, tracked: &Target, reach: f64, out: &mut Outbox) {
-        if let Some(crossing) = self.crossing.as_mut().filter(|_| !perception.agent.is_still) {
+    pub fn think(
+        &mut self,
+        perception: &Perception,
+        tracked: &Target,
+        reach: f64,
+        out: &mut Outbox,
+    ) {
+        if let Some(crossing) = self
+            .crossing
+            .as_mut()
+            .filter(|_| !perception.agent.is_still)
+        {
             crossing.moved_at = tracked.now;
         }
         if tracked.now < self.next_thought {
@@ -105,7 +115,13 @@ impl Line {
     }
 
     /// Keeps just out of `reach`. From nearer than that, it goes to the back of the line.
-    pub fn wait(&mut self, perception: &Perception, tracked: &Target, reach: f64, out: &mut Outbox) {
+    pub fn wait(
+        &mut self,
+        perception: &Perception,
+        tracked: &Target,
+        reach: f64,
+        out: &mut Outbox,
+    ) {
         let (target, cell) = (&tracked.settled, perception.cell());
         let distance = reach + WAITING_GAP * cell;
         self.is_stepping_back &= perception.agent.has_order;

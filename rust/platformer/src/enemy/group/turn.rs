@@ -53,7 +53,12 @@ impl Turn {
     }
 
     /// The same for one that waits out of range, and asks only if `is_ready`.
-    pub fn verdict(&mut self, is_ready: bool, perception: &Perception, tracked: &Target) -> Verdict {
+    pub fn verdict(
+        &mut self,
+        is_ready: bool,
+        perception: &Perception,
+        tracked: &Target,
+    ) -> Verdict {
         if is_ready && self.ask(perception, tracked) {
             return Verdict::Attack;
         }

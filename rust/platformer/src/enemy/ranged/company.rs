@@ -71,18 +71,29 @@ impl Ranged {
         }
         let allies = self.allies_in_the_way(perception, target);
         let feet = perception.me.feet;
-        if allies.is_empty() || (self.aim(perception, feet, self.muzzle, mark(target), 0.0, &allies)).is_some() {
+        if allies.is_empty()
+            || (self.aim(perception, feet, self.muzzle, mark(target), 0.0, &allies)).is_some()
+        {
             return None;
         }
-        let since = *self.company.blocked_since.insert(blocked_since.unwrap_or(now));
+        let since = *self
+            .company
+            .blocked_since
+            .insert(blocked_since.unwrap_or(now));
         if now - since < PATIENCE || now < self.company.next_search {
             return None;
         }
         self.company.next_search = now + SEARCH_PAUSE;
         let (is_free, nearest) = (firing.vacancies(), self.crowding(perception));
         let is_usable = |it: Vec2| it.distance(target.feet) >= nearest && is_free(it);
-        (self.find(perception, target, false, &is_usable, &firing.obstacles_later()))
-            .filter(|post| post.distance(feet) > perception.cell() / 2.0)
+        (self.find(
+            perception,
+            target,
+            false,
+            &is_usable,
+            &firing.obstacles_later(),
+        ))
+        .filter(|post| post.distance(feet) > perception.cell() / 2.0)
     }
 
     /// A place of its own, with a clear line if there is one in its band. `None` if it has no allies.
@@ -115,7 +126,9 @@ impl Ranged {
         let post = match self.phase {
             Phase::Unplaced | Phase::Closing => None,
             Phase::Travelling { to, .. } => Some(to),
-            Phase::Arrived { .. } | Phase::Placed | Phase::Aiming { .. } => Some(perception.me.feet),
+            Phase::Arrived { .. } | Phase::Placed | Phase::Aiming { .. } => {
+                Some(perception.me.feet)
+            }
         };
         let height = Vec2::NEG_Y * self.settings.muzzle_height * perception.cell();
         let is_straight = self.settings.trajectory == RangedSettings::STRAIGHT;
@@ -131,7 +144,9 @@ impl Ranged {
 
     /// A place in its band on one side of the target, with a clear line if there is one.
     fn search_on(&self, side: i8, firing: Firing) -> Option<Vec2> {
-        let Firing { perception, target, .. } = firing;
+        let Firing {
+            perception, target, ..
+        } = firing;
         let (is_free, nearest) = (firing.vacancies(), self.band(perception).lo);
         let is_usable = |it: Vec2| {
             (it.x - target.feet.x) * f64::from(side) > 0.0

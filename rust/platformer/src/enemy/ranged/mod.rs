@@ -158,7 +158,10 @@ impl Ranged {
         let is_firm = perception.agent.footing == Footing::Firm;
         let is_content = has_shot && is_firm && distance >= nearest;
         if let Some(to) = self.regroup(perception, tracked, is_content, out) {
-            self.phase = Phase::Travelling { to, is_retreat: false };
+            self.phase = Phase::Travelling {
+                to,
+                is_retreat: false,
+            };
             return out.command(Command::MoveTo(to));
         }
         if !is_content && tracked.now >= self.next_search {
@@ -261,12 +264,25 @@ impl Ranged {
                 .is_some()
     }
 
-    fn would_have_shot(&self, perception: &Perception, feet: Vec2, target: &Actor, allies: &[Aabb]) -> bool {
+    fn would_have_shot(
+        &self,
+        perception: &Perception,
+        feet: Vec2,
+        target: &Actor,
+        allies: &[Aabb],
+    ) -> bool {
         let turned = self
             .muzzle
             .map(|muzzle| muzzle.with_x(muzzle.x.copysign(target.feet.x - feet.x)));
-        self.aim(perception, feet, turned, mark(target), ARRIVAL_SLACK, allies)
-            .is_some()
+        self.aim(
+            perception,
+            feet,
+            turned,
+            mark(target),
+            ARRIVAL_SLACK,
+            allies,
+        )
+        .is_some()
     }
 
     fn shot(&self, perception: &Perception, tracked: &Target) -> Option<Shot> {
@@ -327,7 +343,8 @@ impl Ranged {
             allies.iter().any(|it| it.is_crossed_by(from, to))
                 || (perception.scenery).blocks(from, to, gun.mask, gun.passes_one_way)
         };
-        (!pokes_through && !starts_in_ally).then(|| gun.aim(perception.query.terrain(), blocks, from, mark))?
+        (!pokes_through && !starts_in_ally)
+            .then(|| gun.aim(perception.query.terrain(), blocks, from, mark))?
     }
 }
 

@@ -65,7 +65,9 @@ impl Flyer {
     /// How an order to a point ends if the queue for it has no room further on.
     pub(super) fn end_of_queue(&self) -> Option<Outcome> {
         let is_over = self.company.advice.is_at_end_of_queue && !self.has_target();
-        Some(Outcome::at_end(self.is_route_complete().filter(|_| is_over)?))
+        Some(Outcome::at_end(
+            self.is_route_complete().filter(|_| is_over)?,
+        ))
     }
 
     /// Posts what the crowd needs to know.
@@ -75,7 +77,9 @@ impl Flyer {
         };
         let goal_id = self.note_goal(traits);
         let flying = &self.locomotion;
-        let speed = Some(flying.velocity.length()).filter(|it| *it > 0.1).unwrap_or(0.0);
+        let speed = Some(flying.velocity.length())
+            .filter(|it| *it > 0.1)
+            .unwrap_or(0.0);
         let is_held = self.is_suspended() || tick.speed_multiplier == 0.0;
         let activity = match &self.order {
             None if !is_held && (speed == 0.0 || self.company.room().is_some()) => Activity::Idle,
@@ -100,7 +104,9 @@ impl Flyer {
             top_speed: handling.speed,
             braking_time: handling.speed / handling.acceleration,
             goal_id,
-            destination: self.destination(tick).filter(|_| activity == Activity::Busy),
+            destination: self
+                .destination(tick)
+                .filter(|_| activity == Activity::Busy),
         });
     }
 
@@ -119,7 +125,11 @@ impl Flyer {
             floor: None,
             is_cut_off: cut_off.is_some(),
             distance: if cut_off.is_some() { 0.0 } else { distance },
-            side: if cut_off.is_none() && order.has_target() { self.side } else { 0 },
+            side: if cut_off.is_none() && order.has_target() {
+                self.side
+            } else {
+                0
+            },
             can_pass: true,
             only_queues: self.is_fleeing(),
         })
@@ -134,7 +144,11 @@ impl Airspace {
 
     /// Whether the body can hover at `point` for ever, and fly straight from there to `middle`.
     pub(crate) fn is_perch(&self, point: Vec2, middle: Vec2) -> bool {
-        let body = self.spec().outline.bounds().plus(crate::geometry::Aabb::at(point));
+        let body = self
+            .spec()
+            .outline
+            .bounds()
+            .plus(crate::geometry::Aabb::at(point));
         self.has_clear_line(point, middle)
             && (self.terrain().moment()).is_none_or(|it| !it.is_exposed(body, self.spec().mask))
     }

@@ -37,7 +37,8 @@ impl Flyer {
         };
         let mut place = order.place(goal, &self.company, tick).point();
         let mut aim = place.unwrap_or(goal);
-        let has_goal_moved = place.is_some() && order.attempt.cut_off.is_some_and(|it| it.goal != goal);
+        let has_goal_moved =
+            place.is_some() && order.attempt.cut_off.is_some_and(|it| it.goal != goal);
         let mut is_due =
             (order.attempt.plan).is_none_or(|it| has_goal_moved && it.age >= RETRY_INTERVAL);
         if let Some(plan) = order
@@ -106,8 +107,9 @@ impl Flyer {
             self.locomotion.waypoints.begin();
             if place.is_none() {
                 let end = self.locomotion.waypoints.points.last().copied();
-                order.attempt.cut_off = (end.filter(|_| !is_complete && self.company.is_in_crowd()))
-                    .map(|end| CutOff { goal, end });
+                order.attempt.cut_off = (end
+                    .filter(|_| !is_complete && self.company.is_in_crowd()))
+                .map(|end| CutOff { goal, end });
             }
             order.attempt.plan = Some(Plan {
                 aim,
@@ -123,7 +125,8 @@ impl Flyer {
         self.locomotion.waypoints.beyond = (self.next_goal()).filter(|next| {
             plan.is_complete && !plan.is_sidestep && !has_link_ahead && next.is_finite()
         });
-        if !plan.is_complete || plan.is_sidestep || is_fleeing || has_link_ahead || place.is_some() {
+        if !plan.is_complete || plan.is_sidestep || is_fleeing || has_link_ahead || place.is_some()
+        {
             stand_off = 0.0;
         } else if feet.distance(aim) <= stand_off && air.has_clear_line(feet, aim) {
             return None;

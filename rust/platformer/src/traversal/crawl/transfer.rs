@@ -6,7 +6,7 @@ use crate::geometry::Vec2;
 use crate::motor::{Body, Motion, StallDetector, State, StepContext};
 use crate::traversal::airborne::ArcPlayback;
 use crate::traversal::contract::{LinkKind, Traverse};
-use crate::traversal::ladder::climb::has_reached;
+use crate::traversal::ladder::climb::is_exactly_at;
 use crate::traversal::maneuver::{Maneuver, Progress};
 use crate::walker::Walker;
 
@@ -105,12 +105,12 @@ impl Traverse for Transfer {
 
 impl Maneuver for Mounting {
     fn step(&mut self, body: &Body, _: &mut Vec2, context: &StepContext) -> Motion {
-        while self.ahead.len() > 1 && has_reached(body.feet, self.ahead[0]) {
+        while self.ahead.len() > 1 && is_exactly_at(body.feet, self.ahead[0]) {
             self.ahead.pop_front();
         }
         let way = self.ahead.front().map_or(Vec2::ZERO, |it| *it - body.feet);
         let after = body.feet + way.clamp_length_max(super::stride(context));
-        let lands = !self.ends_on_face && self.ahead.iter().all(|it| has_reached(after, *it));
+        let lands = !self.ends_on_face && self.ahead.iter().all(|it| is_exactly_at(after, *it));
         Motion {
             snap: if lands { LANDING_SNAP } else { 0.0 },
             ..super::motion_to(after, body, context)
@@ -129,7 +129,7 @@ impl Maneuver for Mounting {
         let asked = motion.velocity * context.dt;
         if motion.snap > 0.0 {
             Progress::Landing(body.feet.x)
-        } else if self.ends_on_face && self.ahead.iter().all(|it| has_reached(body.feet, *it)) {
+        } else if self.ends_on_face && self.ahead.iter().all(|it| is_exactly_at(body.feet, *it)) {
             Progress::OnFace
         } else if self.stall.is_blocked(asked, moved, context.dt) {
             Progress::Failed

@@ -25,5 +25,10 @@ pub(crate) fn has_reached(feet: Vec2, point: Vec2, walker: &Walker) -> bool {
         let up = PASSED + 0.55 * walker.climb_speed * walker.dt;
         return (feet - point).abs().cmple(Vec2::new(across, up)).all();
     }
+    is_exactly_at(feet, point)
+}
+
+/// The same for a body that the agent moves itself.
+pub(crate) fn is_exactly_at(feet: Vec2, point: Vec2) -> bool {
     feet.distance(point) <= PASSED + feet.abs().max_element() * 2.0 * f64::from(f32::EPSILON)
 }

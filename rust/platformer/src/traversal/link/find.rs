@@ -17,7 +17,10 @@ impl Graph {
         let is_usable = |link: &&CustomLink| {
             !self.walker().is_by_input() || link.settings.transport == Transport::Script
         };
-        let passages = links.iter().filter(is_usable).flat_map(|link| link.passages(snap));
+        let passages = links
+            .iter()
+            .filter(is_usable)
+            .flat_map(|link| link.passages(snap));
         self.with_overlay_links(passages.map(|(passage, [from, to])| {
             let link = Link {
                 from: from.index,

@@ -189,7 +189,8 @@ impl NavAgent2D {
         }
         let need = self.shared.core.graph_need();
         self.binding.needs_own |= need == Some(GraphNeed::Own);
-        let baked_for = if self.binding.needs_own {
+        // A controller goes at its own speed, whatever a shared graph is baked for.
+        let baked_for = if self.binding.needs_own || self.is_by_input() {
             spec.clone()
         } else {
             graph.bind_mut().spec_to_share(spec.clone())

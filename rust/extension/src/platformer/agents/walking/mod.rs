@@ -212,7 +212,8 @@ impl INode for NavAgent2D {
                 .into_iter()
                 .chain(of_profile)
                 .chain(of_shape)
-.chain(self.up_fault().map(String::from)).chain(self.input_mistakes()),
+                .chain(self.up_fault().map(String::from))
+                .chain(self.input_mistakes()),
         )
     }
 }

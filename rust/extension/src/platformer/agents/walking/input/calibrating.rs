@@ -28,7 +28,8 @@ impl NavAgent2D {
             self.shared.core.let_go();
             self.shared.rebind_soon();
         } else {
-            let message = "calibrate() measures the game's own controller. Set control to CONTROL_INPUT";
+            let message =
+                "calibrate() measures the game's own controller. Set control to CONTROL_INPUT";
             warnings::warn(&self.node(), message);
             self.report_no_profile();
         }
@@ -55,7 +56,7 @@ impl NavAgent2D {
         };
         match step {
             Ok(CalibrationStep::Press(buttons)) => return buttons,
-            Ok(CalibrationStep::Done(profile, is_digital)) => self.adopt(profile, is_digital),
+            Ok(CalibrationStep::Done(profile, is_digital)) => self.adopt(*profile, is_digital),
             Err(message) => {
                 warnings::warn(&self.node(), message);
                 self.cancel_calibration();

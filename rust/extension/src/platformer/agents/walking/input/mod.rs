@@ -9,7 +9,7 @@ use surefoot_platformer::agent::Tick;
 use surefoot_platformer::geometry::Vec2;
 use surefoot_platformer::input::{Buttons, Calibration};
 use surefoot_platformer::motor::{Body, StepContext};
-use surefoot_platformer::{Control, Profile, Walker};
+use surefoot_platformer::{Control, Crawl, Profile, Walker};
 
 use super::NavAgent2D;
 use super::drive::map_of;
@@ -177,6 +177,8 @@ impl NavAgent2D {
             true => Control::Keys,
             false => Control::Stick,
         };
+        // There is no button for holding on to a wall.
+        profile.crawl = Crawl::NONE;
         // Rounded, since the engine keeps the angle in single precision.
         let steepest = (f64::from(body.get_floor_max_angle()).to_degrees() * 100.0).round() / 100.0;
         profile.max_slope_degrees = profile.max_slope_degrees.min(steepest.max(0.0));
@@ -201,12 +203,12 @@ impl NavAgent2D {
     }
 
     fn read(&self, body: &Gd<CharacterBody2D>) -> Body {
-        let on_floor = body.is_on_floor();
+        let (on_floor, up) = (body.is_on_floor(), self.shared.core.up());
         Body {
-            feet: to_core(body.get_global_position()) + self.shared.feet_offset(),
-            velocity: to_core(body.get_velocity()),
+            feet: up.to_frame(to_core(body.get_global_position()) + self.shared.feet_offset()),
+            velocity: up.to_frame(to_core(body.get_velocity())),
             carry: match on_floor {
-                true => to_core(body.get_platform_velocity()),
+                true => up.to_frame(to_core(body.get_platform_velocity())),
                 false => Vec2::ZERO,
             },
             on_floor,
