@@ -3,6 +3,7 @@
 use crate::agent::{Agent, Locomotion};
 use crate::geometry::Vec2;
 
+use super::hop::Hop;
 use super::member::{Status, Traits};
 
 /// Cells by which a goal may have moved since a place was found for it.
@@ -21,6 +22,16 @@ pub(crate) enum Place {
     InQueue,
 }
 
+/// Whether a solid walker may begin a link.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Turn {
+    /// It need not ask.
+    #[default]
+    Free,
+    Awaited,
+    Given,
+}
+
 /// What holds for one tick.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Advice {
@@ -33,6 +44,12 @@ pub(crate) struct Advice {
     pub is_at_end_of_queue: bool,
     /// Someone stands so near that it could not stop here.
     pub is_crowded: bool,
+    pub turn: Turn,
+    /// Where to walk to, whatever its order, for another to get by.
+    pub give_way: Option<Vec2>,
+    pub hop: Option<Hop>,
+    /// See [`Agent::bodies_to_pass`].
+    pub passing: Vec<u64>,
 }
 
 /// An agent's side of its dealings with a crowd.
@@ -93,6 +110,11 @@ impl<L: Locomotion> Agent<L> {
     /// With `debug_draw`, the place that its crowd has given it in place of its goal.
     pub fn place_in_crowd(&self) -> Option<Vec2> {
         self.company.advice.place.point()
+    }
+
+    /// The [`Traits::body`] of each agent that its own body must not collide with in this tick.
+    pub fn bodies_to_pass(&self) -> &[u64] {
+        &self.company.advice.passing
     }
 
     /// Notes what its order is for, and gives that.

@@ -46,8 +46,11 @@ impl Claims {
                 continue;
             }
             let is_too_near = |(place, other): (Vec2, &Member)| {
-                member.is_level_with(place)
-                    && place.distance(member.feet) < TOO_NEAR * member.spacing_to(other)
+                let width = member.size.x.midpoint(other.size.x);
+                let least = member
+                    .spacing_to(other)
+                    .max(width * f64::from(member.collides_with(other)));
+                member.is_level_with(place) && place.distance(member.feet) < TOO_NEAR * least
             };
             if claims.near(member.feet, members).any(is_too_near) {
                 members[index].memory.crowded_at = Some(member.feet);

@@ -11,6 +11,8 @@ use crate::graph::{Graph, LinkId, NavLocation, SurfaceId, Window};
 use crate::plan::timed::{Pace, Traffic};
 use crate::plan::{NavigationLayers, QueryFilter};
 
+use super::member::Member;
+
 /// The most surfaces that a floor takes in on each side.
 const MAX_SURFACES: usize = 64;
 /// Cells that a goal can move along its floor before other floors count as nearer.
@@ -142,6 +144,16 @@ impl FloorCache {
     ) -> Arc<Floor> {
         let entry = self.floors.entry(key(graph, surface, layers));
         (entry.or_insert_with(|| Arc::new(Floor::new(graph, surface, layers)))).clone()
+    }
+
+    /// The floor that `member` stands on.
+    pub fn under(&mut self, member: &Member) -> Option<Arc<Floor>> {
+        let graph = member.medium.graph().filter(|_| member.is_on_floor)?;
+        Some(self.floor(
+            graph,
+            graph.location_under(member.feet)?.surface,
+            member.layers,
+        ))
     }
 
     /// The floor that is `rank` in nearness to the one at `from`, of those with a way there and back,

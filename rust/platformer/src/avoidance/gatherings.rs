@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::geometry::Vec2;
+use crate::geometry::{Up, Vec2};
 use crate::graph::NavLocation;
 
 use super::advice::Place;
@@ -25,6 +25,7 @@ struct Key {
     /// For flyers, roughly how far from the goal they stop.
     ring: Option<u64>,
     layers: u32,
+    up: Option<Up>,
 }
 
 /// In the order in which they choose.
@@ -50,6 +51,7 @@ pub(super) fn find(members: &[Member]) -> Vec<Gathering> {
                 .then(|| (destination.anchor.y / member.size.y) as i64),
             ring: member.is_flyer().then(|| ring_of(member)),
             layers: member.layers.0,
+            up: member.up,
         };
         let at = *known
             .entry((key, destination.only_queues))
@@ -88,7 +90,7 @@ fn room_for(member: &Member) -> Option<Destination> {
         is_cut_off: false,
         distance: 0.0,
         side: 0,
-        can_pass: !member.is_solid(),
+        can_pass: true,
         only_queues: false,
     })
 }

@@ -13,7 +13,7 @@ const ALARM: f64 = 4.0;
 /// Pixels of room that are not worth closing up for.
 const SLACK: f64 = 0.3;
 /// The cosine of the widest angle between two that go the same way.
-const SAME_WAY: f64 = 0.5;
+pub(super) const SAME_WAY: f64 = 0.5;
 /// The share of its speed that a flyer keeps behind others, since several could each be behind the next.
 const LEAST_PACE: f64 = 0.2;
 
@@ -34,14 +34,17 @@ pub(super) fn keep(members: &mut [Member]) {
         if member.heading == Vec2::ZERO {
             continue;
         }
-        let (mut limit, mut is_at_end) = (f64::INFINITY, false);
-        for other in grid.near(Aabb::at(member.feet).grown(Vec2::splat(grid.reach))) {
-            let other = &members[other];
+        let (mut limit, mut is_at_end, mut blocker) = (f64::INFINITY, false, None);
+        for at in grid.near(Aabb::at(member.feet).grown(Vec2::splat(grid.reach))) {
+            let other = &members[at];
             let Some(room) = room_behind(member, other) else {
                 continue;
             };
             let speed = speed_behind(member, other.speed, room);
             is_at_end |= speed == 0.0 && other.stands();
+            if speed == 0.0 && !other.stands() && member.collides_with(other) {
+                blocker = Some(at);
+            }
             let least = if member.is_flyer() && other.speed > 0.0 {
                 LEAST_PACE * member.top_speed
             } else {
@@ -50,6 +53,7 @@ pub(super) fn keep(members: &mut [Member]) {
             limit = limit.min(speed.max(least));
         }
         members[index].advice.is_at_end_of_queue = is_at_end;
+        members[index].blocker = blocker;
         members[index].limit_speed(limit);
     }
 }
@@ -84,7 +88,7 @@ fn room_behind(member: &Member, other: &Member) -> Option<f64> {
         member.heading.dot(other.heading) > SAME_WAY
             && (other.speed > 0.0 || is_same_goal || is_same_walk)
     };
-    if gap == 0.0 || !is_leader || other.id == member.id {
+    if gap == 0.0 || !is_leader || other.id == member.id || member.squeezes(other) {
         return None;
     }
     let lead = off.dot(member.heading + other.heading);

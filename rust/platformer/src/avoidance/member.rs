@@ -4,13 +4,14 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::flight::Airspace;
-use crate::geometry::Vec2;
+use crate::geometry::{Aabb, Up, Vec2};
 use crate::graph::{Graph, NavLocation};
 use crate::plan::NavigationLayers;
 
 use super::advice::Advice;
 use super::lineup::Seat;
 use super::rings::Perch;
+use super::solid::Standing;
 
 /// Pixels between two solid bodies, besides what one moves in a tick.
 const CLEARANCE: f64 = 1.0;
@@ -25,6 +26,8 @@ pub struct Traits {
     pub solidity: Solidity,
     /// The same for all that follow or flee one node.
     pub target: u64,
+    /// The caller's number for its body.
+    pub body: u64,
 }
 
 /// A body's collision layer and mask. The default collides with nothing.
@@ -68,6 +71,26 @@ pub(crate) struct Destination {
     pub only_queues: bool,
 }
 
+/// A link that a solid walker wants to begin, or has begun.
+#[derive(Clone, Debug)]
+pub(crate) struct Intent {
+    /// All that its body passes through.
+    pub sweep: Vec<Aabb>,
+    /// What it leads onto.
+    pub single_lane: Option<SingleLane>,
+}
+
+/// A place where two cannot pass each other.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum SingleLane {
+    Ladder {
+        column: Aabb,
+        is_up: bool,
+    },
+    /// One that is leapt onto, by its id.
+    Deck(u64),
+}
+
 /// An agent at the end of a tick.
 #[derive(Clone, Debug)]
 pub(crate) struct Status {
@@ -89,6 +112,50 @@ pub(crate) struct Status {
     pub braking_time: f64,
     pub goal_id: u64,
     pub destination: Option<Destination>,
+    pub footwork: Footwork,
+}
+
+/// What a solid walker adds to its status.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Footwork {
+    pub intent: Option<Intent>,
+    pub single_lane: Option<SingleLane>,
+    /// It is in the middle of something that it cannot stop in.
+    pub is_committed: bool,
+    /// It stands or walks on a floor that stays where it is.
+    pub is_on_floor: bool,
+    /// It is neither suspended nor held still.
+    pub can_move: bool,
+    /// For a platform, a mover or its dash.
+    pub is_waiting: bool,
+    /// Its way ends at a link.
+    pub is_bound_for_link: bool,
+    pub is_making_room: bool,
+}
+
+impl Deref for Status {
+    type Target = Footwork;
+
+    fn deref(&self) -> &Footwork {
+        &self.footwork
+    }
+}
+
+impl SingleLane {
+    /// Whether the two cannot be used at once.
+    pub fn excludes(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Deck(a), Self::Deck(b)) => a == b,
+            (
+                Self::Ladder { column, is_up },
+                Self::Ladder {
+                    column: other,
+                    is_up: other_way,
+                },
+            ) => is_up != other_way && column.overlaps(other),
+            (Self::Deck(_), Self::Ladder { .. }) | (Self::Ladder { .. }, Self::Deck(_)) => false,
+        }
+    }
 }
 
 /// What the crowd keeps about an agent from tick to tick.
@@ -101,6 +168,7 @@ pub(super) struct Memory {
     /// Its anchor, and the seconds for which that has been there.
     anchor: Option<(Vec2, f64)>,
     goal_id: u64,
+    pub standing: Standing,
 }
 
 /// An agent, while the crowd works out its advice.
@@ -109,8 +177,12 @@ pub(super) struct Member {
     pub status: Status,
     pub memory: Memory,
     pub advice: Advice,
+    /// A walker's way up, which its positions go by. Only those with the same mind each other.
+    pub up: Option<Up>,
     /// Pixels between its feet and those of its like, for their bodies not to touch.
     pub girth: f64,
+    /// The index of the one that holds it up.
+    pub blocker: Option<usize>,
 }
 
 impl Solidity {
@@ -165,11 +237,13 @@ impl Member {
         };
         Self {
             id,
+            up: status.medium.graph().map(|it| it.walker().up()),
             // The engine shows a body the others where they were a tick ago.
             girth: across + CLEARANCE + status.top_speed * dt,
             status,
             memory,
             advice: Advice::default(),
+            blocker: None,
         }
     }
 
@@ -198,8 +272,7 @@ impl Member {
 
     /// The pixels that its feet keep from those of `other`, which may be zero.
     pub fn gap_to(&self, other: &Self) -> f64 {
-        let girth = self.collides_with(other) && self.is_flyer() == other.is_flyer();
-        let girth = if girth {
+        let girth = if self.collides_with(other) {
             self.girth.midpoint(other.girth)
         } else {
             0.0
@@ -210,12 +283,12 @@ impl Member {
     /// The same, as far as the game has asked for it.
     pub fn spacing_to(&self, other: &Self) -> f64 {
         let (own, others) = (self.traits.spacing, other.traits.spacing);
-        let applies = own > 0.0 && others > 0.0 && self.is_flyer() == other.is_flyer();
+        let applies = own > 0.0 && others > 0.0 && self.up == other.up;
         if applies { own.max(others) } else { 0.0 }
     }
 
     pub fn collides_with(&self, other: &Self) -> bool {
-        self.traits.solidity.collides_with(other.traits.solidity)
+        self.up == other.up && self.traits.solidity.collides_with(other.traits.solidity)
     }
 
     /// Whether `point` could be on the floor that it is on. For a flyer, any could.

@@ -10,14 +10,18 @@ mod floors;
 mod gatherings;
 mod grid;
 mod headway;
+mod hop;
+mod impasse;
 mod lineup;
 mod member;
 mod rings;
+mod solid;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use advice::{Advice, Company, Place};
-pub(crate) use member::{Activity, Destination, Medium, Status};
+pub(crate) use advice::{Advice, Company, Place, Turn};
+pub(crate) use hop::Hop;
+pub(crate) use member::{Activity, Destination, Footwork, Intent, Medium, SingleLane, Status};
 pub use member::{Solidity, Traits};
 
 use crate::agent::{Agent, Locomotion};
@@ -99,6 +103,7 @@ impl Crowd {
             }
         }
         headway::keep(&mut members);
+        solid::arrange(&mut members, &mut self.floors, dt);
         for member in members {
             let entry = &mut self.entries[member.id];
             (entry.memory, entry.advice) = (member.memory, member.advice);

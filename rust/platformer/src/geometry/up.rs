@@ -9,7 +9,7 @@ const OFF_AXIS: f64 = 1e-3;
 
 /// Which way on the screen is up for a body. Its frame is the world turned so that this way is -y.
 /// Quarter turns lose no precision.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Up {
     #[default]
     Up,

@@ -52,7 +52,9 @@ impl Horde {
     }
 
     fn add(&mut self, count: usize, at: Vec2) {
-        (0..count).for_each(|_| drop(self.swarm.add(at)));
+        for _ in 0..count {
+            self.swarm.add(at);
+        }
     }
 
     fn tick(&mut self) {

@@ -60,7 +60,8 @@ impl PathFollower {
         }
         self.is_at_goal = route.links.is_empty();
         let x = at.x;
-        let begun = (!self.is_cooling_down(tick)).then(|| self.begin_link(x, None, tick));
+        let may_go = !self.is_cooling_down(tick) && self.has_turn(body, tick);
+        let begun = may_go.then(|| self.begin_link(x, None, tick));
         // Getting off is part of the climb, which the game has been told of.
         let begun = begun.flatten().filter(|kind| *kind != LinkKind::Climb);
         (self.coast(body, None, tick), begun)

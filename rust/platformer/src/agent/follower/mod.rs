@@ -9,6 +9,7 @@ mod riding;
 mod running_up;
 mod steering;
 mod timing;
+mod turns;
 mod yielding;
 
 use crate::geometry::{Span, Vec2};

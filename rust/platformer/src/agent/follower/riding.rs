@@ -1,6 +1,7 @@
 //! The follower while it waits for a moving platform or rides one.
 
 use crate::agent::tick::Tick;
+use crate::avoidance::Turn;
 use crate::geometry::{Span, Vec2, polyline};
 use crate::graph::{Graph, NavLocation};
 use crate::motor::{Body, Motion};
@@ -105,16 +106,25 @@ impl PathFollower {
         };
         rider.overstay += tick.dt;
         let seconds = crossing_time(exit.end.x - at.x, tick);
-        if stays(graph, at.surface, seconds, tick) {
-            let x = at.x;
+        let (x, can_leave) = (at.x, stays(graph, at.surface, seconds, tick));
+        let docked_at = tick.platform(rider.platform).and_then(PlatformState::stop);
+        // A solid body moves down the deck while others may be getting on.
+        let target = if self.yielding.turn != Turn::Free && docked_at.is_some_and(|it| it != stop) {
+            polyline::span(graph.line(at.surface)).end(self.yielding.inward) - middle
+        } else {
+            exit.start.x - middle
+        };
+        if can_leave && self.has_turn(body, tick) {
             self.begin_link(x, None, tick);
             return self.coast(body, None, tick);
         }
-        let target = exit.start.x - middle;
+        let Phase::Aboard(rider) = &mut self.phase else {
+            return self.coast(body, None, tick);
+        };
         let way = [body.feet, Vec2::X * rider.way_to(target, tick)];
         let context = self.yielding.pace(way, tick.walker.speed, tick);
         let motion = rider.step(Some(target), &mut self.velocity, &context);
-        let is_at_exit = tick.platform(rider.platform).and_then(PlatformState::stop) == Some(stop);
+        let is_at_exit = docked_at == Some(stop);
         // It came to the exit too late. A later stop may be better than waiting for this one.
         if std::mem::replace(&mut rider.was_at_exit, is_at_exit) && !is_at_exit {
             self.drop_route();
@@ -211,6 +221,7 @@ impl PathFollower {
         self.plan
             .take_if(|(route, at)| !route.graph.is_platform(at.surface));
         self.phase = Phase::Aboard(Rider::on(deck, body));
+        self.yielding.inward = (deck.top_center.x - body.feet.x).signum();
         self.link = None;
         self.is_on_route = false;
         self.velocity.y = 0.0;

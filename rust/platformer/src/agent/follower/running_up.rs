@@ -12,8 +12,33 @@ use crate::traversal::walk::segment::WalkSegment;
 use super::{PathFollower, Phase};
 
 impl PathFollower {
+    /// [`Self::run_up`], unless it has to slow down for others or wait for its turn.
+    pub(super) fn run_up_among(
+        &mut self,
+        segment: WalkSegment,
+        body: &Body,
+        tick: &Tick,
+    ) -> (Motion, Option<LinkKind>) {
+        let (way, walker) = (segment.remaining(body.feet.x), tick.walker);
+        let runway = walker
+            .inertia
+            .map_or(0.0, |it| it.runway(walker.speed, tick.dt));
+        let mut context = tick.context;
+        if self.run_up.is_none() && way.abs() > runway + 3.0 * walker.stride() {
+            context = self.walking_pace(body.feet, way, tick);
+        } else if !self.has_turn(body, tick) {
+            context.speed_multiplier = 0.0;
+        }
+        if !self.yielding.is_held {
+            return self.run_up(segment, body, tick);
+        }
+        let motion = segment.step(body, &mut self.velocity, &context);
+        self.phase = Phase::Walking(segment);
+        (motion, None)
+    }
+
     /// One tick along `segment`, which leads to such an arc, and the arc's kind if that starts.
-    pub(super) fn run_up(
+    fn run_up(
         &mut self,
         segment: WalkSegment,
         body: &Body,

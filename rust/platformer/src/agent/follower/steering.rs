@@ -84,7 +84,7 @@ impl PathFollower {
             && segment.ending == Ending::TakeOff
             && route.next_arc().is_some()
         {
-            return self.run_up(segment, body, tick);
+            return self.run_up_among(segment, body, tick);
         }
         let is_there = segment.is_over(body, self.velocity.x, tick.walker);
         if is_there && segment.ending == Ending::Goal {
@@ -105,7 +105,7 @@ impl PathFollower {
                 self.phase = Phase::Walking(segment);
                 return (Motion::along_floor(0.0, tick), None);
             }
-            if self.is_cooling_down(tick) {
+            if self.is_cooling_down(tick) || !self.has_turn(body, tick) {
                 self.velocity = Vec2::ZERO;
                 self.phase = Phase::Walking(segment);
                 return (Motion::along_floor(0.0, tick), None);
@@ -185,7 +185,9 @@ impl PathFollower {
                 return segment.step(body, &mut self.velocity, tick);
             }
             Phase::Homing(x) => {
-                let way = *x - body.feet.x;
+                let is_below = |y: &mut f64| body.feet.y > *y && self.velocity.y < 0.0;
+                self.yielding.hop_over.take_if(|y| !is_below(y));
+                let way = self.yielding.hop_over.map_or(*x - body.feet.x, |_| 0.0);
                 self.velocity.x = match walker.inertia {
                     Some(it) => it.approach(self.velocity.x, way, [walker.speed, 0.0], false, dt),
                     None => Span::at(0.0).grown(walker.speed).clamp(way / dt),

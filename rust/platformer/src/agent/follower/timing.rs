@@ -348,7 +348,9 @@ impl PathFollower {
             self.is_on_route = false;
             return Act::Review;
         };
-        if traffic.now < earliest - 1e-6 || (earliest.is_finite() && self.is_cooling_down(tick)) {
+        let has_turn = !*commits || self.timing.is_underway || self.has_turn_to_cross();
+        let is_early = traffic.now < earliest - 1e-6 || (!has_turn && traffic.now <= *latest);
+        if is_early || (earliest.is_finite() && self.is_cooling_down(tick)) {
             self.timing.has_waited |= earliest - traffic.now > BLINK;
             self.is_waiting = self.timing.has_waited;
             return Act::Move(self.stand_at(Some(way), body, tick), None);

@@ -1,6 +1,7 @@
 //! The follower among other agents: it says where it is going, and goes no faster than it is told.
 
 use crate::agent::tick::Tick;
+use crate::avoidance::{Advice, Intent, Turn};
 use crate::geometry::Vec2;
 use crate::motor::StepContext;
 
@@ -17,13 +18,16 @@ pub struct Yielding {
     pub heading: Vec2,
     /// Whether another agent has slowed it down, or stopped it.
     pub is_held: bool,
+    pub(super) turn: Turn,
+    /// The link that it has asked for in this tick, or is on.
+    pub(super) intent: Option<Intent>,
+    /// In a hop, the y that the feet must be above before it goes sideways.
+    pub(super) hop_over: Option<f64>,
+    /// The way that it faced as it came onto a deck.
+    pub(super) inward: f64,
 }
 
 impl Yielding {
-    pub fn begin_tick(&mut self, speed_limit: Option<(Vec2, f64)>) {
-        (self.speed_limit, self.end, self.is_held) = (speed_limit, None, false);
-    }
-
     /// Notes that the body goes by `way` from `feet`, at up to `speed`, and gives the context to do so in.
     pub(super) fn pace<'a>(
         &mut self,
@@ -46,6 +50,15 @@ impl Yielding {
 }
 
 impl PathFollower {
+    pub fn heed(&mut self, advice: &Advice) {
+        let (is_on_link, is_homing) = (self.is_committed(), matches!(self.phase, Phase::Homing(_)));
+        let yielding = &mut self.yielding;
+        (yielding.speed_limit, yielding.turn) = (advice.speed_limit, advice.turn);
+        (yielding.end, yielding.is_held) = (None, false);
+        yielding.intent.take_if(|_| !is_on_link && !is_homing);
+        yielding.hop_over.take_if(|_| !is_homing);
+    }
+
     /// The context for a walk of `way` pixels along a floor or a deck.
     pub(super) fn walking_pace<'a>(
         &mut self,
@@ -78,8 +91,10 @@ impl PathFollower {
         matches!(self.phase, Phase::Resting) || self.is_at_goal
     }
 
-    /// Whether it waits for a platform or a mover.
+    /// Whether it waits for a platform, a mover or its dash, or is being carried on its way.
     pub fn is_waiting(&self) -> bool {
-        self.is_waiting
+        let is_aboard = matches!(self.phase, Phase::Aboard(_)) || self.timing.is_aboard();
+        let is_delayed = self.is_waiting || (self.dash_cooldown > 0.0 && self.plan.is_some());
+        is_delayed || (is_aboard && self.route().is_none_or(|it| !it.links.is_empty()))
     }
 }

@@ -1,10 +1,10 @@
 //! What a walker tells its crowd, and the errands that the crowd sends it on.
 
 use crate::agent::follower::{Origin, Report};
-use crate::agent::order::{Goal, Outcome};
+use crate::agent::order::{Event, Goal, Outcome};
 use crate::agent::tick::Tick;
-use crate::avoidance::{Activity, Destination, Medium, Place, Status};
-use crate::geometry::Vec2;
+use crate::avoidance::{Activity, Destination, Footwork, Medium, Place, Status};
+use crate::geometry::{Aabb, Vec2};
 use crate::graph::Graph;
 use crate::motor::{Body, Motion};
 use crate::plan::{QueryFilter, Route};
@@ -30,16 +30,21 @@ impl WalkingAgent {
         let (follower, manners) = (&mut self.locomotion.follower, &mut self.locomotion.manners);
         manners.errand.take_if(|_| follower.route().is_none());
         manners.retry_in -= tick.dt;
-        let Some(to) = self.company.room().filter(|_| self.order.is_none()) else {
+        let is_free =
+            follower.is_grounded(body) && !follower.is_off_the_floors() && !follower.is_crossing();
+        if let Some(hop) = self.company.advice.hop.filter(|_| is_free) {
+            follower.hop_over(hop, tick);
+            self.events.push_back(Event::Jumped);
+            return Some(follower.coast(body, None, tick));
+        }
+        let room = self.company.room().filter(|_| self.order.is_none());
+        let Some(to) = self.company.advice.give_way.or(room) else {
             if manners.errand.take().is_some() {
                 follower.drop_route();
             }
             return None;
         };
-        let graph = tick.map.graph()?;
-        if !follower.is_grounded(body) || follower.is_off_the_floors() {
-            return None;
-        }
+        let graph = tick.map.graph().filter(|_| is_free)?;
         if manners.errand.is_none_or(|it| it.distance(to) > 0.1) {
             let Origin::At(from) = follower.origin(graph, body, || None, tick) else {
                 return None;
@@ -83,6 +88,10 @@ impl WalkingAgent {
             return;
         };
         let goal_id = self.note_goal(traits);
+        let is_solid = traits.solidity != Default::default();
+        let footwork = is_solid
+            .then(|| self.footwork(body, tick))
+            .unwrap_or_default();
         let (follower, walker) = (&self.locomotion.follower, tick.walker);
         let is_airborne = !follower.is_grounded(body);
         let is_steered =
@@ -133,7 +142,28 @@ impl WalkingAgent {
             braking_time: walker.speed * tick.speed_multiplier / walker.acceleration,
             goal_id,
             destination,
+            footwork,
         });
+    }
+
+    fn footwork(&mut self, body: &Body, tick: &Tick) -> Footwork {
+        let can_move = !self.is_suspended() && tick.speed_multiplier > 0.0;
+        let (has_order, follower) = (self.has_order(), &mut self.locomotion.follower);
+        let is_committed = follower.is_committed()
+            || follower.is_crossing()
+            || (can_move && !follower.is_grounded(body));
+        Footwork {
+            intent: follower.intent(tick.walker.outline.bounds().plus(Aabb::at(body.feet))),
+            single_lane: follower.single_lane(body, tick),
+            is_committed,
+            is_on_floor: !is_committed
+                && follower.is_grounded(body)
+                && !follower.is_off_the_floors(),
+            can_move,
+            is_waiting: has_order && follower.is_waiting(),
+            is_bound_for_link: follower.route().is_some_and(|it| !it.is_walk()),
+            is_making_room: self.locomotion.manners.errand.is_some(),
+        }
     }
 
     fn face_toward(&mut self, way: f64) {

@@ -158,7 +158,7 @@ impl WalkingAgent {
         self.notice_graph(tick.map, body);
         self.locomotion.follower.notice(body, tick);
         self.notice_placing(body, tick);
-        (self.locomotion.follower.yielding).begin_tick(self.company.advice.speed_limit);
+        self.locomotion.follower.heed(&self.company.advice);
         self.notice_zones(body, tick);
         if let Some(order) = &mut self.order {
             order.watch(tick);

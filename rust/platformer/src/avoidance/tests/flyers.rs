@@ -116,7 +116,9 @@ fn followers_surround_their_target_wherever_it_goes() {
 #[test]
 fn those_sent_to_one_point_arrive_round_it() {
     let mut flock = Flock::new(&ground(), feet(2, 10), 7);
-    (flock.flyers.iter_mut()).for_each(|it| drop(it.0.move_to(feet(30, 10), false)));
+    for flyer in &mut flock.flyers {
+        flyer.0.move_to(feet(30, 10), false);
+    }
     flock.run(240);
     assert!(
         least_gap(&flock.feet()) > SPACING - 2.0,

@@ -1,4 +1,5 @@
 mod flyers;
+mod solid;
 mod spacing;
 
 use std::sync::Arc;
@@ -76,7 +77,9 @@ impl Troop {
     }
 
     fn send(&mut self, to: Vec2) {
-        (self.walkers.iter_mut()).for_each(|it| drop(it.agent.move_to(to, false)));
+        for walker in &mut self.walkers {
+            walker.agent.move_to(to, false);
+        }
     }
 
     fn follow(&mut self, target: Vec2, distance: f64) {

@@ -104,6 +104,7 @@ impl Flyer {
             top_speed: handling.speed,
             braking_time: handling.speed / handling.acceleration,
             goal_id,
+            footwork: Default::default(),
             destination: self
                 .destination(tick)
                 .filter(|_| activity == Activity::Busy),
