@@ -56,9 +56,33 @@ func add_agent(at: Vector2) -> NavAgent2D:
 	return agent
 
 
+## A body that goes from one of `cells` to another for ever. Each takes the same way.
+func add_wanderer(cells: Array[Vector2i]) -> Node2D:
+	var goals := RandomNumberGenerator.new()
+	goals.seed = 2
+	var agent := add_agent(spot_on(cells, goals))
+	var wander := func(_result = 0): agent.move_to(spot_on(cells, goals))
+	agent.move_finished.connect(wander)
+	wander.call()
+	return agent.get_parent()
+
+
+## Walkers all over `cells`, which keep 2 px apart and are drawn by a multimesh.
+func add_swarm(cells: Array[Vector2i], count: int, target: Node2D) -> NavSwarm2D:
+	var swarm := NavSwarm2D.new()
+	swarm.spacing = 2.0
+	swarm.target = target
+	swarm.multimesh = MultiMesh.new()
+	swarm.multimesh.mesh = QuadMesh.new()
+	add_child(swarm)
+	for index in count:
+		swarm.add_walker(spot_on(cells))
+	return swarm
+
+
 ## The feet of something that stands on one of `cells`.
-func spot_on(cells: Array[Vector2i]) -> Vector2:
-	var cell := cells[random.randi() % cells.size()]
+func spot_on(cells: Array[Vector2i], source := random) -> Vector2:
+	var cell := cells[source.randi() % cells.size()]
 	return Levels.feet(cell.x, cell.y - 1)
 
 
@@ -104,7 +128,7 @@ func median(values: Array) -> float:
 func report(work: String, figure: float, baseline: float, most: float, unit := "ms") -> void:
 	var verdict := "met" if figure <= baseline * most else "MISSED"
 	var values := [work, figure, unit, baseline, unit, figure / baseline, most, verdict]
-	print("%-46s %9.3f %s against %9.3f %s: %5.2fx, target %.2fx, %s" % values)
+	print("%-46s %9.3f %s against %9.3f %s: %6.3fx, target %sx, %s" % values)
 
 
 func note(text: String) -> void:

@@ -16,6 +16,7 @@ const NAMES := [
 	"movers",
 	"flying",
 	"crowd",
+	"swarms",
 	"units",
 	"jams",
 	"armies",

@@ -49,6 +49,12 @@ func spawn_enemy(kind: String, where: Vector2, detection := GUARD, settings := {
 	return enemy
 
 
+## Lets it attack from the same place as its allies, for a test that tries many enemies at once.
+func without_spacing(enemy: Enemy) -> Enemy:
+	enemy.mind.group_settings = with(GroupSettings.new(), {spacing = 0.0, surround = false})
+	return enemy
+
+
 func behaviour(kind: String, detection := GUARD, settings := {}) -> Node:
 	var node: Node = ClassDB.instantiate(kind)
 	node.detection = with(DetectionSettings.new(), detection)

@@ -231,6 +231,8 @@ func test_every_kind_hits_any_target_that_it_can_get_to_in_random_terrain() -> v
 		var enemies := []
 		for kind in KINDS + KINDS:
 			var enemy := spawn_enemy(kind, anywhere.call(), RELENTLESS)
+			if kind == "GroundChaser":
+				without_spacing(enemy)
 			if enemy.agent.find_path(player.position).is_complete():
 				enemies.append(enemy)
 			else:

@@ -90,7 +90,7 @@ func test_every_preset_makes_an_enemy_that_fights() -> void:
 		var preset: Resource = load(PRESETS + file) if file.ends_with(".tres") else null
 		if preset and preset.get_class() in users:
 			var user: Array = users[preset.get_class()]
-			enemies[file] = spawn_enemy(user[0], at(15))
+			enemies[file] = without_spacing(spawn_enemy(user[0], at(15)))
 			enemies[file][user[1]][user[2]] = preset
 	await seconds(6.0)
 	check(enemies.size() >= users.size())
@@ -140,7 +140,7 @@ func test_handlers_may_do_anything() -> void:
 	for kind in KINDS:
 		for deed in deeds:
 			for event in signals:
-				var enemy := spawn_enemy(kind, at(13.5))
+				var enemy := without_spacing(spawn_enemy(kind, at(13.5)))
 				enemies.append(enemy)
 				for source in [enemy.mind, enemy.agent].filter(
 					func(it): return it.has_signal(event)

@@ -43,7 +43,8 @@ func test_nobody_tries_for_a_far_side_that_is_a_wall_or_a_drop() -> void:
 		var player := spawn_player(at(20))
 		var squad := spawn_squad("GroundChaser", 4, 12)
 		await seconds(5.0)
-		check(offsets(squad, player)[-1] < 0.0 and least_gap(places(squad)) > 0.9)
+		var line := offsets(squad, player)
+		check(line[-1] < 0.0 and least_gap(places(squad)) > 0.9, str(line))
 		check(squad.any(func(it): return it.hits() >= 2), str(offsets(squad, player)))
 		clear()
 

@@ -54,7 +54,7 @@ func test_a_search_outlasts_a_stun_and_ends_when_the_target_shows() -> void:
 	var enemy := spawn_enemy("GroundChaser", at(10), SEARCHER.merged({memory_time = 0.0}))
 	check(await enters(enemy, CHASE))
 	player.agent.teleport(at(23))
-	check(await enters(enemy, SEARCH, 0.3))
+	check(await enters(enemy, SEARCH, 0.3), str(enemy.states, player.position))
 	enemy.mind.stun(0.3)
 	check(await until(func(): return enemy.position.distance_to(at(17)) < 1.0, 3.0))
 	check(enemy.is_in(SEARCH))

@@ -50,16 +50,18 @@ struct Nearby {
 
 impl Floor {
     fn new(graph: &Arc<Graph>, from: SurfaceId, layers: NavigationLayers) -> Self {
+        let steps = |surface: SurfaceId, direction: f64| {
+            (graph.exits(surface))
+                .filter(move |it| graph.step_direction(surface, *it) == Some(direction))
+                .map(|it| graph.link_ends(it).end.surface)
+        };
         let onward = |direction: f64| {
             let next = move |surface: &SurfaceId| {
                 let end = |it: SurfaceId| polyline::end(graph.line(it), direction).x * direction;
-                (graph.exits(*surface))
-                    .filter(|it| graph.step_direction(*surface, *it) == Some(direction))
-                    .map(|it| graph.link_ends(it).end.surface)
-                    .find(|it| {
+                steps(*surface, direction).find(|it| {
                         end(*it) > end(*surface)
                             && (graph.is_low(from) || !graph.is_low(*it))
-                            && graph.components().leads(*it, *surface)
+                            && steps(*it, -direction).any(|back| back == *surface)
                     })
             };
             std::iter::successors(Some(from), next).take(MAX_SURFACES)

@@ -163,7 +163,7 @@ impl Lineup<'_> {
         };
         let forced = forced_side(member).filter(|_| here.row == 0);
         let is_crossing = |it: &Seat| {
-            let is_short = side != it.side || here.offset < it.offset - 1.0;
+            let is_short = side != it.side || here.offset < it.offset - TOLERANCE;
             let goes_on =
                 it.row > 0 || forced.map_or(member.is_goal_still(), |side| side == it.side);
             !it.is_taken && is_short && goes_on
@@ -323,7 +323,7 @@ impl Lineup<'_> {
         let member = &mut self.members[index];
         let off = (member.feet.x - self.goal.x) * seat.side;
         let is_as_alone = seat.row == 0
-            && off >= 0.0
+            && off >= if seat.is_taken { 0.0 } else { member.stand_off() }
             && seat.offset
                 == if seat.is_taken {
                     member.stand_off().min(off)

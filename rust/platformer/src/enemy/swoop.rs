@@ -288,10 +288,11 @@ impl Swoop {
     }
 }
 
-/// The velocity of a target that is steadily walking away.
+/// The velocity of a target that is steadily walking away, in plain sight.
 fn escape(perception: &Perception, tracked: &Target) -> Option<Vec2> {
     let level = perception.me.feet.with_y(tracked.body.feet.y);
-    tracked.flight_from(level).map(|it| it.with_y(0.0))
+    let velocity = tracked.flight_from(level)?;
+    (perception.has_sight_of(&tracked.body)).then_some(velocity.with_y(0.0))
 }
 
 /// Its own side of the target, unless it surrounds and fewer allies are on the other.

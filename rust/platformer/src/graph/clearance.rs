@@ -28,7 +28,7 @@ impl Graph {
     /// `is_hanging` a ladder.
     pub(crate) fn footing_at(&self, feet: Vec2, is_hanging: bool) -> Option<NavLocation> {
         let is_over = |it: &NavLocation| {
-            (polyline::span(self.line(it.surface)).grown(margins::SIDE)).contains(feet.x)
+            (polyline::span(self.line(it.surface)).grown(margins::LEVEL)).contains(feet.x)
         };
         let rung = is_hanging.then(|| self.location_on_ladder(feet)).flatten();
         rung.or_else(|| self.location_under(feet).filter(is_over))

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use godot::classes::{PhysicsBody2D, PhysicsServer2D};
 use godot::prelude::*;
 use surefoot_platformer::avoidance::{Crowd, MemberId, Solidity, Traits};
 
 use super::crowd::Frame;
 use super::host::Host;
 use super::node::{AgentNode, Shared};
+use crate::platformer::scene::exceptions;
 
 /// By the id of their `World2D`.
 static WORLDS: Mutex<BTreeMap<i64, Weak<World>>> = Mutex::new(BTreeMap::new());
@@ -26,14 +28,29 @@ struct World {
 /// An agent's part in its world. It leaves by dropping this.
 pub struct Company {
     world: Arc<World>,
+    body: InstanceId,
     solidity: Solidity,
     /// Whether another agent's body collides with its own, as of this revision of the world.
     is_solid: (bool, u64),
     member: Option<MemberId>,
 }
 
+/// Collision exceptions between an agent's body and those of others, which end when this is dropped.
+pub struct Passing {
+    own: Rid,
+    others: Vec<Rid>,
+}
+
+impl Drop for Passing {
+    fn drop(&mut self) {
+        for other in &self.others {
+            PhysicsServer2D::singleton().body_remove_collision_exception(self.own, *other);
+        }
+    }
+}
+
 impl Company {
-    fn new(host: &Node2D) -> Option<Self> {
+    fn new(host: &Gd<Node2D>) -> Option<Self> {
         let id = host.get_world_2d()?.instance_id().to_i64();
         let mut worlds = lock(&WORLDS);
         let world = worlds.get(&id).and_then(Weak::upgrade).unwrap_or_else(|| {
@@ -44,6 +61,7 @@ impl Company {
         });
         Some(Self {
             world,
+            body: host.instance_id(),
             solidity: Solidity::default(),
             is_solid: (false, 0),
             member: None,
@@ -117,7 +135,8 @@ impl<A: AgentNode> Shared<A> {
     }
 
     /// Hands the core its crowd's advice for this tick, if it is in one.
-    pub fn heed_crowd(&mut self, frame: Frame) {
+    /// A body that the game's own controller moves cannot be made to take turns.
+    pub fn heed_crowd(&mut self, frame: Frame, is_by_input: bool) {
         let spacing = if self.spacing > 0.0 {
             self.spacing
         } else {
@@ -129,7 +148,7 @@ impl<A: AgentNode> Shared<A> {
         let Some(company) = &mut self.company else {
             return;
         };
-        let solidity = company.solidity();
+        let solidity = Some(company.solidity()).filter(|_| !is_by_input).unwrap_or_default();
         if spacing <= 0.0 && solidity == Solidity::default() {
             if company.member.is_some() {
                 company.leave_crowd();
@@ -141,11 +160,28 @@ impl<A: AgentNode> Shared<A> {
             spacing: spacing.min(surefoot_platformer::limits::MAX_SPACING),
             solidity,
             target: self.target.node.id().map_or(0, |it| it.to_i64() as u64),
+            body: company.body.to_i64() as u64,
         };
         let mut crowd = lock(&company.world.crowd);
         crowd.enter_tick(frame.number, frame.delta);
         let id = company.member.get_or_insert_with(|| crowd.join());
         crowd.advise(id, traits, &mut self.core);
+    }
+
+    /// Lets its body through those that its crowd has named. The game's own exceptions are left alone.
+    pub fn pass_bodies(&self) -> Option<Passing> {
+        let ids = Some(self.core.bodies_to_pass()).filter(|it| !it.is_empty())?;
+        let body_with = |id| Gd::<PhysicsBody2D>::try_from_instance_id(id).ok();
+        let body = body_with(self.company.as_ref()?.body)?;
+        let (own, of_game) = (body.get_rid(), exceptions::of(&body));
+        let others: Vec<Rid> = (ids.iter().map(|it| InstanceId::from_i64(*it as i64)))
+            .filter(|it| !of_game.contains(it))
+            .filter_map(|it| Some(body_with(it)?.get_rid()))
+            .collect();
+        for other in &others {
+            PhysicsServer2D::singleton().body_add_collision_exception(own, *other);
+        }
+        Some(Passing { own, others })
     }
 
     /// Tells its crowd, if it is in one, how this tick has left it.
@@ -164,7 +200,7 @@ impl<A: AgentNode> Shared<A> {
 
     fn enter_world(&mut self) {
         let host = self.presence.as_ref().and_then(|it| it.host.as_ref());
-        self.company = host.and_then(|it| Company::new(it.node()));
+        self.company = host.and_then(|it| Company::new(&it.clone().into_node()));
     }
 }
 

@@ -102,13 +102,14 @@ fn tick(agent: &mut impl AgentNode, frame: Frame) {
         take_host(agent);
     }
     let shared = agent.shared_mut();
-    shared.heed_crowd(frame);
+    shared.heed_crowd(frame, is_by_input);
     if is_on_link {
         shared.push = None;
         links::cross(agent, delta);
     } else if is_by_input {
         agent.drive_by_input(&map, frame);
     } else if shared.motor.is_some() {
+        let _passing = shared.pass_bodies();
         agent.drive(&map, frame);
     } else if let Some(node) = &mut shared.bodiless {
         if let Some(velocity) = shared.push.take() {

@@ -167,7 +167,7 @@ impl AnyAgent {
     pub fn set_manner(&mut self, manner: Manner) {
         either!(self, agent => {
             agent.shared.pace = manner.pace;
-            let _ = (manner.spacing, manner.side); // GROUPS
+            (agent.shared.group_spacing, agent.shared.core.side) = (manner.spacing, manner.side);
         });
     }
 

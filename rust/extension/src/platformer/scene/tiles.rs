@@ -1,6 +1,7 @@
 //! The colliders of a tile layer. They are kept in blocks, so that an edit costs only its own.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::{TileMapLayer, TileSet, TileSetAtlasSource, tile_set::TileShape};
@@ -22,15 +23,15 @@ type BlockKey = (i32, i32);
 
 /// What the last reading of a layer has left for the next. It is no part of the level.
 #[derive(Clone, Default)]
-pub struct TileCache(Option<Arc<Reading>>);
+pub struct TileCache(Option<Rc<Reading>>);
 
 struct Reading {
     setting: Setting,
     /// Set by any edit of the tile set, its tiles included.
-    is_edited: Arc<Latch>,
+    is_edited: Rc<Latch>,
     cells: Cells,
     tiles: FxHashMap<TileId, Arc<Tile>>,
-    blocks: BTreeMap<BlockKey, Arc<LevelPart>>,
+    blocks: BTreeMap<BlockKey, Rc<LevelPart>>,
 }
 
 /// All but the tile set's contents that decides what a cell adds to the level.
@@ -121,11 +122,11 @@ pub fn instantiate_scenes(layer: &mut Gd<TileMapLayer>) {
 impl Reading {
     /// Keeps the blocks of `before`, which had the same `setting`, whose cells are as they were.
     fn after(
-        before: Option<Arc<Self>>,
+        before: Option<Rc<Self>>,
         layer: &Gd<TileMapLayer>,
         setting: Setting,
         scripted: FxHashMap<Vector2i, Arc<[Polygon]>>,
-    ) -> Arc<Self> {
+    ) -> Rc<Self> {
         let (cells, changed) = Cells::read(layer, before.as_ref().map(|it| &it.cells));
         let mut stale: Vec<BlockKey> = changed.iter().flatten().copied().map(block_of).collect();
         stale.sort_unstable();
@@ -156,11 +157,11 @@ impl Reading {
         let mut blocks = (before.as_ref()).map_or_else(BTreeMap::new, |it| it.blocks.clone());
         blocks.retain(|key, _| !is_stale(key));
         for (key, cells) in by_block {
-            blocks.insert(key, Arc::new(reader.block(cells)));
+            blocks.insert(key, Rc::new(reader.block(cells)));
         }
         let tiles = reader.tiles;
-        let new_latch = || Arc::new(Latch::on(&setting.tile_set, "changed"));
-        Arc::new(Self {
+        let new_latch = || Rc::new(Latch::on(&setting.tile_set, "changed"));
+        Rc::new(Self {
             is_edited: before.map_or_else(new_latch, |it| it.is_edited.clone()),
             setting,
             cells,

@@ -86,7 +86,11 @@ impl PathFollower {
         {
             return self.run_up_among(segment, body, tick);
         }
-        let is_there = segment.is_over(body, self.velocity.x, tick.walker);
+        // Buttons cannot stop a body on the brink of a way down.
+        let is_on_brink = tick.walker.is_by_input()
+            && segment.remaining(x).abs() <= tick.walker.stride()
+            && (route.links.front()).is_some_and(|it| route.graph.link_kind(*it) == LinkKind::Fall);
+        let is_there = is_on_brink || segment.is_over(body, self.velocity.x, tick.walker);
         if is_there && segment.ending == Ending::Goal {
             self.phase = Phase::Resting;
             self.velocity = Vec2::ZERO;

@@ -34,7 +34,7 @@ fn it_walks_at_its_own_speed() {
 #[test]
 fn it_needs_its_own_graph_only_where_the_best_of_its_class_has_a_way() {
     let spec = testing::spec(Profile {
-        move_speed: 7.7,
+        move_speed: 6.2,
         ..Profile::DEFAULT
     });
     let level = testing::drawn(&["", "####     #####            ####"]);

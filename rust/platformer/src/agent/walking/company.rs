@@ -3,7 +3,7 @@
 use crate::agent::follower::{Origin, Report};
 use crate::agent::order::{Event, Goal, Outcome};
 use crate::agent::tick::Tick;
-use crate::avoidance::{Activity, Destination, Footwork, Medium, Place, Status};
+use crate::avoidance::{Activity, Destination, Footwork, Medium, Status};
 use crate::geometry::{Aabb, Vec2};
 use crate::graph::Graph;
 use crate::motor::{Body, Motion};
@@ -120,7 +120,7 @@ impl WalkingAgent {
             .destination(graph, tick)
             .filter(|_| activity == Activity::Busy);
         let has_arrived = follower.is_resting() && destination.is_some_and(|it| it.floor.is_some());
-        if has_arrived && self.has_target() && self.company.advice.place != Place::Goal {
+        if has_arrived && self.has_target() && traits.spacing > 0.0 {
             self.face_toward(destination.map_or(0.0, |it| it.anchor.x - body.feet.x));
         }
         self.company.status = Some(Status {

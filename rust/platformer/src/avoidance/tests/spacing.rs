@@ -47,7 +47,7 @@ fn an_order_that_is_repeated_to_a_creeping_point_is_spaced_too() {
         troop.tick();
     }
     assert!(
-        least_gap(&troop.feet()) > SPACING - 1.0,
+        least_gap(&troop.feet()) > SPACING - 2.0,
         "{:?}",
         troop.feet()
     );

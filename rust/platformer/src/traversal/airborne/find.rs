@@ -97,7 +97,9 @@ pub(crate) fn descend(
     links: &mut Vec<Link>,
 ) {
     let (first, start) = (links.len(), arcs::ledge_start(line, direction));
-    for presses_on in [false, true] {
+    // Pressing on is planned at full speed from the first tick, which a controller does not have.
+    let is_by_input = arcs.walker.is_by_input();
+    for presses_on in [false, true].into_iter().filter(|it| !(*it && is_by_input)) {
         let descent = Descent {
             from,
             start,

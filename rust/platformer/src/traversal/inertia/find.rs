@@ -22,6 +22,9 @@ const NEAR_CEILING: f64 = 0.2;
 /// The share of its height by which a jump by buttons should clear what it lands on.
 const SPARE_HEIGHT: f64 = 0.08;
 
+/// Pixels. A controller's nudge could take it through a floor that is less far under its own.
+const LEAST_DROP: f64 = 4.0;
+
 /// Finds the links of one chunk.
 pub struct Finder<'a> {
     fitter: Fitter<'a>,
@@ -85,7 +88,10 @@ impl<'a> Finder<'a> {
             }
         }
         for pad in pads {
-            for part in arcs::droppable_parts(pad, ladders, walker) {
+            // A controller drops by a nudge down, which a slope would only put back.
+            let is_nudged_through = !self.inertia.is_by_input() || pad.span.length() > 0.0;
+            let parts = arcs::droppable_parts(pad, ladders, walker).into_iter();
+            for part in parts.filter(|_| is_nudged_through) {
                 self.flood(
                     LinkKind::Drop,
                     &part,
@@ -197,8 +203,9 @@ impl<'a> Finder<'a> {
         for hit in &arcs.flood.hits {
             let target = hit.target.pad;
             let is_slippery = |pad: &LandingPad| pad.precarious && pad.span.length() == 0.0;
-            if arcs.skipped.contains(&hit.target.surface)
-                || (self.inertia.is_by_input() && (is_slippery(source) || is_slippery(target)))
+            let is_shallow = kind == LinkKind::Drop && target.y - source.y < LEAST_DROP;
+            let is_unsure = is_slippery(source) || is_slippery(target) || is_shallow;
+            if arcs.skipped.contains(&hit.target.surface) || (self.inertia.is_by_input() && is_unsure)
             {
                 continue;
             }

@@ -51,6 +51,9 @@ impl Retrace {
     /// Leaves in `set` the states at take-off from which `arc` works, and says whether there are any.
     pub fn run(&mut self, arc: &InertialArc, inertia: &Inertia, dt: f64) -> bool {
         self.begin(arc, inertia, dt);
+        if inertia.is_by_input() && !self.allow_for_timing(arc) {
+            return false;
+        }
         let ramp = arc.top_speed / inertia.air.pressed;
         let longest = ((ramp / 3.0).min(BLOCK) / dt).max(1.0) as usize;
         let (first, mut tick) = (arc.first_tick(), arc.sequence.ticks());
@@ -114,6 +117,23 @@ impl Retrace {
                 (self.set).cut(Vec2::new(side, side * slope), limit, &mut self.spare);
             }
         }
+    }
+
+    /// Narrows the rooms for a controller, which may get to any height a tick early, and lands in the
+    /// middle of a tick. Says whether there is still room at every tick.
+    fn allow_for_timing(&mut self, arc: &InertialArc) -> bool {
+        let ticks = arc.sequence.ticks();
+        let last = (ticks - 1, arc.runways[1].union(arc.landing));
+        let gates = (arc.sequence.gates.iter()).filter(|_| arc.is_plain());
+        let earlier = gates.map(|it| (usize::from(it.first).saturating_sub(1), it.span));
+        let mut is_free = true;
+        for (tick, span) in earlier.chain([last]) {
+            if tick > arc.first_tick() + 1 && self.thrusts[tick].is_none() {
+                is_free &= self.rooms[tick].overlaps(span);
+                self.rooms[tick] = self.rooms[tick].toward(span);
+            }
+        }
+        is_free
     }
 
     /// Makes the states at the tick `to` those at `from`, but for the room that there is then.
@@ -220,6 +240,9 @@ impl Guide {
     pub fn new(arc: &InertialArc, inertia: Inertia, dt: f64) -> Self {
         let mut retrace = Retrace::default();
         retrace.begin(arc, &inertia, dt);
+        if inertia.is_by_input() {
+            retrace.allow_for_timing(arc);
+        }
         let ticks = arc.sequence.ticks();
         let mut sets = vec![PhaseSet::default(); ticks + 1];
         sets[ticks] = retrace.set.clone();
@@ -288,7 +311,9 @@ impl Guide {
         let last = self.sets.len() - 1;
         let pin = (tick + 1..last).find(|it| self.room(*it).length() < 3.0 * PIN);
         let (due, aim) = pin.map_or((last, self.landing.inset(wanted).clamp(aim)), |pin| {
-            (pin, self.room(pin).middle())
+            // A controller knows of a wall only a tick after it has touched it.
+            let lead = 2 * usize::from(inertia.is_by_input());
+            (pin.saturating_sub(lead).max(tick + 1), self.room(pin).middle())
         });
         if inertia.control == Control::Keys {
             // Holding a key until it is there looks better than tapping it all the way.

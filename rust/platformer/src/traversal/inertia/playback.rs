@@ -187,7 +187,8 @@ impl InputPlayback {
         } else {
             let off = |tick: &usize| (self.track[*tick].y - body.feet.y).abs();
             let nearest = (peak..=last).min_by(|a, b| off(a).total_cmp(&off(b)));
-            (nearest.unwrap_or(last) as f64).max(before)
+            let is_past_it = body.feet.y >= self.track[last].y;
+            (nearest.filter(|_| !is_past_it).unwrap_or(last) as f64).max(before)
         };
         let is_held_up =
             self.clock == before && self.tick() >= last && self.next_action().is_some();
@@ -204,6 +205,12 @@ impl InputPlayback {
             Departure::Pad(_) if self.is_jump() => !body.on_floor && body.velocity.y <= 0.0,
             Departure::Pad(_) => !body.on_floor || body.feet.y > self.track[0].y + 2.0,
         }
+    }
+
+    fn is_over_landing(&self, body: &Body) -> bool {
+        let direction = self.exit_speed.signum();
+        (body.feet.x - self.arc.landing.end(-direction)) * direction >= 0.0
+            && (body.feet.y - self.end().y).abs() <= TOUCH
     }
 
     fn is_jump(&self) -> bool {
@@ -272,6 +279,10 @@ impl Maneuver for InputPlayback {
         if !self.is_airborne {
             self.is_airborne = self.has_left_the_ground(body);
             let is_walking_off = self.arc.first_tick() > 0;
+            // A controller's snapping takes it down a small step with no tick in the air.
+            if is_walking_off && body.on_floor && self.is_over_landing(body) {
+                return Progress::Landing(body.feet.x);
+            }
             self.waited += if is_walking_off { 0.0 } else { motion.duration };
         }
         if self.is_airborne {

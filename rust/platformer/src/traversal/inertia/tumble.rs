@@ -5,6 +5,9 @@ use crate::motor::{Body, Motion, State, StepContext};
 use crate::traversal::maneuver::{Maneuver, Progress};
 use crate::walker::Walker;
 
+/// Seconds of its fall by which it looks ahead.
+const LEAD: f64 = 0.15;
+
 /// A way down that a body is in the middle of. It steers for where the track is a little lower.
 #[derive(Debug)]
 pub(crate) struct Tumble {
@@ -32,7 +35,8 @@ impl Tumble {
 impl Maneuver for Tumble {
     fn step(&mut self, body: &Body, _: &mut Vec2, context: &StepContext) -> Motion {
         let walker = context.walker;
-        let depth = body.feet.y.max(self.track[0].y) + walker.footing();
+        let lead = (body.velocity.y.max(0.0) + walker.gravity.falling * LEAD / 2.0) * LEAD;
+        let depth = body.feet.y.max(self.track[0].y) + walker.footing() + lead;
         let lower = self.track.iter().position(|it| it.y > depth);
         self.index = lower.unwrap_or(self.track.len() - 1);
         let direction = (self.track[1].x - self.track[0].x).signum();

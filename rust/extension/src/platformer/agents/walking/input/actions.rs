@@ -8,8 +8,10 @@ use surefoot_platformer::input::Buttons;
 
 const KEYS: [&str; 6] = ["left", "right", "up", "down", "jump", "dash"];
 
-/// The callbacks in which a script may read an action, and whether a node has each turned on.
-const HANDLERS: [(&str, fn(&Node) -> bool); 2] = [
+/// A callback in which a script may read an action, and whether a node has it turned on.
+type Handler = (&'static str, fn(&Node) -> bool);
+
+const HANDLERS: [Handler; 2] = [
     ("_input", Node::is_processing_input),
     ("_unhandled_input", Node::is_processing_unhandled_input),
 ];
