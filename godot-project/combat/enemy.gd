@@ -9,6 +9,7 @@ const MARKS: Dictionary[int, String] = {
 	GroundChaser.STATE_CHASE: "!",
 	GroundChaser.STATE_ATTACK: "!!",
 	GroundChaser.STATE_RETURN: "?",
+	GroundChaser.STATE_SEARCH: "??",
 }
 const WINDUP_GLOW := Color(1.7, 1.5, 1.2)
 const STRIKE_SECONDS := 0.15
@@ -41,6 +42,7 @@ func get_behaviour() -> Node:
 ## The player has struck it, toward the left (-1) or the right (1).
 func take_hit(direction: int) -> void:
 	if health.take_hit() and knockback:
+		get_behaviour().alert(get_tree().get_first_node_in_group(&"player"))
 		get_behaviour().stun(stun_seconds)
 		agent.apply_knockback(knockback * Vector2(direction, 1.0), 0.4)
 

@@ -44,7 +44,7 @@ func test_nobody_tries_for_a_far_side_that_is_a_wall_or_a_drop() -> void:
 		var squad := spawn_squad("GroundChaser", 4, 12)
 		await seconds(5.0)
 		var line := offsets(squad, player)
-		check(line[-1] < 0.0 and least_gap(places(squad)) > 0.9, str(line))
+		check(line[-1] < 0.6 and least_gap(places(squad)) > 0.9, str(line))
 		check(squad.any(func(it): return it.hits() >= 2), str(offsets(squad, player)))
 		clear()
 

@@ -54,7 +54,7 @@ func test_a_search_outlasts_a_stun_and_ends_when_the_target_shows() -> void:
 	var enemy := spawn_enemy("GroundChaser", at(10), SEARCHER.merged({memory_time = 0.0}))
 	check(await enters(enemy, CHASE))
 	player.agent.teleport(at(23))
-	check(await enters(enemy, SEARCH, 0.3), str(enemy.states, player.position))
+	check(await enters(enemy, SEARCH, 0.3))
 	enemy.mind.stun(0.3)
 	check(await until(func(): return enemy.position.distance_to(at(17)) < 1.0, 3.0))
 	check(enemy.is_in(SEARCH))
@@ -72,7 +72,7 @@ func test_a_target_that_is_seen_but_out_of_reach_is_not_searched_for() -> void:
 
 func test_it_investigates_as_near_as_it_can_get_unless_it_has_a_target() -> void:
 	for kind in KINDS:
-		build_room({Rect2i(22, 0, 1, 10): "#", Rect2i(22, 0, 17, 1): "#"})
+		build_room({Rect2i(22, 0, 1, 10): "#", Rect2i(1, 0, 38, 1): "#"})
 		var enemy := spawn_enemy(kind, at(14))
 		enemy.mind.investigate(at(24))
 		check(await enters(enemy, SEARCH, 1.0) and await enters(enemy, RETURN), kind)

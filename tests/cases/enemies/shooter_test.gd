@@ -199,6 +199,7 @@ func test_nonsense_settings_get_one_warning_and_it_still_fights() -> void:
 		{trajectory = ARC, projectile_gravity = 0.0},
 	]
 	var enemies := cases.map(func(it): return spawn_enemy("RangedShooter", at(13), GUARD, it))
+	enemies.map(without_spacing)
 	var wrong := Node2D.new()
 	enemies[3].mind.projectile_scene = PackedScene.new()
 	enemies[3].mind.projectile_scene.pack(wrong)

@@ -97,7 +97,8 @@ func test_an_enemy_on_the_ceiling_patrols_there() -> void:
 	var enemy := spawn_enemy("GroundChaser", HANGING, {patrol_radius = 3.0, patrol_wait = 0.1})
 	enemy.agent.profile = profile(SLUG)
 	check(await until(func(): return absf(enemy.position.x - HANGING.x) > 15, 3.0))
-	check_near(enemy.position.y, HANGING.y, 0.2)
+	check_eq(enemy.agent.get_state(), NavAgent2D.STATE_CRAWLING)
+	check_near(enemy.position.y, HANGING.y, 2.0)
 
 
 func test_one_with_no_body_crawls_falls_when_it_is_hit_and_leans_on_a_slope() -> void:

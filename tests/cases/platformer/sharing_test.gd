@@ -45,12 +45,12 @@ func test_an_agent_that_shares_a_graph_walks_at_its_own_speed() -> void:
 
 
 func test_an_agent_still_makes_a_jump_that_only_its_own_speed_allows() -> void:
-	build(["", "####     #####            ####"])
+	build(["", "####    ######            ####"])
 	for index in 4:
-		spawn_with(Levels.feet(1, 0), {move_speed = 5.3 + 0.1 * index})
+		spawn_with(Levels.feet(1, 0), {move_speed = 4.3 + 0.1 * index})
 	await ticks(3)
-	var asking := spawn_with(Levels.feet(1, 0), {move_speed = 6.2})
-	var going := spawn_with(Levels.feet(1, 0), {move_speed = 6.22})
+	var asking := spawn_with(Levels.feet(1, 0), {move_speed = 4.95})
+	var going := spawn_with(Levels.feet(1, 0), {move_speed = 4.97})
 	await ticks(3)
 	var before := _graph_count()
 	check(not asking.agent.find_path(Levels.feet(28, 0)).is_complete())

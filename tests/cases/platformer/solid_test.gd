@@ -84,7 +84,9 @@ func test_fifty_cross_a_level_with_one_ladder_and_one_lift() -> void:
 	var lift := add_ferry(70, 73, 2)
 	lift.stops = [Vector2.ZERO, Vector2(0, -9 * CELL)]
 	var walkers := range(50).map(func(index): return _solid(at(52 - index)))
+	var brisk := profile({move_speed = 10.0, acceleration = 80.0, climb_speed = 8.0})
 	for walker in walkers:
+		walker.agent.profile = brisk
 		walker.agent.move_to(at(135, -7))
 	await until(func(): return walkers.all(func(it): return it.results), 600.0)
 	for walker in walkers:

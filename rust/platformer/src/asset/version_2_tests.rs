@@ -38,7 +38,10 @@ fn the_snapshot_opens_whole() {
 fn the_asset_loads_without_a_bake_and_is_followed() {
     let (fresh, workers) = (baked(), Workers::default());
     let asset = Asset::decode(2, ASSET, &workers).unwrap();
-    let (terrain, specs) = (fresh[0].terrain(), fresh.iter().map(|it| it.walker().spec()));
+    let (terrain, specs) = (
+        fresh[0].terrain(),
+        fresh.iter().map(|it| it.walker().spec()),
+    );
     assert_eq!(asset.check(terrain, specs), Ok(()));
     let mut loaded = asset.graphs(terrain, &workers).unwrap();
     assert_eq!(loaded.len(), 3);

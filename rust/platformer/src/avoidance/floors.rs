@@ -59,10 +59,10 @@ impl Floor {
             let next = move |surface: &SurfaceId| {
                 let end = |it: SurfaceId| polyline::end(graph.line(it), direction).x * direction;
                 steps(*surface, direction).find(|it| {
-                        end(*it) > end(*surface)
-                            && (graph.is_low(from) || !graph.is_low(*it))
-                            && steps(*it, -direction).any(|back| back == *surface)
-                    })
+                    end(*it) > end(*surface)
+                        && (graph.is_low(from) || !graph.is_low(*it))
+                        && steps(*it, -direction).any(|back| back == *surface)
+                })
             };
             std::iter::successors(Some(from), next).take(MAX_SURFACES)
         };

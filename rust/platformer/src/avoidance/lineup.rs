@@ -323,7 +323,12 @@ impl Lineup<'_> {
         let member = &mut self.members[index];
         let off = (member.feet.x - self.goal.x) * seat.side;
         let is_as_alone = seat.row == 0
-            && off >= if seat.is_taken { 0.0 } else { member.stand_off() }
+            && off
+                >= if seat.is_taken {
+                    0.0
+                } else {
+                    member.stand_off()
+                }
             && seat.offset
                 == if seat.is_taken {
                     member.stand_off().min(off)

@@ -26,6 +26,8 @@ pub struct Traits {
     pub solidity: Solidity,
     /// The same for all that follow or flee one node.
     pub target: u64,
+    /// With no order it stays where it is, however near the others are.
+    pub holds_place: bool,
     /// The caller's number for its body.
     pub body: u64,
 }
@@ -217,7 +219,10 @@ impl Deref for Member {
 }
 
 impl Member {
-    pub fn new(id: usize, status: Status, mut memory: Memory, dt: f64) -> Self {
+    pub fn new(id: usize, mut status: Status, mut memory: Memory, dt: f64) -> Self {
+        if status.traits.holds_place && status.activity == Activity::Idle {
+            status.activity = Activity::Fixed;
+        }
         let anchor = status.destination.map(|it| it.anchor);
         let has_jumped =
             |(old, _): (Vec2, f64)| anchor.is_none_or(|it| it.distance(old) > status.medium.cell());

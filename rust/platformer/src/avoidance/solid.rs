@@ -249,7 +249,9 @@ impl<'a> Traffic<'a> {
             if is_squeeze && member.memory.standing.squeezing.contains(&other.id) {
                 squeezing.push(other.id);
             }
-            let is_on_link = |it: &Member| it.is_committed || it.memory.standing.has_turn;
+            let is_on_link = |it: &Member| {
+                (it.can_move && !it.is_on_floor) || it.is_committed || it.memory.standing.has_turn
+            };
             let stride = 2.0 * (member.speed + other.speed) * self.dt + 1.0;
             let is_stacked = is_within(1.0) && (body.x().grown(-GRAZE)).overlaps(other.body().x());
             let is_passing = is_squeeze

@@ -199,7 +199,7 @@ impl Swoop {
             .plan
             .filter(|plan| plan.sided_for.distance(target.feet) < SIDE_SLACK * perception.cell());
         let (side, sided_for) = kept.map_or_else(
-            || (best_side(perception, tracked), target.feet),
+            || (best_side(survey, tracked), target.feet),
             |plan| (plan.side, plan.sided_for),
         );
         let choose = |lead: Vec2| {
@@ -295,12 +295,15 @@ fn escape(perception: &Perception, tracked: &Target) -> Option<Vec2> {
     (perception.has_sight_of(&tracked.body)).then_some(velocity.with_y(0.0))
 }
 
-/// Its own side of the target, unless it surrounds and fewer allies are on the other.
-fn best_side(perception: &Perception, tracked: &Target) -> f64 {
+/// Its own side of the target, unless it surrounds, and the other has fewer allies and room for a perch.
+fn best_side(survey: &Survey, tracked: &Target) -> f64 {
+    let perception = survey.perception;
     let own = (perception.me.feet.x - tracked.settled.feet.x).signum();
     let count =
         |side: f64| (perception.allies).count_on(side as i8, tracked.body.id, Role::Perched);
-    let crosses =
-        perception.group.surround && !tracked.is_on_the_move() && count(own) > count(-own);
+    let crosses = perception.group.surround
+        && !tracked.is_on_the_move()
+        && count(own) > count(-own)
+        && survey.high_perch(-own).is_some();
     if crosses { -own } else { own }
 }

@@ -158,6 +158,8 @@ impl Member {
                 let (feet, has_landed) = (thrown.motor.body.feet, self.state == State::Idle);
                 let place = has_landed.then(|| member::hold_at(&guide.graph, feet, false));
                 if place == Some(None) {
+                    // It may only have glanced off a corner.
+                    self.state = State::Falling;
                     self.mode = Mode::Solo(Solo::astray(std::mem::take(&mut thrown.motor)));
                 }
                 (feet, place.flatten())

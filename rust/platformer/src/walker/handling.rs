@@ -42,6 +42,8 @@ pub(crate) struct Inertia {
     pub air: Rates,
     pub jump_cut: f64,
     pub control: Control,
+    /// The rate at which it slows down on the ground.
+    braking: f64,
     /// Pixels from a place within which the body can be stopped.
     pub precision: f64,
 }
@@ -113,15 +115,22 @@ impl Inertia {
         };
         let ground = rates(profile.acceleration, handling.deceleration);
         let tap = (ground.pressed * dt).min(speed);
+        // Buttons can also push the other way, unless the least push of a key would turn it round.
+        let braking = match handling.control {
+            Control::Keys if tap > speed / 4.0 => ground.released,
+            Control::Keys | Control::Stick => ground.released.max(ground.pressed),
+            Control::Body => ground.released,
+        };
         Some(Self {
             ground,
+            braking,
             air: rates(handling.air_acceleration, handling.air_deceleration),
             jump_cut: handling.jump_cut,
             control: handling.control,
             precision: match handling.control {
                 Control::Body => 0.0,
                 Control::Stick => LEAST_PRECISION,
-                Control::Keys => LEAST_PRECISION + 0.55 * tap * dt,
+                Control::Keys => LEAST_PRECISION + 0.55 * tap * dt.max((tap / braking + dt) / 2.0),
             },
         })
     }
@@ -139,13 +148,8 @@ impl Inertia {
         if on_floor { self.ground } else { self.air }
     }
 
-    /// The rate at which it slows down on the ground. Buttons can also push the other way.
     pub fn braking(&self) -> f64 {
-        if self.is_by_input() {
-            self.ground.released.max(self.ground.pressed)
-        } else {
-            self.ground.released
-        }
+        self.braking
     }
 
     /// The share of a rate that plans count on. The rest makes up for a controller's errors.

@@ -148,7 +148,9 @@ impl<A: AgentNode> Shared<A> {
         let Some(company) = &mut self.company else {
             return;
         };
-        let solidity = Some(company.solidity()).filter(|_| !is_by_input).unwrap_or_default();
+        let solidity = Some(company.solidity())
+            .filter(|_| !is_by_input)
+            .unwrap_or_default();
         if spacing <= 0.0 && solidity == Solidity::default() {
             if company.member.is_some() {
                 company.leave_crowd();
@@ -159,6 +161,7 @@ impl<A: AgentNode> Shared<A> {
         let traits = Traits {
             spacing: spacing.min(surefoot_platformer::limits::MAX_SPACING),
             solidity,
+            holds_place: self.holds_place,
             target: self.target.node.id().map_or(0, |it| it.to_i64() as u64),
             body: company.body.to_i64() as u64,
         };

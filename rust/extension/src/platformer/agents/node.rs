@@ -41,6 +41,8 @@ pub struct Shared<A: AgentNode> {
     pub spacing: f64,
     /// The same as an enemy's behaviour asks for, which counts if the game's is zero.
     pub group_spacing: f64,
+    /// Its behaviour has chosen where it stands.
+    pub holds_place: bool,
     /// While it is in a tree, and has had spacing or a body that others may collide with.
     pub company: Option<Company>,
     pub assigned_graph: NodeRef<NavGraph2D>,
@@ -282,6 +284,7 @@ impl<A: AgentNode> Default for Shared<A> {
             pace: 1.0,
             spacing: 0.0,
             group_spacing: 0.0,
+            holds_place: false,
             company: None,
             assigned_graph: NodeRef::default(),
             ownership: Ownership::default(),

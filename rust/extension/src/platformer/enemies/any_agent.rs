@@ -28,6 +28,8 @@ pub struct Manner {
     pub spacing: f64,
     /// Of a target that it follows: -1, 1, or 0 for either.
     pub side: i8,
+    /// Whether it stays where it has stopped, however near its allies are.
+    pub holds_place: bool,
 }
 
 impl Default for Manner {
@@ -36,6 +38,7 @@ impl Default for Manner {
             pace: 1.0,
             spacing: 0.0,
             side: 0,
+            holds_place: false,
         }
     }
 }
@@ -166,7 +169,7 @@ impl AnyAgent {
 
     pub fn set_manner(&mut self, manner: Manner) {
         either!(self, agent => {
-            agent.shared.pace = manner.pace;
+            (agent.shared.pace, agent.shared.holds_place) = (manner.pace, manner.holds_place);
             (agent.shared.group_spacing, agent.shared.core.side) = (manner.spacing, manner.side);
         });
     }

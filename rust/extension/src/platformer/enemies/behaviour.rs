@@ -390,6 +390,7 @@ pub trait Behaviour: HasParts {
                 group.spacing * cell
             },
             side: brain.side(),
+            holds_place: brain.target().is_some(),
         });
         squad.post(member.id, brain.claims());
         Some(())

@@ -279,7 +279,9 @@ impl PathFollower {
         } else {
             State::Falling
         };
-        (!self.is_grounded(body)).then_some(rising)
+        let is_off_the_edge =
+            matches!(&self.phase, Phase::Walking(it) if !body.on_floor && !it.spans(body.feet.x));
+        (is_off_the_edge || !self.is_grounded(body)).then_some(rising)
     }
 
     /// The way that it means to go, or zero.

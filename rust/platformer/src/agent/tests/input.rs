@@ -64,8 +64,14 @@ fn audit(
     for (surface, link) in links.step_by(step) {
         let (takeoff, landing, to) = graph.link_windows(link);
         let side = if taken % 2 == 0 { -1.0 } else { 1.0 };
-        let from = graph.steadied(NavLocation { surface, x: takeoff.end(side) });
-        let goal = graph.steadied(NavLocation { surface: to, x: landing.end(-side) });
+        let from = graph.steadied(NavLocation {
+            surface,
+            x: takeoff.end(side),
+        });
+        let goal = graph.steadied(NavLocation {
+            surface: to,
+            x: landing.end(-side),
+        });
         let mut simulation = Simulation::new(graph, graph.position(from));
         prepare(&mut simulation);
         simulation.run(0.1);
@@ -87,7 +93,12 @@ fn missed_share(profile: Profile, prepare: impl Fn(&mut Simulation)) -> f64 {
     for level in random_levels(3) {
         let graph = testing::bake(&level, testing::spec(profile));
         let step = if has_moves { 1 } else { 3 };
-        let found = audit(&graph, step, |it| graph.has_moves(it) == has_moves, &prepare);
+        let found = audit(
+            &graph,
+            step,
+            |it| graph.has_moves(it) == has_moves,
+            &prepare,
+        );
         (taken, missed) = (taken + found.0, missed + found.1.len());
     }
     assert!(taken > 50, "only {taken} links");
@@ -103,7 +114,11 @@ fn agile(control: Control) -> Profile {
         dash_speed: 20.0,
         ..Moves::NONE
     };
-    Profile { moves, jump_height: 2.2, ..heavy(control) }
+    Profile {
+        moves,
+        jump_height: 2.2,
+        ..heavy(control)
+    }
 }
 
 #[test]
@@ -123,7 +138,13 @@ fn a_controller_lands_nearly_every_link_first_time() {
 
 #[test]
 fn a_controller_that_is_a_little_off_or_eases_still_gets_across_a_level() {
-    let rows = ["                      ###", "", "               ####", "", "######    ####"];
+    let rows = [
+        "                      ###",
+        "",
+        "               ####",
+        "",
+        "######    ####",
+    ];
     let profile = heavy(Control::Stick);
     for (scale, eases) in [(0.95, false), (1.05, false), (1.0, true)] {
         let real = Profile {
@@ -147,7 +168,10 @@ fn a_controller_that_is_a_little_off_or_eases_still_gets_across_a_level() {
 fn a_gap_that_takes_a_run_up_is_offered_only_with_room_for_one() {
     let mut sluggish = heavy(Control::Body);
     (sluggish.acceleration, sluggish.handling.air_acceleration) = (8.0, 2.0);
-    for (rows, is_offered) in [(["", "#########     #########"], true), (["", "        #     #########"], false)] {
+    for (rows, is_offered) in [
+        (["", "#########     #########"], true),
+        (["", "        #     #########"], false),
+    ] {
         let mut simulation = Simulation::new(&bake(&rows, sluggish), feet(8, 0));
         assert_eq!(simulation.find_path(feet(20, 0)).is_complete, is_offered);
         if is_offered {
@@ -160,23 +184,39 @@ fn a_gap_that_takes_a_run_up_is_offered_only_with_room_for_one() {
 #[test]
 fn a_link_that_fails_twice_is_left_out_and_the_wrong_number_is_named() {
     let profile = heavy(Control::Stick);
-    let graph = bake(&["      ###", "      ###", "      ###", "#########"], profile);
+    let graph = bake(
+        &["      ###", "      ###", "      ###", "#########"],
+        profile,
+    );
     let mut simulation = Simulation::new(&graph, feet(1, 2));
-    simulation.controller = Some(controller(Profile { jump_height: 2.0, ..profile }));
+    simulation.controller = Some(controller(Profile {
+        jump_height: 2.0,
+        ..profile
+    }));
     assert_ne!(simulation.trip(feet(7, -1)), Some(Outcome::Arrived));
-    assert_eq!(simulation.agent.take_mismatch().and_then(|it| it.setting), Some("jump_height"));
+    assert_eq!(
+        simulation.agent.take_mismatch().and_then(|it| it.setting),
+        Some("jump_height")
+    );
     assert!(!simulation.find_path(feet(7, -1)).is_complete);
 }
 
 fn calibrate(rows: &[&str], real: Profile) -> Result<Profile, CalibrationError> {
     let graph = bake(rows, Profile::DEFAULT);
     let walker = graph.walker();
-    let context = StepContext { dt: walker.dt, walker, speed_multiplier: 1.0, platforms: &[] };
+    let context = StepContext {
+        dt: walker.dt,
+        walker,
+        speed_multiplier: 1.0,
+        platforms: &[],
+    };
     let mut motor = KinematicMotor::at(feet(0, rows.len() as i32 - 2) - 0.05);
     let (mut controller, mut calibration) = (controller(real), Calibration::default());
     loop {
         match calibration.step(&motor.body, &graph, Profile::DEFAULT, walker.dt)? {
-            CalibrationStep::Press(buttons) => controller.step(buttons, &mut motor, &graph, &context),
+            CalibrationStep::Press(buttons) => {
+                controller.step(buttons, &mut motor, &graph, &context)
+            }
             CalibrationStep::Done(profile, _) => return Ok(*profile),
         }
     }
@@ -186,12 +226,28 @@ fn calibrate(rows: &[&str], real: Profile) -> Result<Profile, CalibrationError> 
 fn calibrating_finds_a_controllers_numbers_or_says_what_it_lacks() {
     let (real, floor) = (heavy(Control::Stick), "#".repeat(20));
     let numbers = |it: Profile| {
-        let Handling { air_acceleration, deceleration, jump_cut, .. } = it.handling;
-        [it.move_speed, it.jump_height, it.gravity, it.acceleration, air_acceleration, deceleration, jump_cut]
+        let Handling {
+            air_acceleration,
+            deceleration,
+            jump_cut,
+            ..
+        } = it.handling;
+        [
+            it.move_speed,
+            it.jump_height,
+            it.gravity,
+            it.acceleration,
+            air_acceleration,
+            deceleration,
+            jump_cut,
+        ]
     };
     let found = numbers(calibrate(&["", &floor], real).unwrap());
     let is_near = |(found, real): (&f64, f64)| (found / real - 1.0).abs() < 0.03;
     assert!(found.iter().zip(numbers(real)).all(is_near), "{found:?}");
     assert_eq!(calibrate(&["", "#"], real), Err(CalibrationError::NoRoom));
-    assert_eq!(calibrate(&[&floor, "", "", &floor], real), Err(CalibrationError::NoHeadroom));
+    assert_eq!(
+        calibrate(&[&floor, "", "", &floor], real),
+        Err(CalibrationError::NoHeadroom)
+    );
 }

@@ -89,9 +89,7 @@ impl WalkingAgent {
         };
         let goal_id = self.note_goal(traits);
         let is_solid = traits.solidity != Default::default();
-        let footwork = is_solid
-            .then(|| self.footwork(body, tick))
-            .unwrap_or_default();
+        let footwork = if is_solid { self.footwork(body, tick) } else { Footwork::default() };
         let (follower, walker) = (&self.locomotion.follower, tick.walker);
         let is_airborne = !follower.is_grounded(body);
         let is_steered =

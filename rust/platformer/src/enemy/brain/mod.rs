@@ -407,7 +407,7 @@ impl<T: Tactic> Brain<T> {
             is_cold = !trail.travel(perception, &mut self.out);
         }
         if is_cold || hunt.doubt > perception.detection.memory_time {
-            if searches && !(is_in_range && hunt.is_seen) {
+            if searches && !(is_in_range && perception.sees(&hunt.tracked.body)) {
                 self.search = hunt.trail.or(Some(Search::for_target(last_place)));
             }
             let id = hunt.tracked.body.id;

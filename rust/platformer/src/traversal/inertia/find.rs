@@ -205,7 +205,8 @@ impl<'a> Finder<'a> {
             let is_slippery = |pad: &LandingPad| pad.precarious && pad.span.length() == 0.0;
             let is_shallow = kind == LinkKind::Drop && target.y - source.y < LEAST_DROP;
             let is_unsure = is_slippery(source) || is_slippery(target) || is_shallow;
-            if arcs.skipped.contains(&hit.target.surface) || (self.inertia.is_by_input() && is_unsure)
+            if arcs.skipped.contains(&hit.target.surface)
+                || (self.inertia.is_by_input() && is_unsure)
             {
                 continue;
             }

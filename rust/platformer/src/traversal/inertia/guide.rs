@@ -313,7 +313,10 @@ impl Guide {
         let (due, aim) = pin.map_or((last, self.landing.inset(wanted).clamp(aim)), |pin| {
             // A controller knows of a wall only a tick after it has touched it.
             let lead = 2 * usize::from(inertia.is_by_input());
-            (pin.saturating_sub(lead).max(tick + 1), self.room(pin).middle())
+            (
+                pin.saturating_sub(lead).max(tick + 1),
+                self.room(pin).middle(),
+            )
         });
         if inertia.control == Control::Keys {
             // Holding a key until it is there looks better than tapping it all the way.

@@ -18,6 +18,9 @@ const SPRING_DEPTH: f64 = 1.0;
 /// Pixels that the tick into a spring may add to its stride, to cross the margin round it.
 const SPRING_REACH: f64 = 2.0;
 
+/// Pixels from the ends of a wall within which a controller may miss it.
+const FIRM_CONTACT: f64 = 2.0;
+
 /// The body at a wall, at the top of its arc or on the way down.
 #[derive(Clone, Copy)]
 pub struct Contact<'a> {
@@ -73,6 +76,15 @@ struct Stepper<'a, 'b> {
 }
 
 impl Contact<'_> {
+    /// Whether a controller that gets there a few ticks early or late still touches an upright wall.
+    pub fn is_firm(&self) -> bool {
+        let slack = FIRM_CONTACT + 2.0 * self.heights.length();
+        let (wall, wanted) = (self.wall.heights(), self.heights);
+        self.wall.line[0].x == self.wall.line[1].x
+            && wall.contains(wanted.lo - FIRM_CONTACT)
+            && wall.contains(wanted.hi + slack)
+    }
+
     /// Whether the body is below the wall by the next tick.
     pub fn is_last(&self) -> bool {
         self.heights.hi > self.wall.heights().hi

@@ -154,6 +154,11 @@ impl WalkSegment {
         (self.low.iter()).any(|low| low.overlaps(Span::between(from, to)))
     }
 
+    /// Whether there is ground at `x`.
+    pub fn spans(&self, x: f64) -> bool {
+        polyline::span(&self.line).grown(margins::SIDE).contains(x)
+    }
+
     /// Whether the body is still on this ground, give or take a lip.
     pub fn holds(&self, feet: Vec2, walker: &Walker) -> bool {
         let off = (polyline::point_at(&self.line, feet.x) - feet).abs();

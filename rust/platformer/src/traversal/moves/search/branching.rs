@@ -132,7 +132,8 @@ impl<'a> Search<'a> {
     fn branch_at_walls(&mut self, parent: &Candidate<'a>, contacts: &[Contact<'a>]) {
         let (effort, spacing) = (parent.effort, spacing(self.walker));
         let mut walls: SmallVec<[Touched; 8]> = SmallVec::new();
-        for contact in contacts {
+        let is_by_input = self.walker.is_by_input();
+        for contact in contacts.iter().filter(|it| !is_by_input || it.is_firm()) {
             let index = walls.iter().position(|it| ptr::eq(it.0, contact.wall));
             let index = index.unwrap_or_else(|| {
                 let fresh = if effort.is_plain() {
