@@ -56,10 +56,10 @@ func add_agent(at: Vector2) -> NavAgent2D:
 	return agent
 
 
-## A body that goes from one of `cells` to another for ever. Each takes the same way.
+## A body that goes from one of `cells` to another for ever.
 func add_wanderer(cells: Array[Vector2i]) -> Node2D:
 	var goals := RandomNumberGenerator.new()
-	goals.seed = 2
+	goals.state = random.state
 	var agent := add_agent(spot_on(cells, goals))
 	var wander := func(_result = 0): agent.move_to(spot_on(cells, goals))
 	agent.move_finished.connect(wander)

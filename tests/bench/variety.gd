@@ -26,8 +26,10 @@ func _start(spread: float) -> Dictionary:
 		add_child(level)
 		await time_frames(2)
 		times.append(time(_populate.bind(level, layer.get_used_cells(), spread)))
-		for frame_time in await time_frames(2):
-			times[-1] += frame_time
+		var agents := level.find_children("*", "NavAgent2D", true, false)
+		# A query waits for any bake that an agent still needs.
+		times[-1] += (await time_frames(2)).reduce(func(sum, it): return sum + it)
+		times[-1] += time(agents.map.bind(func(it): return it.find_path(it.get_feet_position())))
 		level.process_mode = PROCESS_MODE_DISABLED
 	return {time = median(times), memory = (megabytes() - before) / RUNS}
 

@@ -173,9 +173,10 @@ impl<A: AgentNode> Shared<A> {
 
     /// Lets its body through those that its crowd has named. The game's own exceptions are left alone.
     pub fn pass_bodies(&self) -> Option<Passing> {
+        let company = self.company.as_ref().filter(|it| it.member.is_some())?;
         let ids = Some(self.core.bodies_to_pass()).filter(|it| !it.is_empty())?;
         let body_with = |id| Gd::<PhysicsBody2D>::try_from_instance_id(id).ok();
-        let body = body_with(self.company.as_ref()?.body)?;
+        let body = body_with(company.body)?;
         let (own, of_game) = (body.get_rid(), exceptions::of(&body));
         let others: Vec<Rid> = (ids.iter().map(|it| InstanceId::from_i64(*it as i64)))
             .filter(|it| !of_game.contains(it))

@@ -13,7 +13,7 @@ use super::{links, orders};
 use crate::platformer::graph::drawing;
 use crate::support::monitors;
 use crate::support::overlay::Overlay;
-use crate::support::reentry::Reentrant;
+use crate::support::reentry::{KeepAlive, Reentrant};
 
 /// Agents use notifications rather than virtual methods, which an attached script would replace.
 pub fn on_notification(agent: &mut impl AgentNode, what: NodeNotification) {
@@ -52,15 +52,20 @@ fn own_tick<A: AgentNode>(agent: &mut A) {
     agent.emit_events();
     if belongs_in_crowd(agent) && agent.base().get_physics_process_priority() == 0 {
         let mut this = agent.to_gd();
-        let seat = crowd::join(move |frame| crowd_tick(&mut *this.bind_mut(), frame));
+        let (node, id) = (agent.node(), this.instance_id());
+        let seat = crowd::join(move |frame| {
+            if node.can_process() {
+                let _alive = KeepAlive::new(id);
+                crowd_tick(&mut *this.bind_mut(), frame);
+            }
+        });
         agent.shared_mut().seat = Some(seat);
         agent.base_mut().set_physics_process_internal(false);
     }
 }
 
 fn crowd_tick(agent: &mut impl AgentNode, frame: Frame) {
-    let _alive = agent.keep_alive();
-    if agent.shared().ticked_in != Some(frame.number) && agent.base().can_process() {
+    if agent.shared().ticked_in != Some(frame.number) {
         tick(agent, frame);
         agent.emit_events();
         if !belongs_in_crowd(agent) {

@@ -107,9 +107,9 @@ impl WalkingAgent {
         self.tell_reachable(self.is_route_complete()?);
         let (order, route) = (self.order.as_ref()?, self.locomotion.follower.route()?);
         let is_parked = &mut self.locomotion.manners.is_parked;
-        *is_parked = !route.is_walk()
+        *is_parked = order.is_near_enough(body, graph)
             && (*is_parked || !self.company.advice.is_crowded)
-            && order.is_near_enough(body, graph);
+            && !route.is_walk();
         if *is_parked {
             return None;
         }

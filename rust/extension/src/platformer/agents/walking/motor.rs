@@ -70,7 +70,7 @@ impl Motor for BodyMotor {
 
     fn restore(mut self) {
         if self.node.is_instance_valid() {
-            self.original.up = self.game_mode_and_up().1;
+            self.notice_up();
             self.original.apply(&mut self.node);
         }
     }
@@ -78,10 +78,6 @@ impl Motor for BodyMotor {
 
 impl BodyMotor {
     pub fn configure(&mut self, walker: &Walker, up: Up, cell_size: f64) {
-        let now = self.node.get_up_direction();
-        if now != self.applied.up {
-            (self.original.up, self.applied.up) = (now, now);
-        }
         self.up = up;
         self.teleport_speed = TELEPORT_SPEED * cell_size;
         let wanted = Settings {
@@ -135,13 +131,17 @@ impl BodyMotor {
         }
     }
 
-    /// The body's motion mode and its up, as the game has last set them.
+    /// Takes in an up that the game has set since the last call.
+    pub fn notice_up(&mut self) {
+        let now = self.node.get_up_direction();
+        if now != self.applied.up {
+            (self.original.up, self.applied.up) = (now, now);
+        }
+    }
+
+    /// The body's motion mode and its up, as the game had set them at [`Self::notice_up`].
     pub fn game_mode_and_up(&self) -> (MotionMode, Vector2) {
-        let changed = Some(self.node.get_up_direction()).filter(|it| *it != self.applied.up);
-        (
-            self.original.motion_mode,
-            changed.unwrap_or(self.original.up),
-        )
+        (self.original.motion_mode, self.original.up)
     }
 
     fn in_frame(&self, vector: Vector2) -> Vec2 {

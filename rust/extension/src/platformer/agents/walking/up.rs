@@ -26,6 +26,9 @@ impl NavAgent2D {
 
     /// Turns to the body's way up if that has changed, and gives up the graph that it has.
     pub(super) fn turn_with_body(&mut self) {
+        if let Some(motor) = &mut self.shared.motor {
+            motor.notice_up();
+        }
         let old = self.shared.core.up();
         let Some(wanted) = self.wanted_up() else {
             return;
