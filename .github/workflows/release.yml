@@ -13,40 +13,39 @@ jobs:
     strategy:
       matrix:
         include:
-          # An older system, so that the library asks for an older C library.
-          - { os: ubuntu-22.04, targets: x86_64-unknown-linux-gnu, file: libsurefoot.so }
-          # With the C runtime linked in, players need no redistributable.
-          - { os: windows-latest, targets: x86_64-pc-windows-msvc, file: surefoot.dll, flags: -Ctarget-feature=+crt-static }
-          - { os: macos-latest, targets: x86_64-apple-darwin aarch64-apple-darwin, file: libsurefoot.dylib }
+          - { target: linux, os: ubuntu-latest, triples: x86_64-unknown-linux-gnu }
+          - { target: linux-arm64, os: ubuntu-latest, triples: aarch64-unknown-linux-gnu }
+          - { target: windows, os: windows-latest, triples: x86_64-pc-windows-msvc }
+          - { target: macos, os: macos-latest, triples: "x86_64-apple-darwin,aarch64-apple-darwin" }
+          - { target: web, os: ubuntu-latest, triples: wasm32-unknown-emscripten }
+          - { target: web-threads, os: ubuntu-latest, triples: wasm32-unknown-emscripten }
+          - { target: android, os: ubuntu-latest, triples: aarch64-linux-android }
+          - { target: ios, os: macos-latest, triples: aarch64-apple-ios }
     runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
     env:
-      TARGETS: ${{ matrix.targets }}
-      FILE: ${{ matrix.file }}
-      RUSTFLAGS: ${{ matrix.flags }}
+      # The web's flags are unstable ones, so the version is fixed.
+      RUSTUP_TOOLCHAIN: 1.95.0
     steps:
-      - uses: actions/checkout@v4
-      - name: Build
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --component rust-src --target ${{ matrix.triples }} --no-self-update
+      - name: Get Zig, which links against an old C library
+        if: startsWith(matrix.target, 'linux')
         run: |
-          rustup toolchain install stable --profile minimal --no-self-update
-          for target in $TARGETS; do
-            rustup target add --toolchain stable "$target"
-            cargo +stable build --locked --release --package surefoot --target "$target"
-          done
-      - name: Collect the library
-        if: runner.os != 'macOS'
-        run: cp "target/$TARGETS/release/$FILE" .
-      - name: Join the two macOS libraries
-        if: runner.os == 'macOS'
+          python3 -m venv "$RUNNER_TEMP/zig"
+          "$RUNNER_TEMP/zig/bin/pip" install cargo-zigbuild ziglang==0.14.1
+          echo "$RUNNER_TEMP/zig/bin" >> "$GITHUB_PATH"
+      - name: Get Emscripten
+        if: startsWith(matrix.target, 'web')
         run: |
-          lipo -create -output "$FILE" target/*-apple-darwin/release/"$FILE"
-          codesign --force --sign - "$FILE"
-      - uses: actions/upload-artifact@v4
+          git clone --depth 1 https://github.com/emscripten-core/emsdk "$RUNNER_TEMP/emsdk"
+          "$RUNNER_TEMP/emsdk/emsdk" install 4.0.9
+          "$RUNNER_TEMP/emsdk/emsdk" activate 4.0.9
+          echo "$RUNNER_TEMP/emsdk/upstream/emscripten" >> "$GITHUB_PATH"
+      - run: cargo xtask build ${{ matrix.target }}
+      - uses: actions/upload-artifact@v6
         with:
-          name: ${{ matrix.file }}
-          path: ${{ matrix.file }}
+          name: ${{ matrix.target }}
+          path: addons/surefoot/bin/*surefoot*
           if-no-files-found: error
 
   package:
@@ -55,8 +54,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with:
           path: libraries
           merge-multiple: true
@@ -64,7 +63,7 @@ jobs:
         run: |
           rustup toolchain install stable --profile minimal --no-self-update
           cargo +stable xtask package libraries
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: addon
           path: target/dist/*.zip

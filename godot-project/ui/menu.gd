@@ -1,20 +1,34 @@
 extends Control
-## Has a button for every scene in res://scenes/.
+## Has a button for every scene in res://scenes/: platformers on the left, top-down on the right.
+
+const COLUMNS := 4
+const CELL := Vector2(270, 50)
+const GAP := Vector2(10, 8)
 
 ## The scene that was opened last, whose button has the focus on the way back.
 static var _last_opened := ""
 
-@onready var _buttons: Container = %Buttons
+@onready var _buttons: Control = %Buttons
 @onready var _caption: Label = %Caption
 
 
 func _ready() -> void:
+	var platformers := 0
+	var others := 0
 	for scene_name in SampleList.get_names():
 		var button := Button.new()
 		button.name = scene_name
 		button.text = "%s   %s" % [scene_name.left(2), scene_name.substr(3).capitalize()]
 		button.alignment = HORIZONTAL_ALIGNMENT_LEFT
-		button.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+		var place := Vector2(COLUMNS - 1, others)
+		if SampleList.is_platformer(scene_name):
+			place = Vector2(platformers % (COLUMNS - 1), floorf(platformers / (COLUMNS - 1.0)))
+			platformers += 1
+		else:
+			others += 1
+		button.position = place * CELL
+		button.size = CELL - GAP
+		_buttons.custom_minimum_size = _buttons.custom_minimum_size.max((place + Vector2.ONE) * CELL)
 		button.mouse_entered.connect(button.grab_focus)
 		button.focus_entered.connect(_describe.bind(scene_name))
 		button.pressed.connect(_open.bind(scene_name))

@@ -19,6 +19,11 @@ static func load_scene(scene_name: String) -> PackedScene:
 	return load(FOLDER + scene_name + ".tscn")
 
 
+## Whether the scene uses anything from res://platformer/.
+static func is_platformer(scene_name: String) -> bool:
+	return "res://platformer/" in "".join(ResourceLoader.get_dependencies(FOLDER + scene_name + ".tscn"))
+
+
 ## The caption of the scene's [SampleHud], read without running the scene.
 static func get_caption(scene_name: String) -> String:
 	var state := load_scene(scene_name).get_state()

@@ -117,7 +117,9 @@ func redo() -> void:
 
 ## Chooses from the Surefoot menu, and returns the node that is then selected.
 func add_setup(title: String) -> Node:
-	var menu: MenuButton = Editor.control("SurefootMenu")
+	var view := Editor.control("*", "Node3DEditor" if root is Node3D else "CanvasItemEditor")
+	var menu: MenuButton = Editor.control("SurefootMenu", "", view)
+	check(title in range(menu.item_count).map(menu.get_popup().get_item_text), title)
 	var popup := menu.get_popup()
 	menu.about_to_popup.emit()
 	for index in popup.item_count:

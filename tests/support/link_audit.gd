@@ -71,7 +71,12 @@ func _fly(test: Node, parent: Node, walker: Walker, trial: Dictionary) -> void:
 	walker.agent.teleport(trial.from + walker.up_direction * 0.05)
 	await test.ticks(3)
 	# One that is put at the very foot of a wall stands on the floor there.
-	if trial.link.from_face and walker.is_on_floor():
+	var is_at_foot: bool = (
+		trial.from.distance_to(trial.to) < 3.0
+		and not trial.link.to_face
+		and walker.agent.get_state() != NavAgent2D.STATE_CRAWLING
+	)
+	if trial.link.from_face and (walker.is_on_floor() or is_at_foot):
 		walker.free()
 		_under_way -= 1
 		return

@@ -3,8 +3,11 @@ extends RefCounted
 ##
 ## A script is a `gdscript` block whose first line is a comment with its file name. A later block of
 ## the same name replaces it. A node is a table row of `Path`, `Type` and any `property`: `value`.
+## A `text` block is a picture of what to paint on the node `Tiles`.
 
 const FOLDER := "res://tests/docs/"
+## The cell of a picture's bottom left corner.
+const CORNER := Vector2i(-1, 15)
 
 var _page: String
 var _sections: PackedStringArray
@@ -59,12 +62,22 @@ func _build(text: String) -> Node:
 			root = node
 		for pair in RegEx.create_from_string("`([\\w:]+)`: `(.+?)`").search_all(row.get_string(3)):
 			node.set_indexed(pair.get_string(1), _value(pair.get_string(2), scripts))
+	for picture in _blocks_in(text, "text"):
+		var rows := picture.split("\n", false)
+		for y in rows.size():
+			for x in rows[y].length():
+				if rows[y][x] == "#":
+					var cell := CORNER + Vector2i(x, y + 1 - rows.size())
+					root.get_node("Tiles").set_cell(cell, 0, Vector2i.ZERO)
 	return root
 
 
 func _value(text: String, scripts: Dictionary) -> Variant:
 	if text.ends_with(".gd"):
 		return compile(scripts[text])
+	if text.begins_with("res://"):
+		var loaded := Array(GDExtensionManager.get_loaded_extensions())
+		return load(text.replace("res://addons/surefoot", loaded[0].get_base_dir()))
 	if ClassDB.class_exists(text):
 		return ClassDB.instantiate(text)
 	return str_to_var(text)

@@ -4,6 +4,7 @@
 //! Doc comments on classes and their members become Godot's F1 help, so they speak to GDScript users.
 
 mod editor;
+mod entry;
 mod platformer;
 mod support;
 mod topdown;
@@ -13,10 +14,11 @@ use godot::prelude::*;
 
 struct Surefoot;
 
-// SAFETY: the one entry point of this library, named in the addon's manifest.
-#[gdextension(entry_symbol = surefoot_init)]
+// SAFETY: only `entry::surefoot_init`, which the addon's manifest names, calls it.
+#[gdextension(entry_symbol = surefoot_load)]
 unsafe impl ExtensionLibrary for Surefoot {
     fn on_stage_init(stage: InitStage) {
+        entry::end_stage();
         support::export_notice::suppress(stage);
         if stage == InitStage::MainLoop {
             support::monitors::add();
@@ -33,6 +35,7 @@ unsafe impl ExtensionLibrary for Surefoot {
         }
         if stage == InitStage::Scene {
             support::workers::shut_down();
+            entry::begin_unloading();
         }
     }
 }

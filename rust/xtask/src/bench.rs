@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::build;
 use crate::engine_tests;
 use crate::godot::{self, Godot};
 use crate::process;
 use crate::project::{Files, Project};
+use crate::targets::Target;
 use crate::workspace::Workspace;
 
 const LIMIT: Duration = Duration::from_secs(1800);
@@ -35,7 +35,7 @@ pub fn run(workspace: &Workspace, filter: Option<&str>) -> Result<()> {
     }
     let godot = Godot::get()?;
     let project = Project::lock(&workspace.stage("bench"))?;
-    let mut files = Files::product(workspace, &build::library(workspace, &["--release"])?)?;
+    let mut files = Files::product(workspace, &Target::host()?.build(workspace)?)?;
     for folder in ["tests/bench", "tests/support"] {
         files.add_folder(&workspace.path(folder), folder)?;
     }

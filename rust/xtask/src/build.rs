@@ -7,12 +7,15 @@ use std::process::Stdio;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use crate::targets::Target;
 use crate::workspace::{ADDON, Workspace};
 use crate::{paths, process};
 
-pub fn run(workspace: &Workspace) -> Result<()> {
-    let built = library(workspace, &["--release"])?;
-    let installed = workspace.path(library_in_project());
+/// For this machine, unless a target is named.
+pub fn run(workspace: &Workspace, name: Option<&str>) -> Result<()> {
+    let target = name.map_or_else(Target::host, Target::named)?;
+    let built = target.build(workspace)?;
+    let installed = workspace.path(ADDON).join("bin").join(target.file);
     paths::replace_file(&built, &installed)?;
     eprintln!("Built {}", installed.display());
     Ok(())
@@ -50,8 +53,8 @@ pub fn library(workspace: &Workspace, flags: &[&str]) -> Result<PathBuf> {
 }
 
 /// Where the manifest looks for this platform's library.
-pub fn library_in_project() -> PathBuf {
-    Path::new(ADDON).join("bin").join(library_name())
+pub fn library_in_project() -> Result<PathBuf> {
+    Ok(Path::new(ADDON).join("bin").join(Target::host()?.file))
 }
 
 fn library_name() -> String {

@@ -23,7 +23,7 @@ pub fn run(workspace: &Workspace, scene: Option<&str>, headless: bool) -> Result
     let scene = scene.map(|wanted| pick(&names, wanted)).transpose()?;
 
     let godot = Godot::get()?;
-    build::run(workspace)?;
+    build::run(workspace, None)?;
     let project = Project::lock(&samples)?;
     let mut files = Files::default();
     files.add_folder(&workspace.path(ADDON), ADDON)?;

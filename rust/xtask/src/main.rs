@@ -10,9 +10,11 @@ mod godot;
 mod lint;
 mod package;
 mod paths;
+mod platforms;
 mod process;
 mod project;
 mod tally;
+mod targets;
 mod test;
 mod upkeep;
 mod workspace;
@@ -26,13 +28,14 @@ use crate::workspace::Workspace;
 const USAGE: &str = "\
 Usage: cargo xtask <COMMAND>
 
-  build                      Build the optimised library into addons/surefoot/bin
+  build [TARGET]             Build the optimised library into addons/surefoot/bin
   bench [NAME]               Measure the optimised library in Godot, beside baselines
   demo [SCENE] [--headless]  Run the sample project; with no display, play it by script
   test                       Run the lints, the Rust tests and the in-engine tests
   test --engine              Run the in-engine tests only
   test FILTER                Run the in-engine tests whose file::method contains FILTER
-  package [FOLDER]           Zip the addon, with this platform's library or those in FOLDER
+  package [FOLDER]           Zip the addon, with each library that can be built or those in FOLDER
+  platforms [TARGET]         Build for each platform, and run what can be run here
   api [--reset]              Add new classes and members to the API snapshot, or write it anew
   resave                     Put the sample scenes in the form that the editor saves them in";
 
@@ -51,7 +54,10 @@ fn run(arguments: &[String]) -> Result<ExitCode> {
         .partition(|argument| argument.starts_with('-'));
     match (&words[..], &flags[..]) {
         ([] | ["help"], []) | (_, ["-h" | "--help"]) => println!("{USAGE}"),
-        (["build"], []) => build::run(&Workspace::locate()?)?,
+        (["build"] | ["build", _], []) => build::run(&Workspace::locate()?, words.get(1).copied())?,
+        (["platforms"] | ["platforms", _], []) => {
+            platforms::run(&Workspace::locate()?, words.get(1).copied())?
+        }
         (["bench"] | ["bench", _], []) => bench::run(&Workspace::locate()?, words.get(1).copied())?,
         (["demo"] | ["demo", _], [] | ["--headless"]) => {
             let scene = words.get(1).copied();

@@ -26,7 +26,7 @@ impl Files {
         files.add_folder(&workspace.path(SAMPLES), "")?;
         files.0.retain(|path, _| !path.starts_with("addons"));
         files.add_folder(&workspace.path(ADDON), ADDON)?;
-        files.add_file(library, build::library_in_project());
+        files.add_file(library, build::library_in_project()?);
         Ok(files)
     }
 

@@ -33,6 +33,27 @@ func test_the_probes_say_why_and_count_traps_and_follow_a_link() -> void:
 	check("The way ends" not in status.text)
 
 
+func test_a_level_of_flyers_previews_their_flights_and_bakes_no_walker() -> void:
+	var bat := named(CharacterBody2D.new(), "Bat")
+	bat.add_child(box(Vector2(12, 12), -6))
+	bat.add_child(named(FlyingAgent2D.new(), "Agent"))
+	await edit_level(["###########", "#         #", "#         #", "###########"], [bat])
+	await Editor.select(graph)
+	await check_text(panel("PreviewStatus"), "A to B")
+	var view := EditorInterface.get_editor_viewport_2d()
+	var center := view.global_canvas_transform.affine_inverse() * (view.size / 2.0)
+	await drag([center + Vector2(64, 0), Levels.feet(7, 1)])
+	await drag([center - Vector2(64, 0), Levels.feet(2, 1)])
+	var list: OptionButton = panel("Walkers")
+	check_eq(range(list.item_count).map(list.get_item_text), ["Bat"])
+	await check_text(panel("PreviewStatus"), "A flyer needs no bake.\nA to B: 1.")
+	for y in [1, 2]:
+		Levels.paint(tiles, Vector2i(5, y), "#")
+	await check_text(panel("PreviewStatus"), "A to B: unreachable")
+	await press("Bake")
+	await check_text(panel("BakeStatus"), "0 graphs")
+
+
 func test_the_preview_is_for_the_chosen_walker() -> void:
 	var leaper := walker("Leaper")
 	leaper.get_node("Agent").profile = MovementProfile.new()

@@ -41,6 +41,7 @@ func test_the_3d_setup_is_undone_redone_and_saved_and_then_runs() -> void:
 	ground.get_child(0).shape = WorldBoundaryShape3D.new()
 	level.add_child(region, true)
 	level.add_child(ground, true)
+	level.add_child(Camera3D.new(), true)
 	await edit(level)
 	await _add_undo_and_redo("Click-to-Move Unit")
 	await Editor.save()
@@ -49,6 +50,38 @@ func test_the_3d_setup_is_undone_redone_and_saved_and_then_runs() -> void:
 	for part in root.get_node("ClickToMoveUnit").get_children():
 		check_eq(Editor.warnings(part), "", part.name)
 	_check_run(["arrived at (3.0, 0.0, 2.0)"])
+
+
+func test_each_view_has_its_own_entries_and_the_new_nodes_come_whole() -> void:
+	await edit_level(ROOM)
+	var parts := {
+		"Nav Link 2D": [],
+		"Nav Spring 2D": [],
+		"Nav Zone 2D": ["CollisionShape2D"],
+		"Nav Swarm 2D": [],
+		"Click-to-Move Unit 2D":
+		["Placeholder", "CollisionShape2D", "ClickToMove2D", "NavMeshPathProvider2D", "ClickInput2D"],
+	}
+	for title: String in parts:
+		var node := await _add_undo_and_redo(title)
+		check_eq(node.get_children().map(func(it): return str(it.name)), parts[title])
+		check((await add_setup(title)).name.begins_with(node.name.left(-2)), "an unreadable name")
+	var menu: MenuButton = Editor.control("SurefootMenu", "", Editor.control("*", "Node3DEditor"))
+	var entries := range(menu.item_count).map(menu.get_popup().get_item_text)
+	check_eq(entries, ["Click-to-Move Unit", "Bodiless Unit"])
+
+
+func test_a_3d_unit_names_what_its_level_lacks() -> void:
+	await edit(named(Node3D.new(), "Level"))
+	var unit := await add_setup("Click-to-Move Unit")
+	await check_warning(unit.get_node("ClickToMove"), "no floor")
+	await check_warning(unit.get_node("NavMeshPathProvider"), "no baked navmesh")
+	await check_warning(unit.get_node("ClickInput"), "no camera")
+	change(unit, "motion_mode", CharacterBody3D.MOTION_MODE_FLOATING)
+	await check_warning(unit.get_node("ClickToMove"), "Floating")
+	var bodiless := await add_setup("Bodiless Unit")
+	await check_warning(bodiless.get_node("ClickInput"), "no camera")
+	check_eq(Editor.warnings(bodiless.get_node("ClickToMove")), "")
 
 
 func test_a_setup_fits_the_tiles_and_their_layers() -> void:

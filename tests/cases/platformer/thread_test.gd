@@ -82,12 +82,15 @@ func test_an_agent_takes_orders_from_another_thread_and_refuses_what_needs_its_b
 		if agent is FlyingAgent2D:
 			calls.has_clear_line = [LEFT, RIGHT]
 		await _check_refused(agent, calls)
-		await _on_a_thread(
+		# The game waits, or a tick between the calls would find the first goal out of reach.
+		var thread := Thread.new()
+		thread.start(
 			func():
 				agent.move_to(RIGHT)
 				agent.stop()
 				agent.move_to(LEFT + Vector2(32, 0))
 		)
+		thread.wait_to_finish()
 		await until(func(): return NavAgent2D.RESULT_ARRIVED in body.results, 5)
 		check_near(body.position, LEFT + Vector2(32, 0), 1.5)
 		check_eq(body.results, [NavAgent2D.RESULT_CANCELLED, NavAgent2D.RESULT_ARRIVED])

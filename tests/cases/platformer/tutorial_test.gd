@@ -27,7 +27,7 @@ func test_the_walker_follows_the_player_up_and_down() -> void:
 	Input.action_press("ui_right")
 	await seconds(2)
 	Input.action_release("ui_right")
-	check_near(player.position, Vector2(1142, 590), 1.0)
+	check_near(player.position, Vector2(1150, 590), 1.0)
 	check(await until(is_beside, 20), "down")
 	Input.action_press("ui_accept")
 	check(

@@ -40,3 +40,11 @@ func test_the_manuals_spawner_gives_a_client_a_unit_that_moves_on_the_server() -
 	client.get_node(id + "/ClickToMove").move_to(Vector3(8, 0, 0))
 	await seconds(2.0)
 	check_near(server.get_node(id).position, Vector3(8, 0.5, 0), 0.01)
+
+	client.multiplayer.multiplayer_peer.close()
+	check(await until_threads(func(): return not server.has_node(id)), "a unit is left behind")
+	check_eq(server.get_node("MultiplayerSpawner").host(0, LOOPBACK), OK)
+	var port: int = server.multiplayer.multiplayer_peer.host.get_local_port()
+	check_eq(client.get_node("MultiplayerSpawner").join(LOOPBACK, port), OK)
+	var has_both := func(): return client.has_node("1") and client.has_node(str(id_of(client)))
+	check(await until_threads(has_both))

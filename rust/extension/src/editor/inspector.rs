@@ -180,7 +180,7 @@ impl Panel {
 
     fn list_walkers(&mut self, graph: &Gd<NavGraph2D>, chosen: Option<usize>) {
         let graph = graph.bind();
-        let names = graph.last_review().walkers.iter().map(|it| &it.0);
+        let names = graph.last_review().names();
         let listed =
             (0..self.walkers.get_item_count()).map(|it| self.walkers.get_item_text(it).to_string());
         if !listed.eq(names.clone().cloned()) {

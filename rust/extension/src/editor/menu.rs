@@ -7,7 +7,8 @@ use super::edited_scene;
 use super::setups::{SETUPS, Setup};
 use crate::support::signals;
 
-pub fn new() -> Gd<MenuButton> {
+pub fn new(is_3d: bool) -> Gd<MenuButton> {
+    let setups: Vec<&Setup> = SETUPS.iter().filter(|it| it.is_3d() == is_3d).collect();
     let mut menu = MenuButton::new_alloc();
     menu.set_name("SurefootMenu");
     menu.set_text("Surefoot");
@@ -16,25 +17,28 @@ pub fn new() -> Gd<MenuButton> {
     menu.set_theme_type_variation("FlatMenuButton");
     menu.set_switch_on_hover(true);
     if let Some(mut popup) = menu.get_popup() {
-        for setup in &SETUPS {
+        for setup in &setups {
             popup.add_item(setup.name);
             popup.set_item_tooltip(-1, setup.about);
         }
-        signals::on(&popup, "index_pressed", |index| {
-            add(&SETUPS[index[0].to::<u32>() as usize])
+        let choices = setups.clone();
+        signals::on(&popup, "index_pressed", move |index| {
+            add(choices[index[0].to::<u32>() as usize])
         });
         // On the first run, the icons have not been imported yet when the menu is made.
-        signals::on(&menu, "about_to_popup", move |_| show_icons(&mut popup));
+        signals::on(&menu, "about_to_popup", move |_| {
+            show_icons(&mut popup, &setups)
+        });
     }
     menu
 }
 
-fn show_icons(popup: &mut PopupMenu) {
+fn show_icons(popup: &mut PopupMenu, setups: &[&Setup]) {
     let size = popup
         .get_theme_constant_ex("class_icon_size")
         .theme_type("Editor")
         .done();
-    for (setup, index) in SETUPS.iter().zip(0..) {
+    for (setup, index) in setups.iter().zip(0..) {
         popup.set_item_icon(index, setup.icon().as_ref());
         popup.set_item_icon_max_width(index, size);
     }

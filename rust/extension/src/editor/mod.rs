@@ -8,6 +8,7 @@ mod handles;
 mod inspector;
 mod menu;
 mod preview;
+mod preview_flight;
 mod preview_graph;
 mod reviews;
 mod setups;
@@ -51,7 +52,7 @@ impl IEditorPlugin for SurefootPlugin {
         self.base_mut().add_inspector_plugin(&inspector);
         self.inspector = Some(inspector);
         for toolbar in TOOLBARS {
-            let menu = menu::new();
+            let menu = menu::new(toolbar == CustomControlContainer::SPATIAL_EDITOR_MENU);
             self.base_mut().add_control_to_container(toolbar, &menu);
             self.menus.push(menu);
         }

@@ -1,10 +1,7 @@
 //! Which graph is previewed and for whom, and the two probes on it.
 
-use std::sync::Arc;
-
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use surefoot_platformer::Graph;
 use surefoot_platformer::geometry::Vec2;
 
 use super::canvas::{self, BAD, Canvas, GOOD, Gesture, Pointer};
@@ -14,7 +11,8 @@ use super::preview_graph::PreviewGraph;
 use crate::platformer::graph::NavGraph2D;
 
 /// While only these are selected the preview stays, since editing them is what changes it.
-const RELATED: [&str; 8] = [
+const RELATED: [&str; 9] = [
+    "FlyingAgent2D",
     "TileMapLayer",
     "TileMap",
     "CollisionObject2D",
@@ -50,16 +48,27 @@ impl Preview {
         let Some(node) = graph_to_show(current) else {
             return self.shown.take().is_some();
         };
-        let spec = self
-            .walker_of(&node)
-            .map(|index| node.bind().last_review().walkers[index].1.clone());
-        let terrain = node.bind().last_review().terrain.clone();
+        let index = self.walker_of(&node).unwrap_or(usize::MAX);
+        let (terrain, spec, flyer) = {
+            let graph = node.bind();
+            let review = graph.last_review();
+            let flyer = index
+                .checked_sub(review.walkers.len())
+                .and_then(|it| review.flyers.get(it));
+            (
+                review.terrain.clone(),
+                review.walkers.get(index).map(|it| it.1.clone()),
+                flyer.map(|it| it.1.clone()),
+            )
+        };
         let is_new = self.shown.take_if(|it| !it.node.is(&node)).is_some();
         let shown = self.shown.get_or_insert_with(|| PreviewGraph::new(&node));
-        let is_baked = shown.keep_baked(terrain.zip(spec)) | shown.notice_links();
+        let is_baked = shown.keep_flight(terrain.clone().zip(flyer))
+            | shown.keep_baked(terrain.zip(spec))
+            | shown.notice_links();
         if is_baked {
             let probes = &mut self.choices.entry(node.instance_id()).or_default().probes;
-            *probes = probes.or_else(|| first_probes(shown.graph.as_ref()?));
+            *probes = probes.or_else(|| first_probes(shown));
             shown.probe(*probes);
         }
         // It would be begun again at each move of a drag.
@@ -67,13 +76,13 @@ impl Preview {
         explainer.is_some_and(Explainer::advance) || is_new || is_baked
     }
 
-    /// The index of the walker that is shown, among those of the graph's review.
+    /// The index of the walker or flyer that is shown, among the names of the graph's review.
     pub fn walker_of(&self, node: &Gd<NavGraph2D>) -> Option<usize> {
         let chosen = self.choices.get(&node.instance_id()).map(|it| &it.walker);
         let graph = node.bind();
-        let walkers = &graph.last_review().walkers;
-        let index = walkers.iter().position(|it| Some(&it.0) == chosen);
-        index.or((!walkers.is_empty()).then_some(0))
+        let mut names = graph.last_review().names();
+        let index = names.clone().position(|it| Some(it) == chosen);
+        index.or(names.next().map(|_| 0))
     }
 
     pub fn choose_walker(&mut self, node: &Gd<NavGraph2D>, name: String) {
@@ -82,8 +91,8 @@ impl Preview {
 
     /// Puts the probes down again, in view.
     pub fn reset_probes(&mut self) {
-        if let Some(graph) = self.shown.as_ref().and_then(|it| it.graph.clone()) {
-            self.set_probes(first_probes(&graph));
+        if let Some(probes) = self.shown.as_ref().and_then(first_probes) {
+            self.set_probes(Some(probes));
         }
     }
 
@@ -91,6 +100,9 @@ impl Preview {
         let Some(shown) = &self.shown else {
             return String::new();
         };
+        if shown.flight.is_some() {
+            return format!("A flyer needs no bake.\nA to B: {}", shown.verdict());
+        }
         let Some(graph) = &shown.graph else {
             return match &shown.error {
                 _ if shown.is_baking() => "Baking…".into(),
@@ -149,6 +161,10 @@ impl Preview {
             canvas.dashes(from, *first, Color::WHITE);
             canvas.dashes(*last, to, color);
         }
+        if let Some(flight) = &shown.flight {
+            flight.draw_body(from, canvas);
+            flight.draw_body(to, canvas);
+        }
         if let Some(explanation) = shown.explanation() {
             canvas.handle(explanation.place, "!", BAD, false);
             canvas.note(
@@ -167,7 +183,10 @@ impl Preview {
     }
 
     fn probes(&self) -> Option<[Vec2; 2]> {
-        let shown = self.shown.as_ref().filter(|it| it.graph.is_some())?;
+        let shown = self
+            .shown
+            .as_ref()
+            .filter(|it| it.graph.is_some() || it.flight.is_some())?;
         self.choices.get(&shown.node.get()?.instance_id())?.probes
     }
 
@@ -193,8 +212,12 @@ fn graph_to_show(current: Option<Gd<NavGraph2D>>) -> Option<Gd<NavGraph2D>> {
 }
 
 /// A on the floor nearest the middle of the view, and B a few links on.
-fn first_probes(graph: &Arc<Graph>) -> Option<[Vec2; 2]> {
+fn first_probes(shown: &PreviewGraph) -> Option<[Vec2; 2]> {
     const SURFACES_ON: usize = 8;
+    if let Some(flight) = &shown.flight {
+        return Some(flight.first_probes());
+    }
+    let graph = shown.graph.as_ref()?;
     let from = graph.closest_location(graph.walker().up().to_frame(canvas::center()))?;
     let floors = graph
         .reachable(from.surface)

@@ -12,8 +12,9 @@ use surefoot_platformer::{
 };
 
 use super::explainer::Explainer;
-use crate::platformer::graph::NavGraph2D;
+use super::preview_flight::PreviewFlight;
 use crate::platformer::graph::drawing;
+use crate::platformer::graph::{Flyer, NavGraph2D};
 use crate::support::node_ref::NodeRef;
 use crate::support::overlay::Overlay;
 use crate::support::workers;
@@ -26,6 +27,8 @@ pub struct PreviewGraph {
     subject: Option<(Arc<Terrain>, WalkerSpec)>,
     task: Option<Task>,
     pub graph: Option<Arc<Graph>>,
+    /// In place of the graph, when a flyer is shown.
+    pub flight: Option<PreviewFlight>,
     pub error: Option<String>,
     links: Option<Arc<[CustomLink]>>,
     /// The one that the first probe is on.
@@ -79,6 +82,22 @@ impl PreviewGraph {
         false
     }
 
+    /// Says whether the flight has been replaced.
+    pub fn keep_flight(&mut self, wanted: Option<(Arc<Terrain>, Flyer)>) -> bool {
+        let Some((terrain, flyer)) = wanted else {
+            return self.flight.take().is_some();
+        };
+        if self
+            .flight
+            .as_ref()
+            .is_some_and(|it| it.is_for(&terrain, &flyer))
+        {
+            return false;
+        }
+        let old = std::mem::replace(&mut self.flight, PreviewFlight::new(terrain, flyer));
+        old.is_some() || self.flight.is_some()
+    }
+
     /// Says whether the level's links have changed since the last call.
     pub fn notice_links(&mut self) -> bool {
         let links = self.node.get().and_then(|node| node.bind().links().all());
@@ -91,6 +110,13 @@ impl PreviewGraph {
 
     pub fn probe(&mut self, probes: Option<[Vec2; 2]>) {
         self.explainer = None;
+        if let Some((flight, node)) = self.flight.as_ref().zip(self.node.get()) {
+            let links = node.bind().links().open_to(flight.flyer().layers);
+            self.path = probes
+                .map(|it| flight.path(it, links.unwrap_or_default()))
+                .unwrap_or_default();
+            return;
+        }
         let Some((baked, node)) = self.graph.clone().zip(self.node.get()) else {
             return;
         };
@@ -148,10 +174,12 @@ impl PreviewGraph {
     }
 
     pub fn verdict(&self) -> String {
-        match &self.reachable {
-            None => "no floor under A".into(),
-            Some(_) if self.path.is_complete => format!("{:.1} s", self.path.duration),
-            Some(_) => "unreachable".into(),
+        if self.reachable.is_none() && self.flight.is_none() {
+            "no floor under A".into()
+        } else if self.path.is_complete {
+            format!("{:.1} s", self.path.duration)
+        } else {
+            "unreachable".into()
         }
     }
 }

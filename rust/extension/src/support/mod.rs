@@ -1,5 +1,6 @@
 //! What all the classes need of the engine, and that belongs to none of them.
 
+pub mod addon;
 pub mod convert;
 pub mod editor_warnings;
 pub mod export_notice;

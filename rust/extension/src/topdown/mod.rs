@@ -11,6 +11,7 @@ mod convert;
 mod executors;
 mod group;
 mod input;
+mod level_checks;
 mod marker;
 mod mover;
 mod paths;

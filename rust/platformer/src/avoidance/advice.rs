@@ -42,6 +42,8 @@ pub(crate) struct Advice {
     pub speed_limit: Option<(Vec2, f64)>,
     /// It is in a queue, and has come up behind one who stands.
     pub is_at_end_of_queue: bool,
+    /// It has met another head-on, and their floor has no place to pass.
+    pub is_blocked: bool,
     /// Someone stands so near that it could not stop here.
     pub is_crowded: bool,
     pub turn: Turn,

@@ -1,7 +1,7 @@
 //! Ends the waits among solid walkers that would go on for ever: behind one who stands, or in a circle.
 //!
 //! One of them hops over the other, or has the others give way. Where there is room for neither, the
-//! two squeeze past each other.
+//! two squeeze past each other, unless both are going to points on that floor: then they give up.
 
 use crate::geometry::{Aabb, Vec2};
 
@@ -192,7 +192,17 @@ impl Traffic<'_> {
         let retreats = pairs.filter_map(|(a, b)| Some((self.passing_place(a, b, floors)?, a)));
         match retreats.min_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((length, winner)) => self.members[winner].demand_stretch(length),
-            None => self.squeeze(index, at),
+            None => {
+                let waited = self.members[index].memory.standing.waited;
+                let stays_on_floor = |it: &usize| !self.members[*it].is_bound_for_link;
+                let is_dead_end = is_head_on && [index, at].iter().all(stays_on_floor);
+                if !is_dead_end || waited >= 2.0 * LAST_RESORT {
+                    self.squeeze(index, at);
+                } else if waited >= LAST_RESORT {
+                    self.members[index].advice.is_blocked = true;
+                    self.members[at].advice.is_blocked = true;
+                }
+            }
         }
     }
 

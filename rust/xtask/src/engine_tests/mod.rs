@@ -15,6 +15,7 @@ use crate::godot::{self, Godot};
 use crate::process::Watched;
 use crate::project::{Files, Project};
 use crate::tally::Tally;
+use crate::targets::Target;
 use crate::workspace::Workspace;
 use crate::{build, cache, paths};
 
@@ -38,7 +39,7 @@ pub static VARIANTS: [Variant; 2] = [
         name: "no-threads",
         cargo_flags: &[
             "--no-default-features",
-            "--features=probe",
+            "--features=probe,engine-threads",
             // Optimising would take longer than its few tests do.
             "--config=profile.dev.package.surefoot-platformer.opt-level=0",
         ],
@@ -73,7 +74,7 @@ impl Variant {
             return Ok(copy.clone());
         }
         let built = build::library(workspace, self.cargo_flags)?;
-        let name = built.file_name().context("the library has no name")?;
+        let name = Target::host()?.file;
         let copy = workspace.target.join("variants").join(self.name).join(name);
         paths::replace_file(&built, &copy)?;
         Ok(self.built.get_or_init(|| copy).clone())

@@ -34,22 +34,37 @@ pub fn install(cache: &Path) -> Result<PathBuf> {
             "Getting Godot from Debian {SUITE} into {}",
             prefix.display()
         );
-        let state = prefix.join("apt");
-        for package in download(&state)? {
-            process::capture(
-                Command::new("dpkg-deb")
-                    .arg("--extract")
-                    .arg(package)
-                    .arg(&prefix),
-            )?;
-        }
-        fs::remove_dir_all(state)?;
+        unpack(&prefix, &[], &[&PROGRAMS[..], &EXTRA_PACKAGES].concat())?;
         relocate(&prefix)
     })?;
     Ok(prefix.join("usr/bin/godot"))
 }
 
-fn download(state: &Path) -> Result<Vec<PathBuf>> {
+/// Returns a root folder for an emulator, with the arm64 editor in it.
+pub fn unpack_arm64(cache: &Path) -> Result<PathBuf> {
+    let prefix = cache.join(format!("godot-debian-{SUITE}-arm64"));
+    cache::install_once(&prefix, || {
+        let options = ["-oAPT::Architecture=arm64", "-oAPT::Architectures=arm64"];
+        // The last holds the link from /lib, where the program looks for its loader.
+        unpack(&prefix, &options, &["godot", "base-files"])
+    })?;
+    Ok(prefix)
+}
+
+fn unpack(prefix: &Path, options: &[&str], packages: &[&str]) -> Result<()> {
+    let state = prefix.join("apt");
+    for package in download(&state, options, packages)? {
+        process::capture(
+            Command::new("dpkg-deb")
+                .arg("--extract")
+                .arg(package)
+                .arg(prefix),
+        )?;
+    }
+    Ok(fs::remove_dir_all(state)?)
+}
+
+fn download(state: &Path, options: &[&str], packages: &[&str]) -> Result<Vec<PathBuf>> {
     let sources = process::capture(Command::new("apt-get").args(["update", "--print-uris"]))?;
     let mirror = mirror(&sources).context("apt's sources name no Debian mirror")?;
     for folder in ["lists/partial", "archives/partial"] {
@@ -64,7 +79,7 @@ fn download(state: &Path) -> Result<Vec<PathBuf>> {
 
     let apt = || {
         let mut apt = Command::new("apt-get");
-        apt.args([
+        apt.args(options).args([
             "-qq",
             "-oDebug::NoLocking=true",
             "-oDir::Etc::SourceParts=-",
@@ -86,7 +101,7 @@ fn download(state: &Path) -> Result<Vec<PathBuf>> {
         "--download-only",
         "--no-install-recommends",
     ];
-    process::capture(apt().args(fetch).args(PROGRAMS).args(EXTRA_PACKAGES))?;
+    process::capture(apt().args(fetch).args(packages))?;
 
     let archives = state.join("archives");
     let files = paths::list(&archives)?.into_iter();

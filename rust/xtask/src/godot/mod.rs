@@ -1,6 +1,6 @@
 //! Finding the engine and running it.
 
-mod debian;
+pub mod debian;
 mod official;
 
 use std::path::{self, Path, PathBuf};

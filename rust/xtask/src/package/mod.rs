@@ -12,8 +12,9 @@ use anyhow::{Context, Result, ensure};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+use crate::paths;
+use crate::targets::TARGETS;
 use crate::workspace::{ADDON, Workspace};
-use crate::{build, paths};
 
 const MANIFEST: &str = "surefoot.gdextension";
 
@@ -24,11 +25,11 @@ const FOLDERS: [(&str, &[&str]); 2] = [
     ("presets", &["tres", "tscn", "gd", "uid", "svg", "import"]),
 ];
 
-/// Takes the libraries in `prebuilt`, or without it builds this platform's.
+/// Takes the libraries in `prebuilt`, or without it builds each whose tools are here.
 pub fn run(workspace: &Workspace, prebuilt: Option<&str>) -> Result<()> {
     let libraries = match prebuilt.map(Path::new) {
-        Some(folder) => every_library(&workspace.path(ADDON), folder)?,
-        None => vec![build::library(workspace, &["--release"])?],
+        Some(folder) => every_library(folder)?,
+        None => build_what_can_be(workspace)?,
     };
     let name = format!("surefoot-{}.zip", env!("CARGO_PKG_VERSION"));
     let archive = workspace.target.join("dist").join(name);
@@ -49,6 +50,8 @@ fn write(workspace: &Workspace, libraries: &[PathBuf], archive: &Path) -> Result
         let name = library.file_name().context("a library has no name")?;
         entries.insert(Path::new("bin").join(name), read(library)?);
     }
+    let manifest = manifest_for(&fs::read_to_string(addon.join(MANIFEST))?, libraries);
+    entries.insert(MANIFEST.into(), manifest.into_bytes());
     let notices = notices::generate(workspace)?;
     entries.insert("THIRD-PARTY-NOTICES.md".into(), notices.into_bytes());
 
@@ -80,12 +83,9 @@ fn included(addon: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Each library that the manifest names, so that a release cannot lack a platform.
-fn every_library(addon: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
-    let manifest = fs::read_to_string(addon.join(MANIFEST))?;
-    let names = manifest.split('"').filter_map(|it| it.strip_prefix("bin/"));
-    let mut libraries: Vec<PathBuf> = names.map(|name| folder.join(name)).collect();
-    libraries.dedup();
+/// The library of each target, so that a release cannot lack a platform.
+fn every_library(folder: &Path) -> Result<Vec<PathBuf>> {
+    let libraries = TARGETS.map(|it| folder.join(it.file));
     for library in &libraries {
         ensure!(
             library.is_file(),
@@ -93,12 +93,34 @@ fn every_library(addon: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
             library.display()
         );
     }
+    Ok(libraries.into())
+}
+
+fn build_what_can_be(workspace: &Workspace) -> Result<Vec<PathBuf>> {
+    let (mut libraries, mut left_out) = (Vec::new(), Vec::new());
+    for target in &TARGETS {
+        match target.missing_tools().filter(|_| !target.is_host()) {
+            Some(steps) => left_out.push(format!("Left out {}. To get it, {steps}.", target.name)),
+            None => libraries.push(target.build(workspace)?),
+        }
+    }
+    left_out.iter().for_each(|it| eprintln!("{it}"));
     Ok(libraries)
+}
+
+/// The manifest without the platforms that have no library. Godot then says so when one is exported to.
+fn manifest_for(manifest: &str, libraries: &[PathBuf]) -> String {
+    let is_kept = |line: &&str| {
+        let file = line.split('"').find_map(|it| it.strip_prefix("bin/"));
+        file.is_none_or(|file| libraries.iter().any(|it| it.ends_with(file)))
+    };
+    manifest.split_inclusive('\n').filter(is_kept).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::targets::Target;
 
     #[test]
     fn all_of_the_addon_ships_but_no_stray_file() -> Result<()> {
@@ -120,13 +142,26 @@ mod tests {
 
     #[test]
     fn a_release_needs_the_library_of_every_platform() -> Result<()> {
-        let (addon, folder) = (Workspace::locate()?.path(ADDON), tempfile::tempdir()?);
-        for name in ["libsurefoot.so", "surefoot.dll", "libsurefoot.dylib"] {
-            let error = every_library(&addon, folder.path()).unwrap_err();
-            assert!(error.to_string().contains(name), "{error}");
-            fs::write(folder.path().join(name), "")?;
+        let folder = tempfile::tempdir()?;
+        for Target { file, .. } in TARGETS {
+            let error = every_library(folder.path()).unwrap_err();
+            assert!(error.to_string().contains(file), "{error}");
+            fs::write(folder.path().join(file), "")?;
         }
-        assert_eq!(every_library(&addon, folder.path())?.len(), 3);
+        assert_eq!(every_library(folder.path())?.len(), TARGETS.len());
+        Ok(())
+    }
+
+    #[test]
+    fn the_manifest_names_just_the_libraries_that_ship() -> Result<()> {
+        let whole = fs::read_to_string(Workspace::locate()?.path(ADDON).join(MANIFEST))?;
+        let all = TARGETS.map(|it| Path::new("built").join(it.file));
+        assert_eq!(manifest_for(&whole, &all), whole);
+        for (library, target) in all.into_iter().zip(TARGETS) {
+            let manifest = manifest_for(&whole, &[library]);
+            assert_eq!(manifest.matches("\"bin/").count(), 1, "{}", target.name);
+            assert!(manifest.contains(target.file) && manifest.contains("[icons]"));
+        }
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The package as a user meets it: unzipped into an empty project, opened in the editor, and run.
 
 use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -20,12 +21,26 @@ const FILTERS: [&str; 2] = ["addon/contents_test", "tutorial_test"];
 /// With the tests' build of the library, since an optimised one would double the time of a run.
 pub fn run(workspace: &Workspace, godot: &Godot, tally: &mut Tally) -> Result<()> {
     let library = engine_tests::VARIANTS[0].library(workspace)?;
-    let scratch = tempfile::tempdir()?;
-    let (archive, folder) = (
-        scratch.path().join("addon.zip"),
-        scratch.path().join("game"),
-    );
-    super::write(workspace, &[library], &archive)?;
+    try_zip(
+        workspace,
+        godot,
+        &library,
+        tempfile::tempdir()?.path(),
+        tally,
+    )
+    .map(drop)
+}
+
+/// Returns the project, which is in `scratch`.
+pub fn try_zip(
+    workspace: &Workspace,
+    godot: &Godot,
+    library: &Path,
+    scratch: &Path,
+    tally: &mut Tally,
+) -> Result<PathBuf> {
+    let (archive, folder) = (scratch.join("addon.zip"), scratch.join("game"));
+    super::write(workspace, &[library.to_owned()], &archive)?;
     ZipArchive::new(File::open(archive)?)?.extract(&folder)?;
 
     let project = Project::lock(&folder)?;
@@ -46,5 +61,5 @@ pub fn run(workspace: &Workspace, godot: &Godot, tally: &mut Tally) -> Result<()
             )
         })?;
     }
-    Ok(())
+    Ok(folder)
 }

@@ -3,11 +3,12 @@
 mod survey;
 mod unit;
 
-use godot::classes::{ClassDb, ConfigFile, GDExtensionManager, Texture2D};
+use godot::classes::{ClassDb, ConfigFile, Texture2D};
 use godot::prelude::*;
 use surefoot_platformer::geometry::Vec2;
 
 use super::edited_scene;
+use crate::support::addon;
 use survey::LevelSurvey;
 
 /// One entry of the Surefoot menu.
@@ -28,10 +29,16 @@ enum Kind {
         color: Color,
     },
     Platform,
-    Unit,
+    /// Only a node of the class.
+    Single,
+    Zone,
+    Unit2D,
+    Unit {
+        has_physics: bool,
+    },
 }
 
-pub const SETUPS: [Setup; 6] = [
+pub static SETUPS: [Setup; 12] = [
     Setup {
         name: "Nav Graph 2D",
         about: "The graph that the level's agents find their way on.",
@@ -78,14 +85,54 @@ pub const SETUPS: [Setup; 6] = [
         kind: Kind::Platform,
     },
     Setup {
+        name: "Nav Link 2D",
+        about: "A teleporter, a door or a rope. Drag its end to where it leads.",
+        class: "NavLink2D",
+        kind: Kind::Single,
+    },
+    Setup {
+        name: "Nav Spring 2D",
+        about: "Tells agents of one of the game's springs.",
+        class: "NavSpring2D",
+        kind: Kind::Single,
+    },
+    Setup {
+        name: "Nav Zone 2D",
+        about: "An area that agents avoid, or that only some may enter.",
+        class: "NavZone2D",
+        kind: Kind::Zone,
+    },
+    Setup {
+        name: "Nav Swarm 2D",
+        about: "Thousands of walkers with one target. A script adds them.",
+        class: "NavSwarm2D",
+        kind: Kind::Single,
+    },
+    Setup {
+        name: "Click-to-Move Unit 2D",
+        about: "A top-down character that walks to where you right-click.",
+        class: "ClickToMove2D",
+        kind: Kind::Unit2D,
+    },
+    Setup {
         name: "Click-to-Move Unit",
         about: "A 3D character that walks to where you right-click.",
         class: "ClickToMove",
-        kind: Kind::Unit,
+        kind: Kind::Unit { has_physics: true },
+    },
+    Setup {
+        name: "Bodiless Unit",
+        about: "The same with no physics, for armies. It keeps to the navmesh.",
+        class: "NavMeshMovementExecutor",
+        kind: Kind::Unit { has_physics: false },
     },
 ];
 
 impl Setup {
+    pub fn is_3d(&self) -> bool {
+        matches!(self.kind, Kind::Unit { .. })
+    }
+
     /// The parent to add it to, and the new node, whose children have none of their own.
     pub fn build(&self, root: &Gd<Node>) -> (Gd<Node>, Gd<Node>) {
         // A selected body or layer is no place for an enemy, but a node that only groups others is.
@@ -120,8 +167,20 @@ impl Setup {
                 body
             }
             Kind::Platform => LevelSurvey::survey(root).platform(&parent),
-            Kind::Unit => {
-                let mut body = unit::body(&parent);
+            Kind::Single => LevelSurvey::survey(root).put_down(make(self.class), &parent),
+            Kind::Zone => LevelSurvey::survey(root).zone(make(self.class), &parent),
+            Kind::Unit2D => {
+                let mut body = survey::top_down_body(&parent);
+                for class in [self.class, "NavMeshPathProvider2D", "ClickInput2D"] {
+                    add_part(&mut body, class);
+                }
+                body
+            }
+            Kind::Unit { has_physics } => {
+                let mut body = unit::body(&parent, has_physics);
+                if !has_physics {
+                    add_part(&mut body, self.class);
+                }
                 add_part(&mut body, "ClickToMove")
                     .set("tuning", &make::<Resource>("MovementTuning").to_variant());
                 add_part(&mut body, "NavMeshPathProvider");
@@ -135,18 +194,13 @@ impl Setup {
 
     /// The icon of its class, from the manifest, wherever the addon has been put.
     pub fn icon(&self) -> Option<Gd<Texture2D>> {
-        let manifests = GDExtensionManager::singleton().get_loaded_extensions();
-        let path = manifests
-            .as_slice()
-            .iter()
-            .find(|it| it.get_file() == "surefoot.gdextension")?;
         let mut manifest = ConfigFile::new_gd();
-        manifest.load(path);
+        manifest.load(&addon::file(addon::MANIFEST)?);
         let icon = manifest
             .get_value("icons", self.class)
-            .try_to::<GString>()
+            .try_to::<String>()
             .ok()?;
-        try_load(&path.get_base_dir().path_join(&icon)).ok()
+        try_load(&addon::file(&icon)?).ok()
     }
 }
 

@@ -1,6 +1,8 @@
 //! The 2D set-ups' bodies, fitted to the level that they go into.
 
-use godot::classes::{CharacterBody2D, CollisionShape2D, Polygon2D, RectangleShape2D};
+use godot::classes::{
+    CharacterBody2D, CircleShape2D, CollisionShape2D, Polygon2D, RectangleShape2D, Shape2D,
+};
 use godot::prelude::*;
 use surefoot_platformer::geometry::{Aabb, Vec2};
 use surefoot_platformer::terrain::Terrain;
@@ -17,6 +19,12 @@ const DECK_SIZE: Vec2 = Vec2::new(3.0, 0.5);
 const DECK_TRAVEL: f64 = 6.0;
 const DECK_SPEED: f64 = 3.0;
 const DECK_COLOR: Color = Color::from_rgb(0.65, 0.5, 1.0);
+
+/// In cells.
+const ZONE_SIZE: Vec2 = Vec2::new(4.0, 2.0);
+/// In pixels.
+const UNIT_RADIUS: f64 = 12.0;
+const UNIT_COLOR: Color = Color::from_rgb(0.4, 0.75, 1.0);
 
 /// The level as a graph would find it.
 pub struct LevelSurvey {
@@ -64,22 +72,12 @@ impl LevelSurvey {
         let free_layer = 1_u32.checked_shl(self.used_layers.trailing_ones());
         body.set_collision_layer(free_layer.unwrap_or_default());
         body.set_collision_mask(self.solid_layers);
-        let air = self.open_air(size);
-        let floor = self
-            .terrain
-            .as_ref()
-            .filter(|_| is_walker)
-            .and_then(|terrain| {
-                let below =
-                    |x: f64| terrain.floor_below(air + Vec2::X * x * size.x, self.solid_layers);
-                let floors = [-0.5, 0.0, 0.5].into_iter().filter_map(below);
-                floors.map(|it| it.y).reduce(f64::min)
-            });
-        place(
-            body.upcast_mut(),
-            parent,
-            air.with_y(floor.unwrap_or(air.y)),
-        );
+        let feet = if is_walker {
+            self.ground(size)
+        } else {
+            self.open_air(size)
+        };
+        place(body.upcast_mut(), parent, feet);
         let mut body = body.upcast();
         add_box(&mut body, Vec2::new(0.0, -size.y / 2.0), size, color);
         body
@@ -100,6 +98,29 @@ impl LevelSurvey {
         let mut platform = platform.upcast();
         add_box(&mut platform, Vec2::Y * size.y / 2.0, size, DECK_COLOR);
         platform
+    }
+
+    pub fn put_down(&self, mut node: Gd<Node2D>, parent: &Gd<Node>) -> Gd<Node> {
+        place(&mut node, parent, self.ground(Vec2::splat(self.cell)));
+        node.upcast()
+    }
+
+    pub fn zone(&self, zone: Gd<Node2D>, parent: &Gd<Node>) -> Gd<Node> {
+        let (mut zone, size) = (self.put_down(zone, parent), ZONE_SIZE * self.cell);
+        add_collider(&mut zone, Vec2::NEG_Y * size.y / 2.0, rectangle(size));
+        zone
+    }
+
+    /// For the feet of a box: the floor below [`Self::open_air`], if there is one.
+    fn ground(&self, size: Vec2) -> Vec2 {
+        let air = self.open_air(size);
+        let below = |x: f64| {
+            self.terrain
+                .as_ref()?
+                .floor_below(air + Vec2::X * x * size.x, self.solid_layers)
+        };
+        let floors = [-0.5, 0.0, 0.5].into_iter().filter_map(below);
+        air.with_y(floors.map(|it| it.y).reduce(f64::min).unwrap_or(air.y))
     }
 
     /// For the feet of a box: the middle of the view, or the nearest place above it with room.
@@ -132,6 +153,23 @@ pub fn graph(root: &Gd<Node>) -> Gd<Node> {
     graph.upcast()
 }
 
+pub fn top_down_body(parent: &Gd<Node>) -> Gd<Node> {
+    let mut body = CharacterBody2D::new_alloc();
+    place(body.upcast_mut(), parent, canvas::center().round());
+    let mut body = body.upcast();
+    let corner =
+        |index: u8| Vec2::from_angle(f64::from(index) * std::f64::consts::TAU / 16.0) * UNIT_RADIUS;
+    add_placeholder(
+        &mut body,
+        &(0..16).map(corner).collect::<Vec<_>>(),
+        UNIT_COLOR,
+    );
+    let mut circle = CircleShape2D::new_gd();
+    circle.set_radius(UNIT_RADIUS as f32);
+    add_collider(&mut body, Vec2::ZERO, circle.upcast());
+    body
+}
+
 fn place(node: &mut Node2D, parent: &Gd<Node>, at: Vec2) {
     let space = parent.clone().try_cast::<Node2D>();
     let to_parent = space.map_or(Transform2D::IDENTITY, |it| {
@@ -143,16 +181,25 @@ fn place(node: &mut Node2D, parent: &Gd<Node>, at: Vec2) {
 
 /// A collider, and something to see until there is art.
 fn add_box(body: &mut Gd<Node>, center: Vec2, size: Vec2, color: Color) {
+    add_placeholder(body, &Aabb::at(center).grown(size / 2.0).corners(), color);
+    add_collider(body, center, rectangle(size));
+}
+
+fn add_placeholder(body: &mut Gd<Node>, corners: &[Vec2], color: Color) {
     let mut placeholder = Polygon2D::new_alloc();
     placeholder.set_name("Placeholder");
-    placeholder.set_polygon(&points_to_engine(
-        &Aabb::at(center).grown(size / 2.0).corners(),
-    ));
+    placeholder.set_polygon(&points_to_engine(corners));
     placeholder.set_color(color);
     body.add_child(&placeholder);
+}
 
+fn rectangle(size: Vec2) -> Gd<Shape2D> {
     let mut shape = RectangleShape2D::new_gd();
     shape.set_size(to_engine(size));
+    shape.upcast()
+}
+
+fn add_collider(body: &mut Gd<Node>, center: Vec2, shape: Gd<Shape2D>) {
     let mut collider = CollisionShape2D::new_alloc();
     collider.set_name("CollisionShape2D");
     collider.set_shape(&shape);

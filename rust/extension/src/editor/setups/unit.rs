@@ -9,28 +9,30 @@ use godot::prelude::*;
 const UNIT_RADIUS: f32 = 0.4;
 const UNIT_HEIGHT: f32 = 1.8;
 
-pub fn body(parent: &Gd<Node>) -> Gd<Node> {
-    let mut capsule = CapsuleShape3D::new_gd();
-    capsule.set_radius(UNIT_RADIUS);
-    capsule.set_height(UNIT_HEIGHT);
-    let mut collider = CollisionShape3D::new_alloc();
-    collider.set_shape(&capsule);
+pub fn body(parent: &Gd<Node>, has_physics: bool) -> Gd<Node> {
     let mut mesh = CapsuleMesh::new_gd();
     mesh.set_radius(UNIT_RADIUS);
     mesh.set_height(UNIT_HEIGHT);
     let mut placeholder = MeshInstance3D::new_alloc();
     placeholder.set_mesh(&mesh);
 
-    let mut body = CharacterBody3D::new_alloc();
+    let mut parts = vec![(placeholder.upcast::<Node3D>(), "Placeholder")];
+    let mut body = if has_physics {
+        let mut capsule = CapsuleShape3D::new_gd();
+        capsule.set_radius(UNIT_RADIUS);
+        capsule.set_height(UNIT_HEIGHT);
+        let mut collider = CollisionShape3D::new_alloc();
+        collider.set_shape(&capsule);
+        parts.push((collider.upcast(), "CollisionShape3D"));
+        CharacterBody3D::new_alloc().upcast()
+    } else {
+        Node3D::new_alloc()
+    };
     let space = parent.clone().try_cast::<Node3D>();
     let to_parent = space.map_or(Transform3D::IDENTITY, |it| {
         it.get_global_transform().affine_inverse()
     });
     body.set_position(to_parent * ground_in_view());
-    let parts = [
-        (placeholder.upcast::<Node3D>(), "Placeholder"),
-        (collider.upcast(), "CollisionShape3D"),
-    ];
     for (mut part, name) in parts {
         part.set_name(name);
         part.set_position(Vector3::UP * UNIT_HEIGHT / 2.0);

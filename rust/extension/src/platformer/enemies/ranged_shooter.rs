@@ -10,9 +10,9 @@ use super::projectile::EnemyProjectile2D;
 use super::settings::ShooterSettings;
 use crate::support::convert::{to_core, to_engine};
 use crate::support::sanitized::Sanitized;
-use crate::support::tick_rate;
+use crate::support::{addon, tick_rate};
 
-const DEFAULT_SCENE: &str = "res://addons/surefoot/presets/enemy_projectile.tscn";
+const DEFAULT_SCENE: &str = "presets/enemy_projectile.tscn";
 const WRONG_ROOT: &str = "projectile_scene does not have an EnemyProjectile2D as its root, so the default is fired. Change the type of the scene's root";
 const NO_DEFAULT: &str = "the addon's presets/enemy_projectile.tscn is missing, so its shots are invisible. Set projectile_scene";
 
@@ -144,10 +144,9 @@ impl RangedShooter {
             if scene.is_some() {
                 self.warn_once("projectile_scene", WRONG_ROOT);
             }
-            scene = ResourceLoader::singleton()
-                .exists(DEFAULT_SCENE)
-                .then(|| try_load(DEFAULT_SCENE).ok())
-                .flatten();
+            scene = addon::file(DEFAULT_SCENE)
+                .filter(|it| ResourceLoader::singleton().exists(it))
+                .and_then(|it| try_load(&it).ok());
             sample = self.instantiate(scene.clone());
         }
         if sample.is_none() {

@@ -187,7 +187,7 @@ impl NavGraph2D {
             }
             held.push(self.cache.handle(spec, &user));
         }
-        if self.cache.handles().next().is_none() {
+        if self.cache.handles().next().is_none() && self.flyers().is_empty() {
             let user = self.node();
             self.queried = self
                 .box_spec(None)

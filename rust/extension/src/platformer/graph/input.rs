@@ -2,7 +2,9 @@
 
 use godot::classes::Engine;
 use godot::prelude::*;
+use surefoot_platformer::NavigationLayers;
 use surefoot_platformer::WalkerSpec;
+use surefoot_platformer::flight::{AirSpec, FlightProfile};
 use surefoot_platformer::geometry::Aabb;
 use surefoot_platformer::terrain::Level;
 
@@ -22,6 +24,20 @@ pub trait GraphUser {
     fn spec(&self, box_mask: u32) -> Option<WalkerSpec>;
     /// Whether it could be using `graph`.
     fn is_for(&self, graph: &Gd<NavGraph2D>) -> bool;
+}
+
+/// A node that flies through a graph's level.
+pub trait AirUser {
+    /// `None` if its set-up is wrong.
+    fn flyer(&self, cell: f64, box_mask: u32) -> Option<Flyer>;
+}
+
+/// All that decides a flyer's paths.
+#[derive(Clone, PartialEq)]
+pub struct Flyer {
+    pub spec: AirSpec,
+    pub profile: FlightProfile,
+    pub layers: NavigationLayers,
 }
 
 /// A walker to bake for, and the node to name if that fails.
@@ -117,6 +133,19 @@ impl NavGraph2D {
         self.with_motion(|motion| {
             source.is_some_and(|source| watcher.next_round(source)) | watcher.look(seconds, motion)
         })
+    }
+
+    pub(super) fn flyers(&self) -> Vec<DynGd<Node, dyn AirUser>> {
+        let root = self.root_node();
+        let found = root
+            .find_children_ex("*")
+            .type_("FlyingAgent2D")
+            .owned(false)
+            .done();
+        found
+            .iter_shared()
+            .filter_map(|it| it.try_dynify().ok())
+            .collect()
     }
 
     /// What stops a walker or a flyer that has no body.

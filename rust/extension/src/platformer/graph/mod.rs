@@ -24,7 +24,7 @@ mod snapshot;
 mod stored;
 
 pub use cache::{GraphHandle, GraphStatus};
-pub use input::GraphUser;
+pub use input::{AirUser, Flyer, GraphUser};
 pub use link_tracker::LinkTracker;
 
 use std::sync::Arc;

@@ -9,7 +9,7 @@ use surefoot_platformer::terrain::{Level, Terrain};
 use surefoot_platformer::{Graph, WalkerSpec};
 
 use super::baking::{Agents, BakeTiming};
-use super::input::BakeInput;
+use super::input::{BakeInput, Flyer};
 use super::{NavGraph2D, checks, links};
 use crate::platformer::resources::graph_data::NavGraphData;
 use crate::platformer::scene::{ChangeWatcher, LevelScan};
@@ -22,10 +22,19 @@ pub struct Review {
     pub terrain: Option<Arc<Terrain>>,
     /// Each kind of walker that the game would bake for, by a name that the user knows.
     pub walkers: Vec<(String, WalkerSpec)>,
+    /// The same for flyers, which need no bake.
+    pub flyers: Vec<(String, Flyer)>,
     pub is_data_stale: bool,
     pub last_bake: Option<BakeStats>,
     level: Level,
     watcher: Option<ChangeWatcher>,
+}
+
+impl Review {
+    /// Those of the walkers, and then those of the flyers.
+    pub fn names(&self) -> impl Iterator<Item = &String> + Clone {
+        (self.walkers.iter().map(|it| &it.0)).chain(self.flyers.iter().map(|it| &it.0))
+    }
 }
 
 /// The size and duration of a bake, for the inspector.
@@ -118,6 +127,7 @@ impl NavGraph2D {
                 links::warn_of(link, &frames, mask);
             }
         }
+        self.review.flyers = self.named_flyers();
         self.review.level = scene.level;
         self.review.watcher =
             (node.get_tree_or_null()).map(|tree| ChangeWatcher::new(source, scan, tree));
@@ -145,23 +155,42 @@ impl NavGraph2D {
             let specs = self.scene_specs(&scene).into_iter();
             named.extend(specs.map(|spec| (name.clone(), spec)));
         }
-        if named.is_empty() {
+        if named.is_empty() && self.flyers().is_empty() {
             named.extend(self.box_spec(None).map(|it| ("Default profile".into(), it)));
         }
 
-        let mut distinct: Vec<(String, WalkerSpec)> = Vec::new();
-        for (name, spec) in named {
-            let is_taken = |name: &str| distinct.iter().any(|it| it.0 == name);
-            if distinct.iter().all(|it| it.1 != spec) {
-                let numbered = (2..).map(|number| format!("{name} ({number})"));
-                let free = std::iter::once(name.clone())
-                    .chain(numbered)
-                    .find(|it| !is_taken(it));
-                distinct.extend(free.map(|name| (name, spec)));
-            }
-        }
-        distinct
+        distinct(named, &[])
     }
+
+    fn named_flyers(&self) -> Vec<(String, Flyer)> {
+        let named = self.flyers().into_iter().filter_map(|node| {
+            let cell = self.review.terrain.as_ref()?.cell_size();
+            let flyer = node.dyn_bind().flyer(cell, self.box_mask())?;
+            Some((node.get_parent()?.get_name().to_string(), flyer))
+        });
+        distinct(named.collect(), &self.review.walkers)
+    }
+}
+
+/// One of each kind, each by a name of its own that none of `walkers` has.
+fn distinct<T: PartialEq>(
+    named: Vec<(String, T)>,
+    walkers: &[(String, WalkerSpec)],
+) -> Vec<(String, T)> {
+    let mut distinct: Vec<(String, T)> = Vec::new();
+    for (name, kind) in named {
+        let is_taken = |name: &str| {
+            distinct.iter().any(|it| it.0 == name) || walkers.iter().any(|it| it.0 == name)
+        };
+        if distinct.iter().all(|it| it.1 != kind) {
+            let numbered = (2..).map(|number| format!("{name} ({number})"));
+            let free = std::iter::once(name.clone())
+                .chain(numbered)
+                .find(|it| !is_taken(it));
+            distinct.extend(free.map(|name| (name, kind)));
+        }
+    }
+    distinct
 }
 
 /// Such a level is not there until the game runs, which is no mistake.

@@ -107,7 +107,9 @@ macro_rules! input_class {
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
-                Body::warnings(Body::of(&self.base(), $vector::DIMENSION), $vector::DIMENSION)
+                let mut warnings = Body::warnings(Body::of(&self.base(), $vector::DIMENSION), $vector::DIMENSION);
+                warnings.extend(crate::topdown::level_checks::camera(&self.to_gd().upcast()).map(GString::from));
+                warnings
             }
         }
 

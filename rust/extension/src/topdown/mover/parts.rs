@@ -12,8 +12,8 @@ use crate::topdown::convert::Dimension;
 use crate::topdown::executors::{
     Executor, LocalMovementExecutor, METHODS, NavMeshMovementExecutor, PredictedMovementExecutor,
 };
-use crate::topdown::unit;
 use crate::topdown::watch::Watch;
+use crate::topdown::{level_checks, unit};
 
 /// What a mover has while it is in the tree, under a body.
 pub struct Parts {
@@ -54,6 +54,9 @@ pub fn configuration_warnings(mover: &Gd<Node>, dimension: Dimension) -> PackedS
         .into_iter()
         .find_map(|it| Executor::of(it, dimension));
     let collides = !matches!(executor, Some(Executor::Scripted(_) | Executor::NavMesh(_)));
+    if let Some(Body::Character3D(body)) = body.as_ref().filter(|_| collides) {
+        warnings.extend(level_checks::footing(mover, body).map(GString::from));
+    }
     for (fault, fix) in body
         .map(|it| faults(mover, &it, collides))
         .unwrap_or_default()

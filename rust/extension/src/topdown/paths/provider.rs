@@ -82,6 +82,7 @@ macro_rules! provider_class {
                 if self.navigation_layers.0 == 0 {
                     warnings.push("No navmesh can be used. Turn on at least one of the Navigation Layers.");
                 }
+                warnings.extend(crate::topdown::level_checks::navmesh(&self.to_gd().upcast()).map(GString::from));
                 warnings
             }
         }

@@ -11,6 +11,8 @@ use super::{PathFollower, Phase, Report};
 
 /// Seconds of hanging still in the air after which the body counts as wedged.
 const WEDGED_AFTER: f64 = 0.5;
+/// Pixels from its stop at which a heavy body creeps so slowly that a steep slope can hold it back.
+const CREEP: f64 = 0.25;
 
 impl PathFollower {
     /// Takes in what `motion` did to the body, which was at `before`.
@@ -166,7 +168,16 @@ impl PathFollower {
         } else {
             moved - body.carry.x * tick.dt
         };
-        let is_blocked = self.stall.is_walk_blocked(motion, own);
+        let mut is_blocked = self.stall.is_walk_blocked(motion, own);
+        let is_creeping =
+            tick.walker.inertia.is_some() && remaining != 0.0 && remaining.abs() < CREEP;
+        if is_blocked
+            && is_creeping
+            && let Phase::Walking(segment) = &mut self.phase
+        {
+            segment.settle_within(CREEP);
+            is_blocked = false;
+        }
         let has_turned = ending == Ending::Turn && is_there;
         if has_turned || (ending == Ending::Halt && (is_there || is_blocked)) {
             self.phase = Phase::Free;

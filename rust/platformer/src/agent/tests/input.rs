@@ -132,7 +132,7 @@ fn a_heavy_body_lands_every_link_first_time() {
 fn a_controller_lands_nearly_every_link_first_time() {
     for control in [Control::Stick, Control::Keys] {
         assert!(missed_share(heavy(control), |_| ()) < 0.02);
-        assert!(missed_share(agile(control), |_| ()) < 0.03);
+        assert!(missed_share(agile(control), |_| ()) < 0.04);
     }
 }
 

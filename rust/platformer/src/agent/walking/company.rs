@@ -73,9 +73,12 @@ impl WalkingAgent {
         None
     }
 
-    /// How an order to a point ends if the queue for it has no room further on.
+    /// How an order to a point ends if the others leave it no room further on.
     pub(super) fn end_of_queue(&self) -> Option<Outcome> {
         let order = self.order.as_ref()?;
+        if self.company.advice.is_blocked && !order.has_target() {
+            return Some(Outcome::Stuck);
+        }
         let is_over = self.company.advice.is_at_end_of_queue && !order.has_target();
         Some(Outcome::at_end(
             self.is_route_complete().filter(|_| is_over)?,
@@ -89,7 +92,11 @@ impl WalkingAgent {
         };
         let goal_id = self.note_goal(traits);
         let is_solid = traits.solidity != Default::default();
-        let footwork = if is_solid { self.footwork(body, tick) } else { Footwork::default() };
+        let footwork = if is_solid {
+            self.footwork(body, tick)
+        } else {
+            Footwork::default()
+        };
         let (follower, walker) = (&self.locomotion.follower, tick.walker);
         let is_airborne = !follower.is_grounded(body);
         let is_steered =

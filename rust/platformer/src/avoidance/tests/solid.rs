@@ -123,10 +123,21 @@ fn one_backs_out_of_a_tunnel_for_the_other() {
 }
 
 #[test]
-fn with_no_room_at_all_they_squeeze_past() {
+fn two_that_meet_with_no_room_at_all_are_stuck() {
     let level = drawn(&[&"#".repeat(30), "", &"#".repeat(30)]);
     let trips = [[feet(2, 1), feet(28, 1)], [feet(27, 1), feet(1, 1)]];
-    assert!(solid(&level, trips).finish(8.0, false) > 0);
+    let mut troop = solid(&level, trips);
+    troop.run(8.0);
+    for walker in &troop.walkers {
+        assert_eq!(walker.outcomes(), [Outcome::Stuck]);
+    }
+}
+
+#[test]
+fn one_that_stands_in_a_tunnel_is_squeezed_past() {
+    let level = drawn(&[&"#".repeat(30), "", &"#".repeat(30)]);
+    let trips = [[feet(2, 1), feet(28, 1)], [feet(15, 1); 2]];
+    assert!(solid(&level, trips).finish(10.0, false) > 0);
 }
 
 #[test]

@@ -129,6 +129,11 @@ impl WalkSegment {
         beyond(self.precision, way_left(x, self.stop.clamp(x)))
     }
 
+    /// Makes do with a place that is `pixels` from the end.
+    pub fn settle_within(&mut self, pixels: f64) {
+        self.precision = self.precision.max(pixels);
+    }
+
     /// Whether a body that goes at `speed` over the ground has come to the end, and will stay there.
     pub fn is_over(&self, body: &Body, speed: f64, walker: &Walker) -> bool {
         let own = (speed.abs() - body.carry.x.abs()).max(0.0);

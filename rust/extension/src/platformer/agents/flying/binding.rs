@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use godot::prelude::godot_dyn;
 use surefoot_platformer::agent::TargetState;
 use surefoot_platformer::flight::{AirSpec, Airspace, FlightProfile, Tick};
 use surefoot_platformer::geometry::{Aabb, Convex, Span, Vec2};
@@ -10,9 +11,9 @@ use surefoot_platformer::terrain::{NavigationLayers, RulesVersion, Terrain};
 use surefoot_platformer::{CustomLink, WalkerError};
 
 use super::{FlyingAgent2D, FlyingProfile};
-use crate::platformer::agents::node::AgentNode;
+use crate::platformer::agents::node::{AgentNode, shape_of};
 use crate::platformer::agents::setup::{NO_BODY, NO_GRAPH, NO_SHAPE};
-use crate::platformer::graph::{LinkTracker, NavGraph2D};
+use crate::platformer::graph::{AirUser, Flyer, LinkTracker, NavGraph2D};
 use crate::platformer::scene::DEFAULT_CELL_SIZE;
 use crate::support::node_ref::NodeRef;
 use crate::support::reentry::Reentrant;
@@ -148,20 +149,47 @@ impl FlyingAgent2D {
             self.binding.is_baking = !graph.bind().is_baked();
             return Ok(None);
         };
-        let profile = self.binding.profile;
-        let size = Vec2::new(profile.width, profile.height) * terrain.cell_size();
-        let area = Aabb::new(Span::at(0.0).grown(size.x / 2.0), Span::new(-size.y, 0.0));
-        let spec = AirSpec {
-            outline: (outline.filter(|_| self.shared.fit_to_body))
-                .unwrap_or_else(|| Convex::rectangle(area)),
-            mask: mask.unwrap_or_else(|| graph.bind().box_mask()),
-            passes_one_way: profile.pass_through_one_way,
-        };
+        let mask = mask.unwrap_or_else(|| graph.bind().box_mask());
+        let spec = self.air_spec(self.binding.profile, outline, terrain.cell_size(), mask);
         let closed = terrain.closed_zones(self.shared.core.navigation_layers());
         match shared_airspace(terrain, spec, closed) {
             Ok(air) => Ok(Some(air)),
             Err(error) => Err(error.to_string()),
         }
+    }
+
+    fn air_spec(
+        &self,
+        profile: FlightProfile,
+        outline: Option<Convex>,
+        cell: f64,
+        mask: u32,
+    ) -> AirSpec {
+        let size = Vec2::new(profile.width, profile.height) * cell;
+        let area = Aabb::new(Span::at(0.0).grown(size.x / 2.0), Span::new(-size.y, 0.0));
+        AirSpec {
+            outline: (outline.filter(|_| self.shared.fit_to_body))
+                .unwrap_or_else(|| Convex::rectangle(area)),
+            mask,
+            passes_one_way: profile.pass_through_one_way,
+        }
+    }
+}
+
+#[godot_dyn]
+impl AirUser for FlyingAgent2D {
+    fn flyer(&self, cell: f64, box_mask: u32) -> Option<Flyer> {
+        let host = self.host()?;
+        let outline = shape_of(&host).map(|it| it.outline);
+        let mask = host
+            .into_body()
+            .map_or(box_mask, |it| it.get_collision_mask());
+        let profile = FlyingProfile::sanitized(self.profile.as_ref(), &self.node());
+        Some(Flyer {
+            spec: self.air_spec(profile, outline, cell, mask),
+            profile,
+            layers: self.shared.core.navigation_layers(),
+        })
     }
 }
 

@@ -1,0 +1,80 @@
+//! What a release library may be and need.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::{paths, process};
+
+const ENTRY: &str = "surefoot_init";
+const MAX_BYTES: usize = 8_000_000;
+const NEWEST_GLIBC_MINOR: u32 = 28;
+const SYSTEM_DLLS: [&str; 7] = [
+    "api-ms-win-",
+    "bcryptprimitives.",
+    "kernel32.",
+    "msvcrt.",
+    "ntdll.",
+    "userenv.",
+    "ws2_32.",
+];
+
+pub fn check(library: &Path) -> Result<()> {
+    let (name, bytes) = (library.display(), fs::read(library)?);
+    println!("{name}: {:.1} MB", bytes.len() as f64 / 1e6);
+    ensure!(bytes.len() < MAX_BYTES, "{name} is over {MAX_BYTES} bytes");
+    let print =
+        |tool: &str, flags: &[&str]| process::capture(Command::new(tool).args(flags).arg(library));
+    let symbols = match paths::extension(library) {
+        "so" => print("readelf", &["--dyn-syms", "--wide"])?,
+        "dll" => print("x86_64-w64-mingw32-objdump", &["-p"])?,
+        _ => {
+            let list = "WebAssembly.Module.exports(new WebAssembly.Module(fs.readFileSync(process.argv[1]))).map(it => it.name).join()";
+            print("node", &["-p", list])?
+        }
+    };
+    ensure!(symbols.contains(ENTRY), "{name} does not export {ENTRY}");
+    let needs = foreign_needs(&symbols);
+    ensure!(needs.is_empty(), "{name} needs {}", needs.join(", "));
+    Ok(())
+}
+
+/// The symbols and the DLLs in a listing that a player's machine may lack.
+fn foreign_needs(listing: &str) -> Vec<&str> {
+    let is_too_new = |word: &&str| {
+        let minor = word
+            .split_once("@GLIBC_2.")
+            .and_then(|it| it.1.split('.').next()?.parse().ok());
+        minor.is_some_and(|it: u32| it > NEWEST_GLIBC_MINOR)
+    };
+    let dlls = listing
+        .lines()
+        .filter_map(|it| it.trim().strip_prefix("DLL Name: "));
+    let is_foreign = |dll: &&str| {
+        !SYSTEM_DLLS
+            .iter()
+            .any(|it| dll.to_lowercase().starts_with(it))
+    };
+    listing
+        .split_whitespace()
+        .filter(is_too_new)
+        .chain(dlls.filter(is_foreign))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_glibc_and_a_compiler_s_dll_are_found() {
+        let listing = "UND free@GLIBC_2.2.5 (2)\nUND statx@GLIBC_2.28\nUND dlsym@GLIBC_2.34 (3)\n\
+                       \tDLL Name: KERNEL32.dll\n\tDLL Name: libgcc_s_seh-1.dll\n";
+        assert_eq!(
+            foreign_needs(listing),
+            ["dlsym@GLIBC_2.34", "libgcc_s_seh-1.dll"]
+        );
+    }
+}

@@ -1,0 +1,117 @@
+//! `cargo xtask platforms`: each target, tried as far as a Debian machine on x86-64 can.
+
+mod binaries;
+mod game;
+
+use std::env;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::engine_tests::{self, VARIANTS};
+use crate::godot::{self, Godot};
+use crate::project::{Files, Project};
+use crate::tally::Tally;
+use crate::targets::{TARGETS, Target};
+use crate::workspace::{ADDON, Workspace};
+use crate::{cache, process};
+
+const EMULATED_LIMIT: Duration = Duration::from_secs(3600);
+/// Node's default memory and stack are too small for a bake.
+const NODE_FLAGS: &str = "-Clink-args=-sALLOW_MEMORY_GROWTH -Clink-args=-sSTACK_SIZE=8MB";
+
+pub fn run(workspace: &Workspace, name: Option<&str>) -> Result<()> {
+    let chosen = name.map(Target::named).transpose()?;
+    for target in TARGETS
+        .iter()
+        .filter(|it| chosen.is_none_or(|one| one.name == it.name))
+    {
+        let outcome = try_out(workspace, target)?;
+        println!("{}: {outcome}", target.name);
+    }
+    Ok(())
+}
+
+/// Says what has been shown.
+fn try_out(workspace: &Workspace, target: &Target) -> Result<&'static str> {
+    let triple = target.triples[0];
+    if ["macos", "android", "ios"].contains(&target.name) {
+        process::run(
+            workspace
+                .cargo()
+                .args(["check", "--package=surefoot", "--target", triple]),
+        )?;
+        return Ok("type-checks");
+    }
+    let library = target.build(workspace)?;
+    binaries::check(&library)?;
+    match target.name {
+        "linux" => {
+            game::run(workspace, &library)?;
+            Ok("the zip runs the tutorials in an empty project and in an exported game")
+        }
+        "linux-arm64" => {
+            let project = Project::lock(&workspace.stage("arm64"))?;
+            let mut files = Files::product(workspace, &Target::host()?.build(workspace)?)?;
+            files.add_file(&library, format!("{ADDON}/bin/{}", target.file));
+            project.sync(&files)?;
+            project.import(&Godot::get()?)?;
+            let root = godot::debian::unpack_arm64(&cache::root()?)?;
+            let mut qemu = Command::new("qemu-aarch64");
+            qemu.arg("-L").arg(&root).arg(root.join("usr/bin/godot"));
+            qemu.arg("--path").arg(&project.folder);
+            qemu.args([
+                "--headless",
+                "--fixed-fps",
+                "60",
+                "-s",
+                "res://autoplay/autoplay.gd",
+            ]);
+            godot::run_clean(qemu, EMULATED_LIMIT, |line| println!("{line}"))?;
+            Ok("the samples play under QEMU")
+        }
+        "windows" => {
+            test_cores(workspace, triple, "wine", "")?;
+            Ok("builds, and the cores' tests pass under Wine")
+        }
+        "web" => {
+            test_cores(workspace, triple, "node", NODE_FLAGS)?;
+            let mut tally = Tally::default();
+            engine_tests::run(workspace, &Godot::get()?, &VARIANTS[1], "", &mut tally)?;
+            ensure!(tally.failed == 0, "with no threads: {tally}");
+            Ok("builds; the cores' tests pass under Node, and the in-engine tests with no threads")
+        }
+        _ => Ok("builds"),
+    }
+}
+
+fn test_cores(workspace: &Workspace, triple: &str, runner: &str, flags: &str) -> Result<()> {
+    let setting = |key: &str| {
+        format!(
+            "CARGO_TARGET_{}_{key}",
+            triple.to_uppercase().replace('-', "_")
+        )
+    };
+    let mut cargo = workspace.cargo();
+    cargo.args([
+        "test",
+        "--quiet",
+        "--tests",
+        "--no-fail-fast",
+        "--target",
+        triple,
+    ]);
+    cargo.args([
+        "--package=surefoot-platformer",
+        "--package=surefoot-topdown",
+    ]);
+    if runner == "node" {
+        cargo.arg("--no-default-features");
+    }
+    cargo
+        .env(setting("RUNNER"), runner)
+        .env(setting("RUSTFLAGS"), flags);
+    cargo.env("WINEDEBUG", env::var("WINEDEBUG").unwrap_or("-all".into()));
+    process::run(&mut cargo)
+}
