@@ -105,7 +105,7 @@ impl KinematicMotor {
             feet += lift * first_contact(in_the_way(), feet, lift).map_or(1.0, |it| it.share);
         }
 
-        let (mut velocity, mut floor) = (motion.velocity, None);
+        let (mut velocity, mut floor, aim) = (motion.velocity, None, feet + way);
         for _ in 0..MAX_SLIDES {
             let Some(contact) = first_contact(in_the_way(), feet, way) else {
                 feet += way;
@@ -129,12 +129,18 @@ impl KinematicMotor {
             way -= normal * way.dot(normal).min(0.0);
         }
         if motion.snap > 0.0 {
-            let down = Vec2::Y * motion.snap;
+            // Brushing the floor on the way down a slope leaves the body higher than it was sent.
+            let lost = floor.map_or(0.0, |_| (aim.y - feet.y).max(0.0));
+            let down = Vec2::Y * (motion.snap + lost);
             let below = first_contact(colliders.iter().copied(), feet, down);
             if let Some(contact) = below.filter(|it| is_floor(it.normal)) {
                 feet += down * contact.share;
                 (floor, velocity.y) = (Some(contact.collider), 0.0);
             }
+        } else if floor.is_some() {
+            // It may have slid on, off the corner that it came down on.
+            let down = Vec2::Y * 2.0 * reach.x;
+            floor = floor.filter(|_| first_contact(in_the_way(), feet, down).is_some());
         }
         self.platform = floor.and_then(|it| it.platform());
         self.mover = floor.and_then(|it| it.mover);

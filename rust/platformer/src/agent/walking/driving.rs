@@ -29,12 +29,7 @@ impl WalkingAgent {
     pub fn drive(&mut self, motor: &mut KinematicMotor, graph: &Arc<Graph>, mut tick: Tick) {
         for _ in 0..Self::MAX_STEPS {
             let before = motor.body;
-            let mut motion = self.step(&before, &tick);
-            // Physics would slide a body off a lip that it is snapped to. This motor does not.
-            let is_level = motion.snap == 0.0 && motion.lift == 0.0 && motion.velocity.y == 0.0;
-            if is_level && before.on_floor && self.is_between_links(&before) {
-                motion.snap = 2.0 * (motion.velocity.x * motion.duration).abs();
-            }
+            let motion = self.step(&before, &tick);
             let after = motor.apply_on(&motion, graph, &tick);
             self.observe(before.feet, &motion, &after, &tick);
             tick.context.dt -= motion.duration;
