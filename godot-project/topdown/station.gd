@@ -24,6 +24,7 @@ var _seats: Dictionary[int, int] = {}
 
 @onready var units: Node3D = %Units
 @onready var _spawner: MultiplayerSpawner = %Spawner
+@onready var _lobby: Node3D = %Lobby
 @onready var _status: Label = %Status
 
 
@@ -74,6 +75,7 @@ func leave() -> void:
 	for unit in units.get_children():
 		unit.free()
 	_status.text = "Offline"
+	_lobby.show()
 
 
 func is_host() -> bool:
@@ -95,6 +97,7 @@ func _use(enet: ENetMultiplayerPeer, status: String) -> void:
 	_peer.delay = delay
 	multiplayer.multiplayer_peer = _peer
 	_status.text = status
+	_lobby.hide()
 
 
 func _on_peer_connected(id: int) -> void:

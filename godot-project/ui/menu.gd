@@ -19,6 +19,7 @@ func _ready() -> void:
 		var button := Button.new()
 		button.name = scene_name
 		button.text = "%s   %s" % [scene_name.left(2), scene_name.substr(3).capitalize()]
+		button.text = button.text.replace("2d", "2D")
 		button.alignment = HORIZONTAL_ALIGNMENT_LEFT
 		var place := Vector2(COLUMNS - 1, others)
 		if SampleList.is_platformer(scene_name):

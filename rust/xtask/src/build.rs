@@ -11,10 +11,13 @@ use crate::targets::Target;
 use crate::workspace::{ADDON, Workspace};
 use crate::{paths, process};
 
-/// For this machine, unless a target is named.
+/// A named target is built as it ships. Without one, the build is quicker and for this machine only.
 pub fn run(workspace: &Workspace, name: Option<&str>) -> Result<()> {
     let target = name.map_or_else(Target::host, Target::named)?;
-    let built = target.build(workspace)?;
+    let built = match name {
+        Some(_) => target.build(workspace)?,
+        None => library(workspace, &["--release"])?,
+    };
     let installed = workspace.path(ADDON).join("bin").join(target.file);
     paths::replace_file(&built, &installed)?;
     eprintln!("Built {}", installed.display());

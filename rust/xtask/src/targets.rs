@@ -149,7 +149,7 @@ impl Target {
         (!steps.is_empty()).then(|| steps.join(", and "))
     }
 
-    /// Builds the optimised library, and returns a file of its name in the manifest.
+    /// Builds the library that ships, and returns a file of its name in the manifest.
     pub fn build(&self, workspace: &Workspace) -> Result<PathBuf> {
         let built = match self.missing_tools() {
             None => self
@@ -159,7 +159,7 @@ impl Target {
                 .collect::<Result<_>>()?,
             Some(steps) if self.is_host() => {
                 eprintln!("This build is for machines like this one. For one to ship, {steps}.");
-                vec![build::library(workspace, &["--release"])?]
+                vec![build::library(workspace, &["--profile=ship"])?]
             }
             Some(steps) => bail!("to build for {}, {steps}", self.name),
         };
@@ -229,7 +229,7 @@ impl Target {
             }
         }
         cargo
-            .args(["--release", "--package=surefoot"])
+            .args(["--profile=ship", "--package=surefoot"])
             .args(self.features());
         process::run(&mut cargo)?;
         // The file has no tag before its extension.
@@ -238,7 +238,7 @@ impl Target {
             .split_once('.')
             .context("the file has no extension")?;
         let name = Path::new(stem).with_extension(paths::extension(Path::new(self.file)));
-        Ok(workspace.target.join(triple).join("release").join(name))
+        Ok(workspace.target.join(triple).join("ship").join(name))
     }
 }
 

@@ -48,6 +48,14 @@ pub static VARIANTS: [Variant; 2] = [
     },
 ];
 
+/// The web's bake, quick enough for every test. The tests' own threads still need `engine-threads`.
+pub static NO_THREADS_IN_FULL: Variant = Variant {
+    name: "no-threads-in-full",
+    cargo_flags: &["--no-default-features", "--features=probe,engine-threads"],
+    tests: "",
+    built: OnceLock::new(),
+};
+
 const DEFAULT_LIMIT_SECONDS: u32 = 300;
 
 /// Time for the runner to report a slow test itself, and go on, before the engine is killed.

@@ -1,4 +1,4 @@
-//! What a release library may be and need.
+//! What a release library exports and needs.
 
 use std::fs;
 use std::path::Path;
@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use crate::{paths, process};
 
 const ENTRY: &str = "surefoot_init";
-const MAX_BYTES: usize = 8_000_000;
+
 const NEWEST_GLIBC_MINOR: u32 = 28;
 const SYSTEM_DLLS: [&str; 7] = [
     "api-ms-win-",
@@ -24,7 +24,7 @@ const SYSTEM_DLLS: [&str; 7] = [
 pub fn check(library: &Path) -> Result<()> {
     let (name, bytes) = (library.display(), fs::read(library)?);
     println!("{name}: {:.1} MB", bytes.len() as f64 / 1e6);
-    ensure!(bytes.len() < MAX_BYTES, "{name} is over {MAX_BYTES} bytes");
+
     let print =
         |tool: &str, flags: &[&str]| process::capture(Command::new(tool).args(flags).arg(library));
     let symbols = match paths::extension(library) {

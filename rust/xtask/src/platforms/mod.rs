@@ -53,7 +53,7 @@ fn try_out(workspace: &Workspace, target: &Target) -> Result<&'static str> {
         }
         "linux-arm64" => {
             let project = Project::lock(&workspace.stage("arm64"))?;
-            let mut files = Files::product(workspace, &Target::host()?.build(workspace)?)?;
+            let mut files = Files::product(workspace, &VARIANTS[0].library(workspace)?)?;
             files.add_file(&library, format!("{ADDON}/bin/{}", target.file));
             project.sync(&files)?;
             project.import(&Godot::get()?)?;
@@ -78,7 +78,13 @@ fn try_out(workspace: &Workspace, target: &Target) -> Result<&'static str> {
         "web" => {
             test_cores(workspace, triple, "node", NODE_FLAGS)?;
             let mut tally = Tally::default();
-            engine_tests::run(workspace, &Godot::get()?, &VARIANTS[1], "", &mut tally)?;
+            engine_tests::run(
+                workspace,
+                &Godot::get()?,
+                &engine_tests::NO_THREADS_IN_FULL,
+                "",
+                &mut tally,
+            )?;
             ensure!(tally.failed == 0, "with no threads: {tally}");
             Ok("builds; the cores' tests pass under Node, and the in-engine tests with no threads")
         }
