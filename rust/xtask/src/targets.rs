@@ -14,7 +14,7 @@ use crate::{build, cache, paths, process};
 const GLIBC: &str = "2.28";
 const ANDROID_API: u32 = 24;
 /// Godot's web templates have neither C++ nor wasm exceptions, and bring the C library themselves.
-const WEB_FLAGS: &str = "-Clink-args=-sSIDE_MODULE=2 -Cllvm-args=-enable-emscripten-cxx-exceptions=0 \
+const WEB_FLAGS: &str = "-Cpanic=abort -Clink-args=-sSIDE_MODULE=2 -Cllvm-args=-enable-emscripten-cxx-exceptions=0 \
      -Zdefault-visibility=hidden -Zlink-native-libraries=no -Zemscripten-wasm-eh=false";
 const WEB_THREAD_FLAGS: &str = "-Clink-args=-pthread -Ctarget-feature=+atomics";
 
@@ -225,7 +225,7 @@ impl Target {
                 let more = if has_threads { WEB_THREAD_FLAGS } else { "" };
                 cargo.env(setting("RUSTFLAGS"), format!("{WEB_FLAGS} {more}"));
                 // The standard library has to be built with the same flags, which stable Rust locks away.
-                cargo.env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std");
+                cargo.env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std=std,panic_abort");
             }
         }
         cargo
