@@ -29,7 +29,9 @@ func _ready() -> void:
 			others += 1
 		button.position = place * CELL
 		button.size = CELL - GAP
-		_buttons.custom_minimum_size = _buttons.custom_minimum_size.max((place + Vector2.ONE) * CELL)
+		_buttons.custom_minimum_size = _buttons.custom_minimum_size.max(
+			(place + Vector2.ONE) * CELL
+		)
 		button.mouse_entered.connect(button.grab_focus)
 		button.focus_entered.connect(_describe.bind(scene_name))
 		button.pressed.connect(_open.bind(scene_name))

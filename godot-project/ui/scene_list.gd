@@ -21,7 +21,10 @@ static func load_scene(scene_name: String) -> PackedScene:
 
 ## Whether the scene uses anything from res://platformer/.
 static func is_platformer(scene_name: String) -> bool:
-	return "res://platformer/" in "".join(ResourceLoader.get_dependencies(FOLDER + scene_name + ".tscn"))
+	return (
+		"res://platformer/"
+		in "".join(ResourceLoader.get_dependencies(FOLDER + scene_name + ".tscn"))
+	)
 
 
 ## The caption of the scene's [SampleHud], read without running the scene.

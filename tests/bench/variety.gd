@@ -2,7 +2,8 @@ extends "res://tests/bench/bench.gd"
 ## Starting agents whose sizes and speeds vary by a fifth either way, beside equal ones.
 
 const COUNT := 200
-## Levels that are kept side by side, so that memory which was freed earlier does not hide their size.
+## Levels that are kept side by side, so that memory which was freed earlier does not hide
+## their size.
 const RUNS := 8
 
 

@@ -40,7 +40,9 @@ func places(bodies: Array) -> Array:
 
 ## Cells from `target`, negative to its left, in order.
 func offsets(bodies: Array, target: Node2D) -> Array:
-	var all := bodies.map(func(it): return snappedf((it.position.x - target.position.x) / CELL, 0.1))
+	var all := bodies.map(
+		func(it): return snappedf((it.position.x - target.position.x) / CELL, 0.1)
+	)
 	all.sort()
 	return all
 

@@ -23,7 +23,9 @@ func _play() -> void:
 		for guard: SampleEnemy in guards:
 			if guard.get_behaviour().get_state() == GroundChaser.STATE_ATTACK:
 				sides[signf(guard.position.x - player.position.x)] = true
-	expect(most in [1, 2] and sides.size() >= 2, "They attacked from both sides, two at most at once")
+	expect(
+		most in [1, 2] and sides.size() >= 2, "They attacked from both sides, two at most at once"
+	)
 
 	player.respawn()
 	var any_search := func() -> bool: return _count(guards, GroundChaser.STATE_SEARCH) > 0

@@ -28,16 +28,27 @@ pub fn run(workspace: &Workspace, godot: &Godot, tally: &mut Tally) {
         process::run(workspace.cargo().args(["fmt", "--all", "--check"])),
     );
     // The whole workspace each time keeps the dependencies' features, and so their builds, the same.
-    for features in [None, Some("--all-features"), Some("--no-default-features")] {
+    let sets: [(&str, &[&str]); 3] = [
+        ("default features", &[]),
+        (
+            "test features",
+            &["--features=surefoot/probe,surefoot-platformer/bench"],
+        ),
+        (
+            "no bake threads",
+            &[
+                "--no-default-features",
+                "--features=surefoot/engine-threads",
+            ],
+        ),
+    ];
+    for (name, features) in sets {
         let mut clippy = workspace.cargo();
         clippy
             .args(["clippy", "--quiet", "--workspace", "--all-targets"])
             .args(features);
         let outcome = process::run(clippy.args(["--", "--deny=warnings"]));
-        tally.record(
-            &format!("clippy ({})", features.unwrap_or("default features")),
-            outcome,
-        );
+        tally.record(&format!("clippy ({name})"), outcome);
     }
     let outcome = gdscript(workspace, tally);
     tally.require("GDScript lints", outcome);

@@ -225,7 +225,9 @@ impl Target {
                 let more = if has_threads { WEB_THREAD_FLAGS } else { "" };
                 cargo.env(setting("RUSTFLAGS"), format!("{WEB_FLAGS} {more}"));
                 // The standard library has to be built with the same flags, which stable Rust locks away.
-                cargo.env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std=std,panic_abort");
+                cargo
+                    .env("RUSTC_BOOTSTRAP", "1")
+                    .arg("-Zbuild-std=std,panic_abort");
             }
         }
         cargo

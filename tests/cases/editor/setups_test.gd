@@ -60,7 +60,13 @@ func test_each_view_has_its_own_entries_and_the_new_nodes_come_whole() -> void:
 		"Nav Zone 2D": ["CollisionShape2D"],
 		"Nav Swarm 2D": [],
 		"Click-to-Move Unit 2D":
-		["Placeholder", "CollisionShape2D", "ClickToMove2D", "NavMeshPathProvider2D", "ClickInput2D"],
+		[
+			"Placeholder",
+			"CollisionShape2D",
+			"ClickToMove2D",
+			"NavMeshPathProvider2D",
+			"ClickInput2D"
+		],
 	}
 	for title: String in parts:
 		var node := await _add_undo_and_redo(title)

@@ -38,7 +38,9 @@ func test_it_holds_fire_and_moves_when_an_ally_stands_in_the_way() -> void:
 	for is_ally_enabled in [true, false]:
 		build_room()
 		var player := spawn_player(at(20))
-		var ally := spawn_enemy("GroundChaser", at(17), {patrol_radius = 0.0, detection_range = 0.0})
+		var ally := spawn_enemy(
+			"GroundChaser", at(17), {patrol_radius = 0.0, detection_range = 0.0}
+		)
 		ally.collision_layer = ALLY_LAYER
 		ally.mind.enabled = is_ally_enabled
 		var enemy := spawn_enemy("RangedShooter", at(14))

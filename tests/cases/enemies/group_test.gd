@@ -30,7 +30,8 @@ func test_the_second_of_two_goes_to_the_far_side_unless_told_not_to() -> void:
 			var squad := spawn_squad(kind, 2, 9, {surround = surround})
 			var sides := {}
 			for enemy in squad:
-				var record := func(_it): sides.get_or_add(enemy, enemy.position.x > player.position.x)
+				var record := func(_it):
+					sides.get_or_add(enemy, enemy.position.x > player.position.x)
 				enemy.mind.attack_started.connect(record)
 			await seconds(6.0)
 			check_eq(sides.values().count(true), int(surround), "%s, %s" % [kind, surround])
@@ -172,7 +173,12 @@ func test_solid_chasers_keep_a_solid_player_under_attack() -> void:
 		var hits := squad.map(func(it): return it.hits())
 		check(hits.reduce(func(a, b): return a + b) >= 6, str(hits))
 		check(squad.all(func(it): return not "target_lost" in it.events), "limit %d" % limit)
-		note("limit %d: %s hits at %s" % [limit, hits, offsets(squad, squad[0].mind.get_current_target())])
+		note(
+			(
+				"limit %d: %s hits at %s"
+				% [limit, hits, offsets(squad, squad[0].mind.get_current_target())]
+			)
+		)
 		clear()
 
 

@@ -25,9 +25,13 @@ func test_so_does_one_that_is_slow_to_speed_up_and_to_strike_and_one_of_a_group(
 		player.agent.move_to(at(87))
 		var enemies := []
 		for index in count:
-			enemies.append(spawn_enemy("GroundChaser", at(6 - index), RELENTLESS, {attack_windup = 1.0}))
+			enemies.append(
+				spawn_enemy("GroundChaser", at(6 - index), RELENTLESS, {attack_windup = 1.0})
+			)
 			enemies[-1].agent.profile = profile({acceleration = 10.0})
-		check(await until(func(): return enemies.any(func(it): return it.hits() > 0), 6.0), str(count))
+		check(
+			await until(func(): return enemies.any(func(it): return it.hits() > 0), 6.0), str(count)
+		)
 		clear()
 
 

@@ -104,7 +104,9 @@ func test_an_alert_sends_it_after_an_unseen_attacker_from_any_group_also_when_st
 func test_detection_alerts_the_allies_in_the_radius_and_goes_no_further() -> void:
 	build_room()
 	var player := spawn_player(at(25))
-	var enemies := [20, 16, 12, 17, 18].map(func(it): return spawn_enemy("GroundChaser", at(it), DEAF))
+	var enemies := [20, 16, 12, 17, 18].map(
+		func(it): return spawn_enemy("GroundChaser", at(it), DEAF)
+	)
 	for enemy in enemies:
 		enemy.mind.group_settings = with(GroupSettings.new(), {alert_radius = 5.0})
 	enemies[0].mind.detection.detection_range = 8.0

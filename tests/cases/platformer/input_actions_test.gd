@@ -1,5 +1,6 @@
 extends "res://tests/support/platformer_case.gd"
-## An agent plays through the Input Map, with a script that knows nothing of it, and measures it first.
+## An agent plays through the Input Map, with a script that knows nothing of it, and measures
+## it first.
 
 const KeyboardPlayer := preload("res://tests/support/keyboard_player.gd")
 const Player := preload("res://tests/support/player.gd")
@@ -36,7 +37,9 @@ func test_a_template_player_finishes_a_level_after_calibrating() -> void:
 		check_near(measured.move_speed * 16, 300.0, 0.1)
 		check_near(measured.gravity * 16, 980.0, 1.0)
 		check_near(measured.jump_height * 16, 81.6 + 200.0 / rate, 0.5)
-		check_eq([measured.acceleration, measured.jump_cut, _agent.digital_input], [0.0, 1.0, false])
+		check_eq(
+			[measured.acceleration, measured.jump_cut, _agent.digital_input], [0.0, 1.0, false]
+		)
 		for goal in [Levels.feet(50, -1), Levels.feet(2, 6)]:
 			_agent.move_to(goal)
 			check_eq(await _agent.move_finished, NavAgent2D.RESULT_ARRIVED, "at %d Hz" % rate)

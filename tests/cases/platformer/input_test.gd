@@ -92,7 +92,10 @@ func test_it_climbs_up_and_down() -> void:
 func test_it_makes_each_move_by_its_button() -> void:
 	var trials := [
 		[{air_jumps = 1}, ["     ##", "     ##", "     ##", "     ##", "     ##", "#######"]],
-		[{wall_jump_height = 3.0}, ["#    ##", "#    ##", "#    ##", "#    ##", "#    ##", "#######"]],
+		[
+			{wall_jump_height = 3.0},
+			["#    ##", "#    ##", "#    ##", "#    ##", "#    ##", "#######"]
+		],
 		[{dash_distance = 5.0}, ["", "", "", "", "", "####          ####"]],
 	]
 	for trial in trials:

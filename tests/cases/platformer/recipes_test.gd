@@ -78,7 +78,9 @@ func test_the_playtest_tells_whether_a_level_can_be_finished() -> void:
 		var arguments := ["--path", ProjectSettings.globalize_path("res://"), "--headless"]
 		arguments += ["--fixed-fps", "60", "--quit-after", "9000", "--script", script, "--", file]
 		var output := []
-		check_eq(OS.execute(OS.get_executable_path(), arguments, output, true), trial[1], str(output))
+		check_eq(
+			OS.execute(OS.get_executable_path(), arguments, output, true), trial[1], str(output)
+		)
 		check(["It can be finished", "It ended at"][trial[1]] in output[0], output[0])
 
 

@@ -1,5 +1,6 @@
 extends "res://tests/support/platformer_case.gd"
-## A layer is read again only where its cells have changed, which must give what a whole reading does.
+## A layer is read again only where its cells have changed, which must give what a whole
+## reading does.
 
 const SIZE := Vector2i(70, 20)
 
