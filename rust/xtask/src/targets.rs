@@ -227,7 +227,7 @@ impl Target {
                 // The standard library has to be built with the same flags, which stable Rust locks away.
                 cargo
                     .env("RUSTC_BOOTSTRAP", "1")
-                    .arg("-Zbuild-std=std,panic_abort");
+                    .args(["-Zbuild-std=std,panic_abort", "-Zbuild-std-features="]);
             }
         }
         cargo
