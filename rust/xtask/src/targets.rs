@@ -14,8 +14,8 @@ use crate::{build, cache, paths, process};
 const GLIBC: &str = "2.28";
 const ANDROID_API: u32 = 24;
 /// Godot's web templates have neither C++ nor wasm exceptions, and bring the C library themselves.
-const WEB_FLAGS: &str = "-Cpanic=abort -Clink-args=-sSIDE_MODULE=2 -Cllvm-args=-enable-emscripten-cxx-exceptions=0 \
-     -Zdefault-visibility=hidden -Zlink-native-libraries=no -Zemscripten-wasm-eh=false";
+const WEB_FLAGS: &str = "-Cpanic=abort -Clink-args=-sSIDE_MODULE=2 \
+     -Zdefault-visibility=hidden -Zlink-native-libraries=no";
 const WEB_THREAD_FLAGS: &str = "-Clink-args=-pthread -Ctarget-feature=+atomics";
 
 /// One library of the manifest.

@@ -31,7 +31,8 @@ pub fn check(library: &Path) -> Result<()> {
         "so" => print("readelf", &["--dyn-syms", "--wide"])?,
         "dll" => print("x86_64-w64-mingw32-objdump", &["-p"])?,
         _ => {
-            let list = "WebAssembly.Module.exports(new WebAssembly.Module(fs.readFileSync(process.argv[1]))).map(it => it.name).join()";
+            let list = "const wasm = new WebAssembly.Module(fs.readFileSync(process.argv[1])); \
+                        [...WebAssembly.Module.exports(wasm), ...WebAssembly.Module.imports(wasm)].map(it => it.name).join(' ')";
             print("node", &["-p", list])?
         }
     };
@@ -43,11 +44,12 @@ pub fn check(library: &Path) -> Result<()> {
 
 /// The symbols and the DLLs in a listing that a player's machine may lack.
 fn foreign_needs(listing: &str) -> Vec<&str> {
-    let is_too_new = |word: &&str| {
+    let is_lacking = |word: &&str| {
         let minor = word
             .split_once("@GLIBC_2.")
             .and_then(|it| it.1.split('.').next()?.parse().ok());
-        minor.is_some_and(|it: u32| it > NEWEST_GLIBC_MINOR)
+        let is_for_exceptions = *word == "__cpp_exception" || word.starts_with("invoke_");
+        is_for_exceptions || minor.is_some_and(|it: u32| it > NEWEST_GLIBC_MINOR)
     };
     let dlls = listing
         .lines()
@@ -59,7 +61,7 @@ fn foreign_needs(listing: &str) -> Vec<&str> {
     };
     listing
         .split_whitespace()
-        .filter(is_too_new)
+        .filter(is_lacking)
         .chain(dlls.filter(is_foreign))
         .collect()
 }
