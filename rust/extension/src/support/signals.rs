@@ -31,6 +31,17 @@ pub fn on<T: Inherits<Object>>(
     connect(object, signal, &Callable::from_fn(signal, listener));
 }
 
+/// A callable that any of the engine's threads may call, if it has threads.
+pub fn for_any_thread(
+    name: &'static str,
+    listener: impl FnMut(&[&Variant]) + Send + Sync + 'static,
+) -> Callable {
+    #[cfg(feature = "engine-threads")]
+    return Callable::from_sync_fn(name, listener);
+    #[cfg(not(feature = "engine-threads"))]
+    Callable::from_fn(name, listener)
+}
+
 /// Tells whether a signal has been emitted since it was made.
 pub struct Latch {
     is_set: Arc<AtomicBool>,
@@ -43,7 +54,7 @@ impl Latch {
     pub fn on<T: Inherits<Object>>(object: &Gd<T>, signal: &'static str) -> Self {
         let is_set = Arc::new(AtomicBool::new(false));
         let flag = is_set.clone();
-        let listener = Callable::from_sync_fn(signal, move |_| flag.store(true, Ordering::Relaxed));
+        let listener = for_any_thread(signal, move |_| flag.store(true, Ordering::Relaxed));
         connect(object, signal, &listener);
         Self {
             is_set,

@@ -112,7 +112,7 @@ impl AnimatorBinding {
         };
         if let Some(mut mover) = self.call_out(|| AnyMover::find_or_add(&body)?.node()) {
             let this = NodeRef::new(Some(&self.to_gd()));
-            let listener = Callable::from_sync_fn("write", move |arguments| {
+            let listener = crate::support::signals::for_any_thread("write", move |arguments| {
                 if let Some((mut this, speed)) = this
                     .get()
                     .zip(arguments.first().and_then(|it| it.try_to().ok()))

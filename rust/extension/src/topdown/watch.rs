@@ -15,8 +15,9 @@ impl Watch {
     pub fn new(mut object: Gd<Object>, signal: &'static str) -> Self {
         let has_changed = Arc::new(AtomicBool::new(false));
         let flag = has_changed.clone();
-        let callable =
-            Callable::from_sync_fn("watch", move |_| flag.store(true, Ordering::Relaxed));
+        let callable = crate::support::signals::for_any_thread("watch", move |_| {
+            flag.store(true, Ordering::Relaxed)
+        });
         object.connect(signal, &callable);
         Self {
             object,

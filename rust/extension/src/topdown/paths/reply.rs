@@ -16,7 +16,7 @@ pub struct Reply(Arc<OnceLock<Result<Path, String>>>);
 impl Reply {
     pub fn callable(&self, dimension: Dimension) -> Callable {
         let slot = self.0.clone();
-        Callable::from_sync_fn("on_complete", move |arguments| {
+        crate::support::signals::for_any_thread("on_complete", move |arguments| {
             slot.get_or_init(|| {
                 Ok(Path {
                     points: arguments
