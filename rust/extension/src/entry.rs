@@ -16,8 +16,10 @@ use godot::sys::{self, GodotFfi};
 type Function = unsafe extern "C" fn();
 type GetFunction = unsafe extern "C" fn(*const c_char) -> Option<Function>;
 type Name = sys::GDExtensionConstStringNamePtr;
+type Unregister = unsafe extern "C" fn(sys::GDExtensionClassLibraryPtr, Name);
 type GetMethod = unsafe extern "C" fn(Name, Name, i64) -> sys::GDExtensionMethodBindPtr;
 
+const UNREGISTER: &CStr = c"classdb_unregister_extension_class";
 const GET_METHOD: &CStr = c"classdb_get_method_bind";
 /// The hash of any method that takes nothing and returns nothing.
 const PLAIN_HASH: i64 = 3218959716;
@@ -26,7 +28,7 @@ const DOUBLE_PRECISION: &CStr = c"Surefoot does not run in a double-precision bu
 static ENGINE: OnceLock<(GetFunction, GetMethod)> = OnceLock::new();
 /// Whether godot-rust can call `Engine` yet.
 static HAS_CORE: AtomicBool = AtomicBool::new(false);
-static IS_TRIMMED: AtomicBool = AtomicBool::new(false);
+
 static IS_MUTED: AtomicBool = AtomicBool::new(false);
 
 #[unsafe(no_mangle)]
@@ -67,13 +69,6 @@ pub fn end_stage() {
     }
 }
 
-/// The classes that a trimmed engine could not register cannot be unregistered either.
-pub fn begin_unloading() {
-    if IS_TRIMMED.load(Relaxed) {
-        mute();
-    }
-}
-
 /// The engine prints an error for each missing method, and for each member of a class whose base is missing.
 fn mute() {
     if HAS_CORE.load(Relaxed) && Engine::singleton().is_printing_error_messages() {
@@ -100,10 +95,28 @@ unsafe extern "C" fn find_function(name: *const c_char) -> Option<Function> {
     unsafe {
         if CStr::from_ptr(name) == GET_METHOD {
             Some(transmute::<GetMethod, Function>(find_method))
+        } else if CStr::from_ptr(name) == UNREGISTER {
+            Some(transmute::<Unregister, Function>(unregister))
         } else {
             ENGINE.get()?.0(name)
         }
     }
+}
+
+/// Passes over a class that could not be registered, because the engine lacks its base.
+unsafe extern "C" fn unregister(library: sys::GDExtensionClassLibraryPtr, class: Name) {
+    // SAFETY: as in `find_method`.
+    unsafe {
+        let function = ENGINE.get().and_then(|it| it.0(UNREGISTER.as_ptr()));
+        if let Some(function) = function.filter(|_| has_class(class)) {
+            transmute::<Function, Unregister>(function)(library, class);
+        }
+    }
+}
+
+unsafe fn has_class(class: Name) -> bool {
+    // SAFETY: as in `find_method`.
+    unsafe { !sys::interface_fn!(classdb_get_class_tag)(class).is_null() }
 }
 
 unsafe extern "C" fn find_method(
@@ -116,10 +129,8 @@ unsafe extern "C" fn find_method(
     };
     // SAFETY: godot-rust passes valid names, and has its interface before it asks for any method.
     unsafe {
-        let has_class = !sys::interface_fn!(classdb_get_class_tag)(class).is_null();
-        let found = has_class.then(|| get_method(class, method, hash));
+        let found = has_class(class).then(|| get_method(class, method, hash));
         found.filter(|it| !it.is_null()).unwrap_or_else(|| {
-            IS_TRIMMED.store(true, Relaxed);
             mute();
             let [class, method] = ["Object", "notify_property_list_changed"].map(StringName::from);
             get_method(class.sys().cast(), method.sys().cast(), PLAIN_HASH)

@@ -35,7 +35,6 @@ unsafe impl ExtensionLibrary for Surefoot {
         }
         if stage == InitStage::Scene {
             support::workers::shut_down();
-            entry::begin_unloading();
         }
     }
 }
