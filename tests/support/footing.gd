@@ -41,7 +41,7 @@ func judge(feet: Vector2, state: int) -> void:
 		faults.append("in the air at %s in state %d" % [feet, state])
 
 
-## Digs a tile out of HILLS or puts one in, under or at `feet`. It leaves the walls and the last row.
+## Digs a tile out of HILLS or puts one in, under or at `feet`. It spares the walls and last row.
 static func dig(tiles: TileMapLayer, feet: Vector2, fills := false) -> void:
 	var cell := tiles.local_to_map(feet + Vector2(0, -4 if fills else 4))
 	if Rect2i(1, 2, 22, 9).has_point(cell):

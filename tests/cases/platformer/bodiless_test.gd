@@ -69,7 +69,9 @@ func test_it_rides_a_ferry_and_a_deck_that_never_docks_alone_and_in_a_crowd() ->
 			agent.profile = jumper
 			agent.move_to(at(31, 0))
 		await until(func(): return not agents.any(func(it): return it.is_moving()), 40)
-		var late := agents.filter(func(it): return it.get_feet_position().distance_to(at(31, 0)) > 1)
+		var late := agents.filter(
+			func(it): return it.get_feet_position().distance_to(at(31, 0)) > 1
+		)
 		check_eq(late.size(), 0, "of %d, one is at %s" % [count, agents[0].get_feet_position()])
 		clear()
 
@@ -102,7 +104,9 @@ func test_it_is_never_in_the_air_or_in_the_terrain_while_tiles_come_and_go() -> 
 		var agent: NavAgent2D = agents[turn % agents.size()]
 		Footing.dig(tiles, agent.get_feet_position(), turn % 4 == 3)
 		graph.bake()
-		agents[(turn + 3) % 6].move_to(at(random.randi_range(1, 22), random.randi_range(0, 7)), true)
+		agents[(turn + 3) % 6].move_to(
+			at(random.randi_range(1, 22), random.randi_range(0, 7)), true
+		)
 		for tick in 15:
 			await ticks(1)
 			for other in agents:
