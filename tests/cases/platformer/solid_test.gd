@@ -56,7 +56,7 @@ func test_a_knockback_does_not_go_through_another_body() -> void:
 func test_in_a_tunnel_they_squeeze_past_and_the_games_exceptions_stay_as_they_were() -> void:
 	for is_excepted in [false, true]:
 		build_room({Rect2i(1, 8, 38, 1): "#"})
-		var trips := [[_solid(at(5)), at(30)], [_solid(at(30)), at(5)]]
+		var trips := [[_solid(at(5)), at(30)], [_solid(at(18)), at(18)]]
 		if is_excepted:
 			trips[0][0].add_collision_exception_with(trips[1][0])
 		await check_trips(trips)

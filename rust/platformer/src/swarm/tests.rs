@@ -195,7 +195,7 @@ fn a_closed_zone_holds_them_back_until_it_opens_and_nobody_is_pushed_in() {
     set(0b10);
     let level = Level {
         zones: vec![door.clone()],
-        ..drawn(&[&"#".repeat(24), "", "", &"#".repeat(24)])
+        ..drawn(&[&"#".repeat(24), "#", "#", &"#".repeat(24)])
     };
     let mut horde = Horde::new(level, Profile::DEFAULT, Vec::new());
     horde.swarm.settings.spacing = 8.0;
@@ -265,28 +265,59 @@ fn they_climb_crouch_and_use_their_moves_and_the_games_links() {
 }
 
 #[test]
-fn they_ride_platforms_and_time_their_way_past_flames() {
+fn they_time_their_way_past_a_flame_at_any_phase() {
+    let mut has_waited = false;
+    for phase in [0.0, 0.65, 1.3, 1.95] {
+        let flame = || {
+            Machine::blinker([32.0, 16.0], [160.0, 16.0], 1.5, 1.1)
+                .ahead_by(phase)
+                .of_kind(Kind::Hazard)
+        };
+        let corridor = drawn(&[&"#".repeat(20), "#", &"#".repeat(20)]);
+        let (mut horde, flame) = (
+            Horde::new(corridor, Profile::DEFAULT, vec![flame()]),
+            flame(),
+        );
+        horde.swarm.settings.spacing = 2.0;
+        horde.add(12, feet(2, 1));
+        horde.target = Some(feet(18, 1));
+        for _ in 0..900 {
+            horde.tick();
+            let is_inside = horde.feet().iter().any(|it| (it.x - 160.0).abs() < 22.0);
+            assert!(
+                !(is_inside && flame.pose(horde.world.sim.time).is_on),
+                "{phase}"
+            );
+        }
+        assert!(
+            horde.feet().len() == 12
+                && horde
+                    .feet()
+                    .iter()
+                    .all(|it| it.distance(feet(18, 1)) < 16.0)
+        );
+        has_waited |= horde.states.contains(&State::Waiting);
+    }
+    assert!(has_waited);
+}
+
+#[test]
+fn they_ride_platforms_that_dock_and_ones_that_do_not() {
     let banks = || drawn(&["", "####            ####"]);
     let mut docks = banks();
     (docks.platforms).push(testing::shuttle(&[[88.0, 16.0], [232.0, 16.0]], 1.0));
     let ferry = Machine::sine([40.0, 8.0], [[104.0, 20.0], [216.0, 20.0]], 5.0);
-    let corridor = drawn(&[&"#".repeat(20), "", &"#".repeat(20)]);
-    let flame = Machine::blinker([32.0, 16.0], [160.0, 16.0], 1.5, 1.1).of_kind(Kind::Hazard);
-    for (level, machines, row) in [
-        (docks, vec![], 0),
-        (banks(), vec![ferry], 0),
-        (corridor, vec![flame], 1),
-    ] {
+    for (level, machines) in [(docks, vec![]), (banks(), vec![ferry])] {
         let mut horde = Horde::new(level, Profile::DEFAULT, machines);
         horde.swarm.settings.spacing = 2.0;
-        horde.add(12, feet(1, row));
-        horde.target = Some(feet(18, row));
+        horde.add(12, feet(1, 0));
+        horde.target = Some(feet(18, 0));
         horde.run(30.0);
         assert!(
             horde
                 .feet()
                 .iter()
-                .all(|it| it.distance(feet(18, row)) < 16.0),
+                .all(|it| it.distance(feet(18, 0)) < 16.0),
             "{:?}",
             horde.feet()
         );
