@@ -1,6 +1,17 @@
 extends "res://tests/support/walker.gd"
 ## A walker with an ordinary character controller, which only its agent's buttons move.
 
+## The profile of an ordinary controller, with inertia and a jump cut.
+const HEAVY := {
+	move_speed = 8.0,
+	acceleration = 64.0,
+	deceleration = 100.0,
+	air_acceleration = 32.0,
+	air_deceleration = 20.0,
+	jump_cut = 0.5,
+	step_height = 0.0,
+}
+
 const CELL := 16.0
 
 ## What it really does. The agent's profile need not agree.

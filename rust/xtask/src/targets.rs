@@ -197,12 +197,6 @@ impl Target {
 
     fn build_for(&self, workspace: &Workspace, triple: &str) -> Result<PathBuf> {
         let mut cargo = workspace.cargo();
-        let setting = |key: &str| {
-            format!(
-                "CARGO_TARGET_{}_{key}",
-                triple.to_uppercase().replace('-', "_")
-            )
-        };
         match self.family {
             Family::Linux => cargo.args(["zigbuild", &format!("--target={triple}.{GLIBC}")]),
             _ => cargo.args(["build", "--target", triple]),
@@ -210,20 +204,28 @@ impl Target {
         match self.family {
             Family::Linux | Family::Apple => {}
             // With the C runtime linked in, players need no redistributable.
-            Family::Windows => _ = cargo.env(setting("RUSTFLAGS"), "-Ctarget-feature=+crt-static"),
+            Family::Windows => {
+                _ = cargo.env(
+                    cargo_setting(triple, "RUSTFLAGS"),
+                    "-Ctarget-feature=+crt-static",
+                )
+            }
             Family::Android => {
                 cargo.env(
-                    setting("LINKER"),
+                    cargo_setting(triple, "LINKER"),
                     android_linker().context("there is no NDK")?,
                 );
                 cargo.env(
-                    setting("RUSTFLAGS"),
+                    cargo_setting(triple, "RUSTFLAGS"),
                     "-Clink-arg=-Wl,-z,max-page-size=16384",
                 );
             }
             Family::Web { has_threads } => {
                 let more = if has_threads { WEB_THREAD_FLAGS } else { "" };
-                cargo.env(setting("RUSTFLAGS"), format!("{WEB_FLAGS} {more}"));
+                cargo.env(
+                    cargo_setting(triple, "RUSTFLAGS"),
+                    format!("{WEB_FLAGS} {more}"),
+                );
                 // The standard library has to be built with the same flags, which stable Rust locks away.
                 cargo
                     .env("RUSTC_BOOTSTRAP", "1")
@@ -242,6 +244,14 @@ impl Target {
         let name = Path::new(stem).with_extension(paths::extension(Path::new(self.file)));
         Ok(workspace.target.join(triple).join("ship").join(name))
     }
+}
+
+/// The environment variable that sets `key` for builds of one triple.
+pub fn cargo_setting(triple: &str, key: &str) -> String {
+    format!(
+        "CARGO_TARGET_{}_{key}",
+        triple.to_uppercase().replace('-', "_")
+    )
 }
 
 /// Whether there is `inside` in the folder that rustc prints.

@@ -10,15 +10,7 @@ const BODIES := [
 const TICK_RATES := [60, 120, 30]
 ## Links of each level that a quick run takes. With SUREFOOT_AUDIT_LEVELS set, it takes all.
 const SAMPLE := 16
-const HEAVY := {
-	move_speed = 8.0,
-	acceleration = 64.0,
-	deceleration = 100.0,
-	air_acceleration = 32.0,
-	air_deceleration = 20.0,
-	jump_cut = 0.5,
-	step_height = 0.0,
-}
+const HEAVY := Player.HEAVY
 const HANDLINGS := [
 	{},
 	{move_speed = 6.0, acceleration = 20.0, deceleration = 15.0, air_acceleration = 12.0},

@@ -3,15 +3,7 @@ extends "res://tests/support/platformer_case.gd"
 
 const Player := preload("res://tests/support/player.gd")
 const Platforms := preload("res://tests/fixtures/platforms.gd")
-const HEAVY := {
-	move_speed = 8.0,
-	acceleration = 64.0,
-	deceleration = 100.0,
-	air_acceleration = 32.0,
-	air_deceleration = 20.0,
-	jump_cut = 0.5,
-	step_height = 0.0,
-}
+const HEAVY := Player.HEAVY
 const COURSE := [
 	"                           ###",
 	"                              ",

@@ -13,7 +13,7 @@ use crate::engine_tests::{self, VARIANTS};
 use crate::godot::{self, Godot};
 use crate::project::{Files, Project};
 use crate::tally::Tally;
-use crate::targets::{TARGETS, Target};
+use crate::targets::{TARGETS, Target, cargo_setting};
 use crate::workspace::{ADDON, Workspace};
 use crate::{cache, process};
 
@@ -93,12 +93,6 @@ fn try_out(workspace: &Workspace, target: &Target) -> Result<&'static str> {
 }
 
 fn test_cores(workspace: &Workspace, triple: &str, runner: &str, flags: &str) -> Result<()> {
-    let setting = |key: &str| {
-        format!(
-            "CARGO_TARGET_{}_{key}",
-            triple.to_uppercase().replace('-', "_")
-        )
-    };
     let mut cargo = workspace.cargo();
     cargo.args([
         "test",
@@ -116,8 +110,8 @@ fn test_cores(workspace: &Workspace, triple: &str, runner: &str, flags: &str) ->
         cargo.arg("--no-default-features");
     }
     cargo
-        .env(setting("RUNNER"), runner)
-        .env(setting("RUSTFLAGS"), flags);
+        .env(cargo_setting(triple, "RUNNER"), runner)
+        .env(cargo_setting(triple, "RUSTFLAGS"), flags);
     cargo.env("WINEDEBUG", env::var("WINEDEBUG").unwrap_or("-all".into()));
     process::run(&mut cargo)
 }
