@@ -93,12 +93,14 @@ impl Claims {
         let mut passed = Vec::new();
         loop {
             let area = floor.area_around(x, self.grid.reach);
+            // Another floor may cross this one.
+            let is_level = |it: Vec2| (it.y - floor.point(x).y).abs() < member.size.y / 2.0;
             let beyond = self.grid.near(area).filter_map(|claim| {
                 let (place, other) = (self.places[claim].0, &members[self.places[claim].1]);
                 let gap = member.gap_to(other);
                 let is_in_the_way = other.id != member.id
                     && (place.x - x).abs() < gap - TOLERANCE
-                    && floor.holds(place);
+                    && (floor.holds(place) || is_level(place));
                 is_in_the_way.then_some((claim, place.x + direction * gap))
             });
             let furthest = beyond.max_by(|a, b| (a.1 * direction).total_cmp(&(b.1 * direction)));

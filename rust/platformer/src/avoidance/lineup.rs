@@ -97,12 +97,13 @@ pub(super) fn arrange(
         (seat.row, ring, !seat.is_taken, seat.offset.to_bits())
     };
     seated.sort_by_cached_key(rank);
-    for (index, seat) in seated {
-        if !lineup.keep(index, seat) {
-            others.push(index);
-        }
+    // Those who have no seat choose in the goal's own row before any come over from another.
+    let (in_first_row, elsewhere) = seated.split_at(seated.partition_point(|it| it.1.row == 0));
+    lineup.keep_all(in_first_row, &mut others);
+    if !elsewhere.is_empty() {
+        others.retain(|it| !lineup.admit_to_first_row(*it));
+        lineup.keep_all(elsewhere, &mut others);
     }
-    others.sort_by_cached_key(|it| lineup.members[*it].feet.distance(lineup.anchor).to_bits());
     for index in others {
         lineup.admit(index);
     }
@@ -202,6 +203,31 @@ impl Lineup<'_> {
         row < self.rows.len()
     }
 
+    /// Adds those for whom there is no room to `others`, and sorts those by their claim to a place.
+    fn keep_all(&mut self, seated: &[(usize, Seat)], others: &mut Vec<usize>) {
+        for &(index, seat) in seated {
+            if !self.keep(index, seat) {
+                others.push(index);
+            }
+        }
+        others.sort_by_cached_key(|it| {
+            let distance = self.members[*it].feet.distance(self.anchor);
+            (!self.is_expected(*it), distance.to_bits())
+        });
+    }
+
+    /// Says whether there was a place for it.
+    fn admit_to_first_row(&mut self, index: usize) -> bool {
+        let seat = self.first_place(index, 1, 0.0);
+        let seat = seat.filter(|it| self.is_near(index, *it));
+        seat.inspect(|it| self.give(index, *it)).is_some()
+    }
+
+    /// Whether it is on its way to the place that it would have alone, however far round that leads.
+    fn is_expected(&self, index: usize) -> bool {
+        self.members[index].was_sent_to_goal && self.members[index].is_goal_still()
+    }
+
     /// Gives a member the next place on its side of its row, or in a nearer row. Says whether there is one.
     fn keep(&mut self, index: usize, seat: Seat) -> bool {
         // Room that comes and goes as the goal moves is not worth changing floors for.
@@ -239,7 +265,9 @@ impl Lineup<'_> {
 
     fn is_near(&self, index: usize, seat: Seat) -> bool {
         let reach = seat.point.distance(self.anchor) + NEAR * self.graph.walker().cell;
-        seat.row > 0 || self.members[index].feet.distance(self.anchor) <= reach
+        seat.row > 0
+            || self.is_expected(index)
+            || self.members[index].feet.distance(self.anchor) <= reach
     }
 
     /// The best free place in the rows before `end`, with `spare` more places beyond it.
@@ -344,6 +372,7 @@ impl Lineup<'_> {
         member.assign(place, Some(seat.point));
         // One that goes as it would alone may come in from either side.
         member.memory.seat = Some(seat).filter(|it| it.is_taken || place != Place::Goal);
+        member.memory.is_sent_to_goal = member.memory.seat.is_none();
         self.claims.add(seat.point, index);
         self.rows[seat.row].last[usize::from(seat.side > 0.0)] = Some((seat.offset, index));
     }

@@ -164,6 +164,8 @@ impl SingleLane {
 #[derive(Debug, Default)]
 pub(super) struct Memory {
     pub seat: Option<Seat>,
+    /// It has a place, but no seat, since it goes as it would alone.
+    pub is_sent_to_goal: bool,
     pub perch: Option<Perch>,
     /// Where one with no order stood when it was found to be too near another.
     pub crowded_at: Option<Vec2>,
@@ -185,6 +187,8 @@ pub(super) struct Member {
     pub girth: f64,
     /// The index of the one that holds it up.
     pub blocker: Option<usize>,
+    /// [`Memory::is_sent_to_goal`] of the last tick.
+    pub was_sent_to_goal: bool,
 }
 
 impl Solidity {
@@ -245,6 +249,7 @@ impl Member {
             up: status.medium.graph().map(|it| it.walker().up()),
             // The engine shows a body the others where they were a tick ago.
             girth: across + CLEARANCE + status.top_speed * dt,
+            was_sent_to_goal: std::mem::take(&mut memory.is_sent_to_goal) && !is_other_goal,
             status,
             memory,
             advice: Advice::default(),

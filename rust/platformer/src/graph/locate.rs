@@ -1,6 +1,7 @@
 //! From points in the world to places to stand.
 
 use crate::geometry::{Aabb, Convex, Span, Vec2, polyline};
+use crate::margins;
 
 use super::{Graph, NavLocation, SurfaceId};
 
@@ -19,6 +20,17 @@ impl Graph {
             x: feet.x,
             ..location
         })
+    }
+
+    /// The surface that such a body stands on. Where two meet on a slope, feet that are a little low
+    /// are nearer to the next one, so the `expected` one has the benefit of the doubt.
+    pub(crate) fn surface_under(&self, feet: Vec2, expected: SurfaceId) -> Option<SurfaceId> {
+        let nearest = self.location_under(feet)?.surface;
+        let off = polyline::point_at(self.line(expected), feet.x) - feet;
+        let is_on_it = self.is_floor(expected)
+            && off.x.abs() < margins::LEVEL
+            && off.y.abs() <= self.walker.footing();
+        Some(if is_on_it { expected } else { nearest })
     }
 
     /// Points away from the floor that a body whose feet are at `feet` is standing on.

@@ -65,6 +65,7 @@ mod tests {
     #[test]
     fn a_crowd_that_wants_too_much_is_spread_out_and_the_last_still_gets_its_turn() {
         let mut tickets: Vec<(Ticket, u32)> = (0..500).map(|_| Default::default()).collect();
+        take_searches();
         for tick in 1..=120 {
             enter_tick(tick);
             for (ticket, served) in &mut tickets {

@@ -43,6 +43,8 @@ pub struct Avoided {
     pub is_touching: bool,
     /// It touches a unit that stands on its goal, or in the pack round that.
     pub is_at_pack: bool,
+    /// It presses against a unit with no order.
+    pub is_behind_idler: bool,
     /// It touches an obstacle that covers its goal.
     pub is_shut_out: bool,
 }
@@ -110,6 +112,8 @@ impl Crowd {
                 Source::Obstacle(_) => avoided.is_shut_out |= it.is_at_goal,
                 Source::Agent(index) => {
                     avoided.is_at_pack |= it.is_at_goal;
+                    avoided.is_behind_idler |= it.normal.dot(wish.motion) > 0.0
+                        && matches!(it.stance, Stance::Idle | Stance::Returning);
                     let flowed_at = self.agents[index].flowed_at;
                     let me = &mut self.agents[id.0];
                     me.flowed_at = me.flowed_at.max(flowed_at);

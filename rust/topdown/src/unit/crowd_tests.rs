@@ -219,6 +219,45 @@ fn a_pack_that_a_unit_has_pushed_through_comes_to_rest_again() {
     }
 }
 
+/// Each stop is an x, a z and the angle that the group is to face.
+fn assert_group_arrives(count: u32, formation: Formation, stops: &[(f64, f64, f64)]) {
+    let mut world = World::new(&[[-12.0, -12.0, 12.0, 12.0]]);
+    let mut places: Vec<_> = (0..count)
+        .map(|it| {
+            world
+                .add(at(f64::from(it % 5), f64::from(it / 5)), 0.5)
+                .position
+        })
+        .collect();
+    for &(x, z, angle) in stops {
+        let destination = at(x.clamp(-12.0, 12.0), z.clamp(-12.0, 12.0));
+        let group = GroupMove {
+            formation,
+            units: &places,
+            radius: RADIUS,
+            destination,
+            facing: Vec2::from_angle(angle),
+        };
+        places = group.places(&mesh(&world.regions));
+        for (walker, &place) in world.walkers.iter_mut().zip(&places) {
+            walker.obey(Order::Queue(goal(place), Finish::default()));
+        }
+    }
+    assert_all_arrive(&mut world, 20.0);
+    for (walker, place) in world.walkers.iter().zip(places) {
+        walker.assert_at(place, 5.0 * RADIUS);
+    }
+}
+
+#[test]
+fn one_that_idle_units_jam_against_a_wall_near_its_place_has_arrived() {
+    let stops = [
+        (13.77347509593846, 0.7581213430658195, 5.182501413585078),
+        (-11.471377839753552, 4.210226552810434, 5.484210341750865),
+    ];
+    assert_group_arrives(27, Formation::Line, &stops);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -233,19 +272,6 @@ proptest! {
         formation in prop::sample::select(vec![Formation::Cluster, Formation::Line, Formation::Grid]),
         stops in prop::collection::vec((-15.0..15.0f64, -15.0..15.0f64, 0.0..6.3), 1..3),
     ) {
-        let mut world = World::new(&[[-12.0, -12.0, 12.0, 12.0]]);
-        let mut places: Vec<_> = (0..count).map(|it| world.add(at(f64::from(it % 5), f64::from(it / 5)), 0.5).position).collect();
-        for (x, z, angle) in stops {
-            let destination = at(x.clamp(-12.0, 12.0), z.clamp(-12.0, 12.0));
-            let group = GroupMove { formation, units: &places, radius: RADIUS, destination, facing: Vec2::from_angle(angle) };
-            places = group.places(&mesh(&world.regions));
-            for (walker, &place) in world.walkers.iter_mut().zip(&places) {
-                walker.obey(Order::Queue(goal(place), Finish::default()));
-            }
-        }
-        assert_all_arrive(&mut world, 20.0);
-        for (walker, place) in world.walkers.iter().zip(places) {
-            walker.assert_at(place, 5.0 * RADIUS);
-        }
+        assert_group_arrives(count, formation, &stops);
     }
 }

@@ -15,6 +15,10 @@ const CLEAR_STRETCH: f64 = 5.0;
 const REPATH_EVERY: f64 = 0.6;
 /// How long it tries for a place nearer to the middle of a pack.
 const PACK_PATIENCE: f64 = 0.4;
+/// How long it pushes at idle units that have no room to give, and the radii from its goal within
+/// which it then counts as at the edge of a pack.
+const JAM_PATIENCE: f64 = 2.0;
+const JAM_REACH: f64 = 5.0;
 /// How long it tries in vain to get back to where it stood, however the others get on.
 const RETURN_PATIENCE: f64 = 1.2;
 /// A crowd may stand still for this many times the stuck time.
@@ -264,7 +268,10 @@ impl Unit {
             let is_near = is_passing
                 && avoided.is_touching
                 && wish.remaining < CROWDED_REACH * around.body.radius;
-            if is_packed || is_near {
+            let is_jammed = avoided.is_behind_idler
+                && own_stall > JAM_PATIENCE
+                && wish.remaining < JAM_REACH * around.body.radius;
+            if is_packed || is_near || is_jammed {
                 return Some(self.mover.arrival());
             }
             if avoided.is_shut_out && since_progress > PACK_PATIENCE {

@@ -117,7 +117,7 @@ impl PathFollower {
             self.skid(speed, body, tick);
             return None;
         };
-        let under = route.graph.location_under(body.feet).map(|it| it.surface);
+        let under = route.graph.surface_under(body.feet, at.surface);
         // A controller may come down on the same floor a little further on.
         let is_beside = |surface| {
             let mut steps = route

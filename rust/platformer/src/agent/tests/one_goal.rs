@@ -23,6 +23,7 @@ fn a_crowd_that_is_sent_to_one_goal_sets_out_at_once_on_few_searches_and_arrives
         map: Map::Ready(&graph),
         target: None,
     };
+    budget::take_searches();
     for number in 0..2400 {
         budget::enter_tick(number);
         for (agent, motor) in &mut crowd {

@@ -54,7 +54,7 @@ fn it_needs_its_own_graph_only_where_the_best_of_its_class_has_a_way() {
 }
 
 proptest! {
-    #![proptest_config(testing::seeded(64))]
+    #![proptest_config(testing::seeded(testing::audit_levels(256)))]
 
     #[test]
     fn every_path_that_a_class_offers_is_completed_by_any_body_of_it(

@@ -2,12 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::geometry::{Vec2, polyline};
+use crate::geometry::{Aabb, Vec2, polyline};
 use crate::graph::Graph;
 use crate::margins;
 use crate::motor::{Body, Motion};
 
 use super::WalkingAgent;
+
+/// Pixels above the graph's floor within which a body can catch on what is level with it.
+const TOUCHING: f64 = 0.005;
+
+/// The share of the footing by which a body may stand lower than the graph's floor.
+const DEEPEST: f64 = 0.98;
 
 /// The graph that an agent on a shared one needs before it can plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,11 +100,21 @@ impl Sharing {
             let [a, b] = [0.0, margins::LIP].map(|it| polyline::point_at(line, to.x + side * it));
             (a.y - b.y).abs() > margins::LEVEL / 2.0 && graph.walker().can_stand_on(a, b)
         };
-        if is_sloped(-1.0) || is_sloped(1.0) {
+        let depth = to.y - height(to.x);
+        let is_on_slope = is_sloped(-1.0) || is_sloped(1.0);
+        if is_on_slope {
             motion.snap += reach.ceil();
-        } else if motion.velocity.x != 0.0 && to.y > height(to.x) + margins::LEVEL {
-            motion.lift = motion.lift.max(to.y - height(to.x) + margins::LIP);
         }
+        if motion.velocity.x != 0.0 && depth > -TOUCHING && (!is_on_slope || depth < margins::LIP) {
+            motion.lift = motion.lift.max(depth + margins::LIP);
+        }
+        // A one-way slope may catch it where the wider walker is too deep in it to be caught.
+        if motion.velocity.x != 0.0 && is_at_one_way_slope(graph, to) {
+            motion.passes_one_way = true;
+            motion.lift = motion.lift.max(depth + margins::LIP);
+        }
+        // Beside a peak that the wider walker stands on, there may be a floor too low to count.
+        motion.snap = (motion.snap).min((DEEPEST * reach - depth).max(margins::LIP) + motion.lift);
         motion
     }
 
@@ -114,6 +130,14 @@ impl Sharing {
             (!body.on_floor && motion.snap > 0.0 && is_over_floor()).then_some(body.feet);
         self.before(body)
     }
+}
+
+fn is_at_one_way_slope(graph: &Graph, feet: Vec2) -> bool {
+    let walker = graph.walker();
+    let body = walker.outline.bounds().plus(Aabb::at(feet));
+    let is_slanted = |(a, b): (Vec2, Vec2)| (b - a).abs().min_element() > margins::LEVEL;
+    let mut pieces = graph.terrain().pieces_in(body, walker.spec().mask);
+    pieces.any(|it| it.kind.is_one_way() && it.shape.edges().any(is_slanted))
 }
 
 fn connects(graph: &Graph, from: Vec2, to: Vec2) -> bool {

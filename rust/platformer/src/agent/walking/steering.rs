@@ -109,6 +109,7 @@ impl WalkingAgent {
         let is_parked = &mut self.locomotion.manners.is_parked;
         *is_parked = order.is_near_enough(body, graph)
             && (*is_parked || !self.company.advice.is_crowded)
+            && !order.attempt.placing.is_diverted()
             && !route.is_walk();
         if *is_parked {
             return None;

@@ -200,7 +200,7 @@ fn they_climb_apart_and_queue_under_a_target_on_a_ladder() {
 }
 
 proptest! {
-    #![proptest_config(testing::seeded(10))]
+    #![proptest_config(testing::seeded(testing::audit_levels(48)))]
 
     #[test]
     fn on_any_level_they_follow_with_no_setback_and_come_to_rest(
