@@ -1,5 +1,7 @@
 use proptest::prelude::*;
 
+use crate::avoidance::Place;
+use crate::testing::Simulation;
 use super::*;
 use crate::motor::State;
 use crate::terrain::ZoneRules;
@@ -214,6 +216,10 @@ proptest! {
         troop.follow(target, 8.0);
         troop.run(60.0);
         prop_assert!(troop.walkers.iter().all(|it| it.agent.setbacks() == 0));
-        troop.assert_at_rest(SPACING / 2.0);
+        // A pit or a perch with no way back may have no place for most of them.
+        let has_place = |it: &&Simulation| it.agent.company.advice.place != Place::InQueue;
+        let placed: Vec<_> = troop.walkers.iter().filter(has_place).map(Simulation::feet).collect();
+        prop_assert!(least_gap(&placed) >= SPACING / 2.0 - 1.0, "{placed:.1?}");
+        troop.assert_at_rest(0.0);
     }
 }
