@@ -22,4 +22,5 @@ func _initialize() -> void:
 		play.queue_free()
 		await process_frame
 		await process_frame
+	print("\nA scene has failed." if has_failed else "\nEvery scene has passed.")
 	quit(1 if has_failed else 0)

@@ -49,6 +49,9 @@ func _exit_tree() -> void:
 
 func host() -> void:
 	leave()
+	if OS.has_feature("web"):
+		_status.text = "A browser has no ENet"
+		return
 	var enet := ENetMultiplayerPeer.new()
 	enet.set_bind_ip(ADDRESS)
 	if enet.create_server(port, COLORS.size() - 1) != OK:

@@ -5,13 +5,17 @@ const RUNS := 9
 const PAIRS := 2000
 const GRAPHS := 4
 
+var title := "with moves"
+var settings := {air_jumps = 1, wall_jump_height = 3.0, dash_distance = 3.0}
+var targets := {bake = 5, path = 2, memory = 4}
+
 
 func run() -> void:
 	for size in [LARGE, SMALL]:
 		var layer := tower(size)
 		add_child(layer)
 		await time_frames(2)
-		if size == LARGE:
+		if size == LARGE and "memory" in targets:
 			_memory()
 		_bakes(layer)
 		if size == SMALL:
@@ -21,10 +25,8 @@ func run() -> void:
 
 func _add_graph(has_moves: bool) -> NavGraph2D:
 	var graph := add_graph()
-	if has_moves:
-		graph.profiles[0].air_jumps = 1
-		graph.profiles[0].wall_jump_height = 3.0
-		graph.profiles[0].dash_distance = 3.0
+	for setting in settings if has_moves else {}:
+		graph.profiles[0].set(setting, settings[setting])
 	return graph
 
 
@@ -41,7 +43,8 @@ func _bakes(layer: TileMapLayer) -> void:
 			edit[has_moves].append(time(graph.bake))
 			Levels.paint(layer, cell, "#")
 			graph.free()
-	report("Bake with moves, %d tiles" % cells.size(), median(full[true]), median(full[false]), 5)
+	var work := "Bake %s, %d tiles" % [title, cells.size()]
+	report(work, median(full[true]), median(full[false]), targets.bake)
 	note("after one tile edit %.1f ms against %.1f" % [median(edit[true]), median(edit[false])])
 
 
@@ -54,8 +57,11 @@ func _paths(layer: TileMapLayer) -> void:
 	for pair in PAIRS:
 		var ends := [spot_on(cells), spot_on(cells)]
 		for index in 2:
-			times[index].append(time(graphs[index].find_path.bind(ends[0], ends[1], null)))
-	report("find_path with moves", median(times[0]) * 1000, median(times[1]) * 1000, 2, "us")
+			var query: Callable = graphs[index].find_path
+			times[index].append(
+				time(query.bind(ends[0], ends[1], graphs[index].profiles[0])) * 1000
+			)
+	report("find_path " + title, median(times[0]), median(times[1]), targets.path, "us")
 	for graph in graphs:
 		graph.free()
 
@@ -71,6 +77,6 @@ func _memory() -> void:
 			graphs.back().bake()
 		sizes.append((megabytes() - before) / GRAPHS)
 	if sizes[1] > 0.0:
-		report("Memory of a graph with moves", sizes[2], sizes[1], 4, "MB")
+		report("Memory of a graph " + title, sizes[2], sizes[1], targets.memory, "MB")
 	for graph in graphs:
 		graph.free()

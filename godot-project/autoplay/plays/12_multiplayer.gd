@@ -11,6 +11,9 @@ func _play() -> void:
 	# Any free port, so that a game in another window is left alone.
 	_left.port = 0
 	_push(_left, ^"%Host")
+	if OS.has_feature("web"):
+		expect(not _left.is_host(), "A browser cannot host over ENet")
+		return
 	_right.port = _left.port
 	_push(_right, ^"%Join")
 	var has_joined := await until(func() -> bool: return _right.units.get_child_count() == 2, 20.0)

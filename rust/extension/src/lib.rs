@@ -9,6 +9,9 @@ mod platformer;
 mod support;
 mod topdown;
 
+#[cfg(not(any(feature = "whole-api", feature = "used-api")))]
+compile_error!("Turn on `whole-api`. Without it the library would need a newer Godot than 4.5.");
+
 use godot::init::InitStage;
 use godot::prelude::*;
 

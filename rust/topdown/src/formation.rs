@@ -6,6 +6,7 @@ use std::f64::consts::TAU;
 
 use pathfinding::kuhn_munkres::kuhn_munkres_min;
 use pathfinding::matrix::Matrix;
+use tiny_sort::stable::sort_by;
 
 use crate::navmesh::{NEAR_MESH, Walkable};
 use crate::space::{Vec2, Vec3, flat, flat_distance, with_height};
@@ -57,7 +58,9 @@ impl GroupMove<'_> {
             );
         };
         let mut order: Vec<usize> = (0..offsets.len()).collect();
-        order.sort_by(|&a, &b| offsets[a].length().total_cmp(&offsets[b].length()));
+        sort_by(&mut order, |&a, &b| {
+            offsets[a].length().total_cmp(&offsets[b].length())
+        });
         let mut places = vec![None; offsets.len()];
         let mut taken: Vec<Vec3> = Vec::new();
         for index in order {
@@ -129,7 +132,7 @@ impl GroupMove<'_> {
                 let mut lattice: Vec<_> = cells
                     .map(|(row, column)| place(column + row / 2.0, row * 0.75f64.sqrt()))
                     .collect();
-                lattice.sort_by(|a, b| a.length().total_cmp(&b.length()));
+                sort_by(&mut lattice, |a, b| a.length().total_cmp(&b.length()));
                 lattice.truncate(count);
                 lattice
             }
@@ -207,8 +210,8 @@ fn match_up(units: &mut [(usize, Vec2)], places: &mut [Vec3], assigned: &mut [Ve
                 (low.min(it), high.max(it))
             });
         let axis = flat(high - low).max_position();
-        units.sort_by(|a, b| a.1[axis].total_cmp(&b.1[axis]));
-        places.sort_by(|a, b| flat(*a)[axis].total_cmp(&flat(*b)[axis]));
+        sort_by(units, |a, b| a.1[axis].total_cmp(&b.1[axis]));
+        sort_by(places, |a, b| flat(*a)[axis].total_cmp(&flat(*b)[axis]));
         let (units, places) = (
             units.split_at_mut(count / 2),
             places.split_at_mut(count / 2),

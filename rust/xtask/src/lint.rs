@@ -38,7 +38,7 @@ pub fn run(workspace: &Workspace, godot: &Godot, tally: &mut Tally) {
             "no bake threads",
             &[
                 "--no-default-features",
-                "--features=surefoot/engine-threads",
+                "--features=surefoot/engine-threads,surefoot/whole-api",
             ],
         ),
     ];

@@ -5,6 +5,7 @@ mod build;
 mod cache;
 mod demo;
 mod engine_tests;
+mod engines;
 mod gdtoolkit;
 mod godot;
 mod lint;
@@ -17,6 +18,7 @@ mod tally;
 mod targets;
 mod test;
 mod upkeep;
+mod used_api;
 mod workspace;
 
 use std::process::ExitCode;
@@ -36,6 +38,7 @@ Usage: cargo xtask <COMMAND>
   test FILTER                Run the in-engine tests whose file::method contains FILTER
   package [FOLDER]           Zip the addon, with each library that can be built or those in FOLDER
   platforms [TARGET]         Build for each platform, and run what can be run here
+  engines TARGET [SCENE...]  Build Godot for windows, web or web-threads, and play the samples in it
   api [--reset]              Add new classes and members to the API snapshot, or write it anew
   resave                     Put the sample scenes in the form that the editor saves them in";
 
@@ -58,6 +61,7 @@ fn run(arguments: &[String]) -> Result<ExitCode> {
         (["platforms"] | ["platforms", _], []) => {
             platforms::run(&Workspace::locate()?, words.get(1).copied())?
         }
+        (["engines", name, scenes @ ..], []) => engines::run(&Workspace::locate()?, name, scenes)?,
         (["bench"] | ["bench", _], []) => bench::run(&Workspace::locate()?, words.get(1).copied())?,
         (["demo"] | ["demo", _], [] | ["--headless"]) => {
             let scene = words.get(1).copied();

@@ -117,6 +117,26 @@ impl Project {
         Ok(fs::write(record, self.import_fingerprint(godot)?)?)
     }
 
+    /// Exports it as `game`. `options` are the lines of a preset, and `mode` is Godot's flag.
+    pub fn export(
+        &self,
+        godot: &Godot,
+        [platform, options]: [&str; 2],
+        mode: &str,
+        game: &Path,
+    ) -> Result<()> {
+        let preset = format!(
+            "[preset.0]\nname=\"Game\"\nplatform=\"{platform}\"\nrunnable=true\n\
+             export_filter=\"all_resources\"\ninclude_filter=\"*.md\"\nexclude_filter=\"tests/cases/*\"\n\
+             [preset.0.options]\n{options}"
+        );
+        fs::write(self.folder.join("export_presets.cfg"), preset)?;
+        fs::create_dir_all(game.parent().context("the game has no folder")?)?;
+        let mut command = godot.command(&self.folder);
+        command.args(["--headless", mode, "Game"]).arg(game);
+        godot::run_quietly(command, IMPORT_LIMIT).context("the export failed")
+    }
+
     /// Hands the .uid files that the import made to sources that have none, to be committed.
     pub fn return_new_uids(&self, files: &Files) -> Result<()> {
         for (path, source) in files.0.iter().filter(|(path, _)| needs_uid(path)) {

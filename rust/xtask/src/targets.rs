@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail};
 
 use crate::workspace::Workspace;
-use crate::{build, cache, paths, process};
+use crate::{build, cache, paths, process, used_api};
 
 /// The oldest that Godot's own builds run on.
 const GLIBC: &str = "2.28";
@@ -25,11 +25,12 @@ pub struct Target {
     pub file: &'static str,
     /// Several are joined into one file.
     pub triples: &'static [&'static str],
-    family: Family,
+    pub family: Family,
 }
 
+/// Targets that are built alike.
 #[derive(Clone, Copy, PartialEq)]
-enum Family {
+pub enum Family {
     Linux,
     Windows,
     Apple,
@@ -181,17 +182,13 @@ impl Target {
         Ok(library)
     }
 
-    /// The cargo flags that choose the extension's features.
-    pub fn features(&self) -> &'static [&'static str] {
+    /// The extension's features, besides its API.
+    fn features(&self) -> &'static str {
         // A page's main thread may not wait for another, so neither web build bakes on threads.
         match self.family {
-            Family::Web { has_threads: true } => {
-                &["--no-default-features", "--features=web,engine-threads"]
-            }
-            Family::Web { has_threads: false } => {
-                &["--no-default-features", "--features=web-nothreads"]
-            }
-            _ => &[],
+            Family::Web { has_threads: true } => "web,engine-threads",
+            Family::Web { has_threads: false } => "web-nothreads",
+            _ => "threads",
         }
     }
 
@@ -233,8 +230,13 @@ impl Target {
             }
         }
         cargo
-            .args(["--profile=ship", "--package=surefoot"])
-            .args(self.features());
+            .args([
+                "--profile=ship",
+                "--package=surefoot",
+                "--no-default-features",
+            ])
+            .arg(format!("--features=used-api,{}", self.features()))
+            .env(used_api::SETTING, used_api::write(workspace)?);
         process::run(&mut cargo)?;
         // The file has no tag before its extension.
         let (stem, _) = self

@@ -43,6 +43,23 @@ func test_a_resting_body_is_carried_pushed_knocked_and_ordered() -> void:
 	check_near(walkers[4].position.x, wall.position.x + 8 + 6.4, 1.0, "the wall has not pushed it")
 
 
+func test_a_resting_body_is_moved_flipped_and_given_a_profile() -> void:
+	_build_with_a_crowd()
+	var walkers := [4, 10, 14].map(func(column): return spawn(at(column)))
+	await _let_rest(walkers)
+	await seconds(0.5)
+	walkers[0].position.y -= 40
+	walkers[1].up_direction = Vector2.DOWN
+	walkers[2].agent.profile = MovementProfile.new()
+	walkers[2].agent.profile.move_speed = 0.5
+	await ticks(3)
+	check_eq(walkers[0].agent.get_state(), NavAgent2D.STATE_FALLING)
+	check(walkers[1].position.y < at(10).y - 0.5, "it has not fallen upward")
+	walkers[2].agent.move_to(at(20))
+	await seconds(1.0)
+	check_near(walkers[2].position.x - at(14).x, 8.0, 1.0)
+
+
 func _build_with_a_crowd() -> void:
 	build_room()
 	for index in CROWD:

@@ -1,5 +1,7 @@
 //! What an agent that flees asks of a refuge, and of the way there.
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Vec2, polyline};
 use crate::limits;
 
@@ -55,6 +57,8 @@ impl Threat {
 
 /// `ranked`, the best first.
 pub(crate) fn best_first<T>(mut ranked: Vec<((f64, f64), T)>) -> impl Iterator<Item = T> {
-    ranked.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    sort_by(&mut ranked, |(a, _), (b, _)| {
+        a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))
+    });
     ranked.into_iter().map(|(_, it)| it)
 }

@@ -99,6 +99,8 @@ impl Snapshot {
     }
 
     /// One piece to a line, so that two snapshots can be compared.
+    // Inlined, all of its code is built with the caller's, which is for size.
+    #[inline]
     pub fn to_ron(&self) -> Result<String, ron::Error> {
         let style = ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n");
         ron::ser::to_string_pretty(self, style).map(|text| text + "\n")

@@ -1,6 +1,7 @@
 //! Sorts a crowd into those who want to be at the same place.
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use crate::geometry::{Up, Vec2};
 use crate::graph::NavLocation;
@@ -64,7 +65,7 @@ pub(super) fn find(members: &[Member]) -> Vec<Gathering> {
             });
         gatherings[at].members.push(index);
     }
-    gatherings.sort_by_key(|it| {
+    sort_by_key(&mut gatherings, |it| {
         let first = &members[it.members[0]];
         (
             first.destination.is_some(),

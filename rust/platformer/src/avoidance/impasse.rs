@@ -3,6 +3,8 @@
 //! One of them hops over the other, or has the others give way. Where there is room for neither, the
 //! two squeeze past each other, unless both are going to points on that floor: then they give up.
 
+use tiny_sort::stable::{sort, sort_by};
+
 use crate::geometry::{Aabb, Vec2};
 
 use super::advice::Place;
@@ -266,7 +268,7 @@ impl Traffic<'_> {
         let room: Vec<Aabb> = demand.room.iter().map(|it| it.grown(margin)).collect();
         let mut inside: Vec<usize> =
             (room.iter().flat_map(|it| self.bodies_in(*it, index))).collect();
-        inside.sort_unstable();
+        sort(&mut inside);
         inside.dedup();
         let mut is_hopeless = demand.seconds_left < 0.0;
         for at in inside {
@@ -337,7 +339,7 @@ impl Traffic<'_> {
             Some(chain)
         };
         let mut shifts = [-1.0, 1.0].map(way_out);
-        shifts.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
+        sort_by(&mut shifts, |a, b| a.abs().total_cmp(&b.abs()));
         shifts.into_iter().find_map(chain)
     }
 }

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use tiny_sort::stable::sort_by_key;
+
 use crate::geometry::{Span, Vec2};
 use crate::graph::{Graph, NavLocation};
 
@@ -210,7 +212,7 @@ impl Lineup<'_> {
                 others.push(index);
             }
         }
-        others.sort_by_cached_key(|it| {
+        sort_by_key(others, |it| {
             let distance = self.members[*it].feet.distance(self.anchor);
             (!self.is_expected(*it), distance.to_bits())
         });

@@ -2,6 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
+use tiny_sort::stable::sort_by_key;
+
 use crate::flight::Airspace;
 use crate::geometry::Vec2;
 
@@ -59,7 +61,7 @@ pub(super) fn arrange(
         open: Vec::new(),
     };
     let mut order = indices.clone();
-    order.sort_by_cached_key(|it| {
+    sort_by_key(&mut order, |it| {
         let (rank, distance) = match members[*it].memory.perch {
             Some(Perch::Own) => (0, members[*it].feet.distance(middle)),
             Some(Perch::Offset(offset, _)) => (1, offset.length()),

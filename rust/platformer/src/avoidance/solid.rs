@@ -4,6 +4,8 @@
 //! has been passed. Whoever is held up notes by whom, and [`super::impasse`] deals with the waits that
 //! would never end.
 
+use tiny_sort::stable::{sort, sort_by_key};
+
 use crate::geometry::{Aabb, Vec2};
 
 use super::advice::{Place, Turn};
@@ -50,7 +52,7 @@ pub(super) fn arrange(members: &mut [Member], floors: &mut super::FloorCache, dt
     if solid.len() < 2 {
         return;
     }
-    solid.sort_by_cached_key(|it| members[*it].right_of_way());
+    sort_by_key(&mut solid, |it| members[*it].right_of_way());
     let mut traffic = Traffic::new(members, solid, dt);
     traffic.note_company();
     traffic.give_turns();
@@ -262,7 +264,7 @@ impl<'a> Traffic<'a> {
             }
         }
         let member = &mut self.members[index];
-        squeezing.sort_unstable();
+        sort(&mut squeezing);
         squeezing.dedup();
         (member.advice.passing, member.memory.standing.squeezing) = (passing, squeezing);
     }

@@ -1,5 +1,7 @@
 //! Finds what a body in the air can make use of by touching it: walls and springs.
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Aabb, Span, Vec2};
 use crate::graph::{Spring, Wall};
 use crate::terrain::Kind;
@@ -84,7 +86,7 @@ fn open_parts(wall: Wall, grown: &[Grown]) -> Vec<Wall> {
 
 /// Makes one wall of upright ones that overlap or follow on.
 fn join(walls: &mut Vec<Wall>) {
-    walls.sort_by(|a, b| {
+    sort_by(walls, |a, b| {
         (a.facing.cmp(&b.facing))
             .then(a.line[0].x.total_cmp(&b.line[0].x))
             .then(a.line[0].y.total_cmp(&b.line[0].y))

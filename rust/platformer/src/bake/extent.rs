@@ -1,6 +1,7 @@
 //! Which chunks a level has.
 
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort;
 
 use crate::geometry::ChunkKey;
 use crate::geometry::{Aabb, Span, Vec2};
@@ -55,6 +56,6 @@ pub fn chunk_keys(terrain: &Terrain, walker: &Walker) -> Result<Vec<ChunkKey>, B
         }
     }
     let mut keys: Vec<ChunkKey> = keys.into_iter().collect();
-    keys.sort_unstable();
+    sort(&mut keys);
     Ok(keys)
 }

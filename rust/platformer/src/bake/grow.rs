@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Aabb, Convex, Span, Vec2, shapes};
 use crate::graph::{Floors, Obstacle, Valve};
 use crate::terrain::{Kind, Piece, Terrain};
@@ -52,7 +54,7 @@ pub fn grow(terrain: &Terrain, walker: &Walker, area: Aabb) -> (Vec<Edge>, Floor
     let mut pieces: Vec<&Piece> = terrain
         .pieces_in(reach(area, walker), walker.spec().mask)
         .collect();
-    pieces.sort_by(|a, b| a.compare(b));
+    sort_by(&mut pieces, |a, b| a.compare(b));
     let reflected = walker.outline.reflected();
     let keep_out = reflected.plus(&Convex::rectangle(
         Aabb::at(Vec2::ZERO).grown(Vec2::splat(margins::KEEP_OUT)),

@@ -1,5 +1,7 @@
 //! Third stage: the links that leave one chunk's surfaces.
 
+use tiny_sort::stable::sort_by_key;
+
 use crate::geometry::{Aabb, ChunkKey, Vec2};
 use crate::graph::{FloorMap, LandingPad, Link, Links, Neighborhood, SurfaceRef};
 use crate::terrain::Terrain;
@@ -76,7 +78,7 @@ fn crouched_links(
             }));
         }
     }
-    links.sort_by_key(|link| link.from);
+    sort_by_key(links, |link| link.from);
     arcs.around.looked_at()
 }
 

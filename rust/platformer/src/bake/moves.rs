@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use tiny_sort::stable::sort_by_key;
+
 use crate::geometry::{Aabb, ChunkKey};
 use crate::graph::{Link, LinkMap, Links, Neighborhood};
 use crate::traversal::moves::find;
@@ -71,7 +73,7 @@ impl MoveStage {
             }
         };
         let mut links: Vec<Link> = own.plain().cloned().chain(moves).collect();
-        links.sort_by_key(|link| link.from);
+        sort_by_key(&mut links, |link| link.from);
         links.shrink_to_fit();
         Arc::new(Links {
             links,

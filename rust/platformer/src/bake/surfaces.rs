@@ -1,6 +1,7 @@
 //! Second stage: strings a chunk's standable edges together into surfaces.
 
 use smallvec::SmallVec;
+use tiny_sort::stable::sort_by;
 
 use crate::geometry::{Aabb, Vec2};
 use crate::graph::{Floors, Obstacle, Surface};
@@ -15,7 +16,7 @@ use crate::margins;
 
 pub fn floors(terrain: &Terrain, walker: &Walker, area: Aabb) -> Floors {
     let (mut edges, grown) = grow::grow(terrain, walker, area);
-    edges.sort_by(|a, b| a.line[0].x.total_cmp(&b.line[0].x));
+    sort_by(&mut edges, |a, b| a.line[0].x.total_cmp(&b.line[0].x));
     let next = pair_up(&edges, &grown.obstacles, walker);
     let mut is_first = vec![true; edges.len()];
     for index in next.iter().flatten() {
@@ -63,7 +64,7 @@ fn pair_up(edges: &[Edge], obstacles: &[Obstacle], walker: &Walker) -> Vec<Optio
             }
         }
     }
-    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by(&mut pairs, |a, b| a.0.total_cmp(&b.0));
     let mut next = vec![None; edges.len()];
     let mut taken = vec![false; edges.len()];
     for (_, left, right) in pairs {

@@ -1,5 +1,7 @@
 //! Finds a shooter somewhere to fire from.
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Span, Vec2, polyline};
 
 use super::nav_query::Place;
@@ -62,7 +64,7 @@ impl Wish<'_> {
         .filter(|place| (self.is_free)(place.feet))
         .map(|place| (misfit(&place) + place.feet.distance(feet), place))
         .collect();
-        places.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut places, |a, b| a.0.total_cmp(&b.0));
         let mut pathfinder = perception.query.pathfinder(feet);
         let mut tried: Vec<Place> = Vec::new();
         let mut found: Vec<(f64, Vec2)> = Vec::new();

@@ -7,7 +7,9 @@ mod tests;
 mod trial;
 
 use std::fmt;
+
 use std::sync::Arc;
+use tiny_sort::stable::sort_by;
 
 use crate::geometry::{Vec2, polyline};
 use crate::graph::{Graph, NavLocation};
@@ -99,7 +101,7 @@ impl Question {
         let mut remedies: Vec<Remedy> = (changes.iter())
             .filter_map(|it| Remedy::least(vec![it], &trials))
             .collect();
-        remedies.sort_by(|a, b| a.size().total_cmp(&b.size()));
+        sort_by(&mut remedies, |a, b| a.size().total_cmp(&b.size()));
         let combines = graph.surfaces().len() <= MAX_SURFACES_TO_COMBINE;
         // Bakes with moves are by far the slowest, so it first tries to do without.
         for with_moves in [false, true] {

@@ -56,11 +56,11 @@ impl Clearance {
     }
 
     pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
-        self.sweep(from, to, PATH_MARGIN).is_none()
+        !self.is_blocked(from, to, PATH_MARGIN)
     }
 
     pub fn can_drift(&self, from: Vec2, to: Vec2) -> bool {
-        self.sweep(from, to, DRIFT_MARGIN).is_none()
+        !self.is_blocked(from, to, DRIFT_MARGIN)
     }
 
     /// Like [`Self::is_clear`], for a body that is in a hazard already.
@@ -115,6 +115,12 @@ impl Clearance {
     pub fn way_out(&self, piece: &Piece, at: Vec2) -> Option<Vec2> {
         let margin = self.margin(piece, PATH_MARGIN + SPARE)?;
         self.probe.way_out(&piece.shape, at + self.center, margin)
+    }
+
+    fn is_blocked(&self, from: Vec2, to: Vec2, margin: f64) -> bool {
+        let line = (from + self.center, to + self.center);
+        let margin = |piece: &Piece| self.margin(piece, margin);
+        (self.terrain).is_touched_along(&self.probe, line, self.spec.mask, margin)
     }
 
     fn sweep(&self, from: Vec2, to: Vec2, margin: f64) -> Option<f64> {

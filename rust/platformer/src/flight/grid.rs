@@ -6,6 +6,7 @@
 
 use glam::IVec2;
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by;
 
 use crate::geometry::{Aabb, Vec2};
 use crate::terrain::Piece;
@@ -338,7 +339,7 @@ fn tile_corner(body: &Clearance) -> Vec2 {
         let mut votes: Vec<f64> = (areas.iter().filter(is_whole))
             .map(|area| area.min[axis].rem_euclid(cell))
             .collect();
-        votes.sort_unstable_by(f64::total_cmp);
+        sort_by(&mut votes, f64::total_cmp);
         let parties = votes.chunk_by(|a, b| b - a < 0.05);
         parties.max_by_key(|it| it.len()).map_or(0.0, |it| it[0])
     }))

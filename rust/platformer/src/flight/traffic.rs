@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use tiny_sort::stable::sort_by_key;
+
 use crate::geometry::{Aabb, Convex, Span, Vec2, polyline};
 use crate::mover::{Moment, Running};
 
@@ -174,7 +176,7 @@ impl AirTraffic<'_> {
             self.crossings(&[feet, end]).next().filter(|it| it.is_whole)
         };
         let mut ways: Vec<Crossing> = (0..DIRECTIONS).filter_map(way_out).collect();
-        ways.sort_by_key(|it| it.points.len());
+        sort_by_key(&mut ways, |it| it.points.len());
         let best = ways
             .iter()
             .find(|it| self.is_clear(it, 0.0, 0.5))

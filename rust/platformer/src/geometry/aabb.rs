@@ -108,7 +108,7 @@ impl Aabb {
     pub fn is_crossed_by(self, from: Vec2, to: Vec2) -> bool {
         let normal = (to - from).perp();
         self.overlaps(Self::around([from, to]))
-            && normal.dot(self.center() - from).abs() <= normal.abs().dot(self.size() / 2.0)
+            & (normal.dot(self.center() - from).abs() <= normal.abs().dot(self.size() / 2.0))
     }
 
     pub fn distance_to(self, point: Vec2) -> f64 {

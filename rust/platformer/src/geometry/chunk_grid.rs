@@ -34,10 +34,12 @@ impl ChunkGrid {
     }
 
     pub fn key_at(self, point: Vec2) -> ChunkKey {
-        let index = (point / self.size).floor();
+        // `f64::floor` is a call into the C library on the processors that the library is built for.
+        let floor = |it: f64| (it as i32).saturating_sub(i32::from(it < f64::from(it as i32)));
+        let index = point / self.size;
         ChunkKey {
-            row: index.y as i32,
-            column: index.x as i32,
+            row: floor(index.y),
+            column: floor(index.x),
         }
     }
 

@@ -1,3 +1,5 @@
+use tiny_sort::stable::sort_by;
+
 /// A closed range along one axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
@@ -17,7 +19,7 @@ impl Span {
     }
 
     pub fn between(a: f64, b: f64) -> Self {
-        Self::new(a.min(b), a.max(b))
+        Self::new(min(a, b), max(a, b))
     }
 
     pub fn length(self) -> f64 {
@@ -43,7 +45,7 @@ impl Span {
 
     /// The nearest value inside. Unlike `f64::clamp`, this survives ends that rounding has crossed.
     pub fn clamp(self, value: f64) -> f64 {
-        value.max(self.lo).min(self.hi)
+        min(max(value, self.lo), self.hi)
     }
 
     /// The part inside `other`, or the end nearest to it if they are apart.
@@ -53,11 +55,11 @@ impl Span {
 
     pub fn intersection(self, other: Self) -> Option<Self> {
         self.overlaps(other)
-            .then(|| Self::new(self.lo.max(other.lo), self.hi.min(other.hi)))
+            .then(|| Self::new(max(other.lo, self.lo), min(other.hi, self.hi)))
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self::new(self.lo.min(other.lo), self.hi.max(other.hi))
+        Self::new(min(other.lo, self.lo), max(other.hi, self.hi))
     }
 
     pub fn grown(self, by: f64) -> Self {
@@ -76,12 +78,12 @@ impl Span {
 
     /// The distance between the two, which is zero if they overlap.
     pub fn gap(self, other: Self) -> f64 {
-        (other.lo - self.hi).max(self.lo - other.hi).max(0.0)
+        max(other.lo - self.hi, max(self.lo - other.hi, 0.0))
     }
 
     /// From low to high, with those that overlap made one.
     pub(crate) fn merged(mut spans: Vec<Self>) -> Vec<Self> {
-        spans.sort_unstable_by(|a, b| a.lo.total_cmp(&b.lo));
+        sort_by(&mut spans, |a, b| a.lo.total_cmp(&b.lo));
         spans.dedup_by(|next, kept| {
             let is_joined = kept.overlaps(*next);
             if is_joined {
@@ -98,11 +100,20 @@ impl Span {
         let mut from = self.lo;
         let last = Self::at(f64::INFINITY);
         holes.iter().copied().chain([last]).filter_map(move |hole| {
-            let part = Self::new(from, hole.lo.min(self.hi));
-            from = from.max(hole.hi);
+            let part = Self::new(from, min(hole.lo, self.hi));
+            from = max(hole.hi, from);
             (part.lo < part.hi).then_some(part)
         })
     }
+}
+
+/// `b` if either is NaN, which makes it one instruction where `f64::min` is several.
+fn min(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+fn max(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! Which parts of a graph's surfaces are on belts, and how long a walk takes there. It follows from
 //! the graph, and is never stored.
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Aabb, Span, Vec2, polyline};
 use crate::terrain::Belt;
 use crate::walker::Walker;
@@ -60,7 +62,7 @@ impl Graph {
                 }));
             }
         }
-        spans.sort_by(|a, b| {
+        sort_by(&mut spans, |a, b| {
             a.surface
                 .0
                 .cmp(&b.surface.0)
@@ -158,7 +160,7 @@ impl Graph {
                 .map(|x| self.steadied(NavLocation { surface, x }))
         };
         let mut places: Vec<NavLocation> = self.belts.iter().flat_map(ends).collect();
-        places.sort_by(|a, b| {
+        sort_by(&mut places, |a, b| {
             self.position(*a)
                 .distance(point)
                 .total_cmp(&self.position(*b).distance(point))

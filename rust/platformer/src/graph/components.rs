@@ -1,6 +1,7 @@
 //! What can be reached from where, known without a search.
 
 use pathfinding::prelude::strongly_connected_components;
+use tiny_sort::stable::sort;
 
 use super::SurfaceId;
 use super::search_graph::SearchGraph;
@@ -49,7 +50,7 @@ impl Components {
             let targets = successors(surface).map(|to| component[to.0 as usize]);
             ways.extend(targets.filter(|to| to != from).map(|to| (*from, to)));
         }
-        ways.sort_unstable();
+        sort(&mut ways);
         ways.dedup();
         Self { component, ways }
     }

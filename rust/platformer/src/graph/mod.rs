@@ -24,7 +24,7 @@ pub(crate) use floors::{
     CrouchedFloors, Floors, LandingPad, Obstacle, Spring, Surface, Valve, Wall,
 };
 pub(crate) use link::{Link, LinkMap, Links, SurfaceRef};
-pub(crate) use neighborhood::{FloorMap, LandingTarget, Neighborhood};
+pub(crate) use neighborhood::{FloorMap, LandingTarget, Neighborhood, select};
 pub(crate) use overlay::{Overlay, OverlayKind};
 pub(crate) use search_graph::{Edge, SearchGraph, Window, units};
 pub(crate) use zones::ZONE_CLEARANCE;
@@ -34,6 +34,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use crate::geometry::ChunkKey;
 use crate::geometry::{Aabb, Span, Vec2, polyline};
@@ -305,7 +306,7 @@ impl Graph {
             .zip(baked..)
             .map(|((from, link), source)| (self.surface_id(*from), link, source));
         let mut laid_over: Vec<_> = laid_over.collect();
-        laid_over.sort_by_key(|(from, ..)| from.0);
+        sort_by_key(&mut laid_over, |(from, ..)| from.0);
         let mut laid_over = laid_over.into_iter().peekable();
         let mut add_laid_over = |search_graph: &mut SearchGraph, before: u32| {
             while let Some((from, link, source)) = laid_over.next_if(|(from, ..)| from.0 < before) {

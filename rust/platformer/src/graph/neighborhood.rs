@@ -53,18 +53,22 @@ impl Floors {
         area: Aabb,
         chunk: ChunkKey,
     ) -> impl Iterator<Item = LandingTarget<'_>> {
-        let inside = self
-            .pads
-            .iter()
-            .filter(move |pad| pad.bounds().overlaps(area));
-        inside.map(move |pad| LandingTarget {
-            pad,
-            surface: SurfaceRef {
-                chunk,
-                index: pad.surface,
-            },
-        })
+        targets_in(&self.pads, area, chunk)
     }
+}
+
+fn targets_in(
+    pads: &[LandingPad],
+    area: Aabb,
+    chunk: ChunkKey,
+) -> impl Iterator<Item = LandingTarget<'_>> {
+    select(pads, move |pad| pad.bounds().overlaps(area)).map(move |pad| LandingTarget {
+        pad,
+        surface: SurfaceRef {
+            chunk,
+            index: pad.surface,
+        },
+    })
 }
 
 impl<'a> Neighborhood<'a> {
@@ -116,9 +120,15 @@ impl<'a> Neighborhood<'a> {
 
     /// All that touches `area`, and maybe more. `ahead` is how far around it the next calls will go.
     pub fn near(&mut self, area: Aabb, ahead: Vec2) -> &Gathered<'a> {
+        self.near_within(area, || area.grown(ahead))
+    }
+
+    /// The same, where the next calls will be in `wanted`, which holds `area`.
+    #[inline]
+    pub fn near_within(&mut self, area: Aabb, wanted: impl FnOnce() -> Aabb) -> &Gathered<'a> {
         self.looked_at = self.looked_at.union(area);
         if !self.close.area.encloses(area) {
-            self.gather(area.grown(ahead));
+            self.gather(wanted());
         }
         &self.close
     }
@@ -156,56 +166,59 @@ impl<'a> Neighborhood<'a> {
     fn gather(&mut self, area: Aabb) {
         if !self.wide.area.encloses(area) {
             let wanted = self.wide.area.union(area);
-            self.gather_wide(wanted.grown(wanted.size() / 4.0));
+            self.gather_wide(wanted.grown(wanted.size() / 3.0));
         }
-        self.close.obstacles.clone_from(&self.wide.obstacles);
-        self.close.targets.clone_from(&self.wide.targets);
-        self.close.walls.clone_from(&self.wide.walls);
-        self.close.narrow_to(area);
+        let (wide, close) = (&self.wide, &mut self.close);
+        close.clear(area);
+        close
+            .walls
+            .extend(select(&wide.walls, |it| it.bounds().overlaps(area)));
+        close
+            .obstacles
+            .extend(select(&wide.obstacles, |it| it.bounds.overlaps(area)));
+        close
+            .targets
+            .extend(select(&wide.targets, |it| it.pad.bounds().overlaps(area)));
     }
 
     fn gather_wide(&mut self, area: Aabb) {
         let chunks = self.chunks(area);
         let wide = &mut self.wide;
-        wide.obstacles.clear();
-        wide.targets.clear();
-        wide.walls.clear();
+        wide.clear(area);
         for (chunk, floors) in chunks {
             let (_, pads, obstacles) = floors.felt(self.is_crouched);
-            wide.obstacles.extend(obstacles);
-            wide.targets.extend(pads.iter().map(|pad| LandingTarget {
-                pad,
-                surface: SurfaceRef {
-                    chunk,
-                    index: pad.surface,
-                },
-            }));
-            wide.walls.extend(&floors.walls);
+            (wide.obstacles).extend(select(obstacles, |it| it.bounds.overlaps(area)));
+            wide.targets.extend(targets_in(pads, area, chunk));
+            (wide.walls).extend(floors.walls.iter().filter(|it| it.bounds().overlaps(area)));
         }
         if let Some((platform, deck)) = self.deck {
             wide.obstacles.retain(|it| it.platform != Some(platform));
             wide.targets.push(deck);
         }
-        wide.narrow_to(area);
     }
 }
 
 impl Gathered<'_> {
-    fn narrow_to(&mut self, area: Aabb) {
+    fn clear(&mut self, area: Aabb) {
         self.area = area;
-        keep(&mut self.walls, |it| it.bounds().overlaps(area));
-        keep(&mut self.obstacles, |it| it.bounds.overlaps(area));
-        keep(&mut self.targets, |it| it.pad.bounds().overlaps(area));
+        self.obstacles.clear();
+        self.targets.clear();
+        self.walls.clear();
     }
 }
 
-/// `Vec::retain` with no branch on the test, whose outcome the processor cannot foresee here.
-fn keep<T: Copy>(items: &mut Vec<T>, is_wanted: impl Fn(&T) -> bool) {
-    let mut kept = 0;
-    for index in 0..items.len() {
-        let item = items[index];
-        items[kept] = item;
-        kept += usize::from(is_wanted(&item));
-    }
-    items.truncate(kept);
+/// The items that are wanted. The processor cannot foresee the test's outcome here, so it is made on
+/// many at a time, with no branch.
+#[inline]
+pub fn select<T>(items: &[T], is_wanted: impl Fn(&T) -> bool) -> impl Iterator<Item = &T> {
+    let (mut groups, mut group, mut bits) = (items.chunks(u64::BITS as usize), &items[..0], 0u64);
+    std::iter::from_fn(move || {
+        while bits == 0 {
+            group = groups.next()?;
+            bits = (group.iter()).rfold(0, |bits, it| bits << 1 | u64::from(is_wanted(it)));
+        }
+        let item = &group[bits.trailing_zeros() as usize];
+        bits &= bits - 1;
+        Some(item)
+    })
 }

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Aabb, Span, Transform, Vec2};
 use crate::support::per_up::PerUp;
 use crate::terrain::{Kind, Piece};
@@ -353,7 +355,9 @@ fn decks_of(pieces: &[Piece]) -> Vec<Deck> {
     let mut decks: Vec<Deck> = (pieces.iter().filter(|it| it.kind.is_floor()))
         .filter_map(top_of)
         .collect();
-    decks.sort_by(|a, b| a.y.total_cmp(&b.y).then(a.span.lo.total_cmp(&b.span.lo)));
+    sort_by(&mut decks, |a, b| {
+        a.y.total_cmp(&b.y).then(a.span.lo.total_cmp(&b.span.lo))
+    });
     decks.dedup_by(|next, run| {
         let joins =
             next.layers == run.layers && next.y - run.y < 0.02 && next.span.gap(run.span) < 0.1;

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use pathfinding::prelude::bfs_reach;
+use tiny_sort::stable::{sort_by, sort_by_key};
 
 use crate::geometry::{Aabb, Span, Vec2, polyline};
 use crate::graph::{Graph, LinkId, NavLocation, SurfaceId, Window};
@@ -76,7 +77,7 @@ impl GroundReach {
     /// In the order of their ids.
     pub fn surfaces(&self) -> Vec<SurfaceId> {
         let mut surfaces: Vec<SurfaceId> = self.onward.surfaces().collect();
-        surfaces.sort_unstable_by_key(|surface| surface.0);
+        sort_by_key(&mut surfaces, |surface| surface.0);
         surfaces
     }
 
@@ -156,7 +157,7 @@ impl GroundReach {
     /// The parts of `surface` that are within the limit, in order.
     fn spans(&self, surface: SurfaceId) -> Vec<Span> {
         let mut spans = self.onward.spans(&self.graph, &self.filter, surface);
-        spans.sort_by(|a, b| a.lo.total_cmp(&b.lo));
+        sort_by(&mut spans, |a, b| a.lo.total_cmp(&b.lo));
         spans.dedup_by(|next, kept| {
             let overlaps = next.lo <= kept.hi;
             if overlaps {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use tiny_sort::stable::sort_by;
+
 use crate::agent::{Aim, Pursuit, TargetState, Tick};
 use crate::geometry::{Vec2, polyline};
 use crate::graph::{Graph, NavLocation};
@@ -181,7 +183,7 @@ impl Search {
             })
         };
         let mut places: Vec<_> = lanes.parts.iter().filter_map(nearest).collect();
-        places.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sort_by(&mut places, |a, b| b.0.total_cmp(&a.0));
         places.into_iter().map(|it| it.1).collect()
     }
 }

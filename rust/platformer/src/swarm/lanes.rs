@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Aabb, Span, Vec2, polyline};
 use crate::graph::{Graph, LinkId, NavLocation, SurfaceId, ZONE_CLEARANCE};
 use crate::{NavigationLayers, margins};
@@ -129,7 +131,7 @@ impl Lanes {
         let timed = timed_spans(graph, surface, whole);
         let ends = shut.iter().chain(&timed).flat_map(|it| [it.lo, it.hi]);
         let mut cuts: Vec<f64> = ends.filter(|x| whole.lo < *x && *x < whole.hi).collect();
-        cuts.sort_by(f64::total_cmp);
+        sort_by(&mut cuts, f64::total_cmp);
         cuts.dedup();
         let (first, mut lo) = (self.parts.len() as u32, whole.lo);
         for hi in cuts.into_iter().chain([whole.hi]) {

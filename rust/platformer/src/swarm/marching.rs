@@ -178,6 +178,10 @@ impl March {
         if is_spaced {
             row.sort_unstable();
         }
+        // A large swarm does not fit in the cache. Fetching a lane's walkers in one loop overlaps the waits.
+        for member in row.iter().map(|it| &members[*it as u32 as usize]) {
+            std::hint::black_box((member.x, member.part, matches!(member.mode, Mode::InLane)));
+        }
         self.wishes.clear();
         self.places.clear();
         let mut room = lane.room;

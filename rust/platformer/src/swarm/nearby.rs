@@ -1,5 +1,7 @@
 //! Finds the walkers in a circle. A few questions look at them all, and many share a sort by x.
 
+use tiny_sort::stable::sort;
+
 use crate::geometry::Vec2;
 
 use super::Member;
@@ -40,7 +42,7 @@ impl Nearby {
             .filter(is_inside)
             .map(Member::id)
             .collect();
-        ids.sort_unstable();
+        sort(&mut ids);
         ids
     }
 }

@@ -1,6 +1,7 @@
 //! Conveyors: floors that carry what stands on them.
 
 use serde::{Deserialize, Serialize};
+use tiny_sort::stable::sort_by;
 
 use crate::geometry::{Aabb, Vec2};
 
@@ -35,7 +36,7 @@ impl Terrain {
                 it.area.min.x,
             ]
         };
-        belts.sort_by(|a, b| {
+        sort_by(&mut belts, |a, b| {
             key(a)
                 .partial_cmp(&key(b))
                 .unwrap_or(std::cmp::Ordering::Equal)

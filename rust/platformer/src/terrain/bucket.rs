@@ -55,6 +55,17 @@ impl Bucket {
     /// Those on a layer in `mask` whose bounds touch `area`, in order.
     #[inline]
     pub fn pieces_in(&self, area: Aabb, mask: u32) -> impl Iterator<Item = &Piece> {
+        self.pieces_where(area, mask, move |bounds| bounds.overlaps(area))
+    }
+
+    /// Those of them whose bounds are wanted. No bounds are that do not touch `area`.
+    #[inline]
+    pub fn pieces_where(
+        &self,
+        area: Aabb,
+        mask: u32,
+        is_wanted: impl Fn(Aabb) -> bool,
+    ) -> impl Iterator<Item = &Piece> {
         let (mut groups, mut left) = (0, 0u64);
         std::iter::from_fn(move || {
             loop {
@@ -65,7 +76,7 @@ impl Bucket {
                 let (bounds, piece) =
                     &self.pieces[(groups - 1) * GROUP + left.trailing_zeros() as usize];
                 left &= left - 1;
-                if bounds.overlaps(area) && piece.layers & mask != 0 {
+                if is_wanted(*bounds) && piece.layers & mask != 0 {
                     return Some(piece);
                 }
             }

@@ -1,5 +1,7 @@
 //! Joins ladder tiles and areas into whole ladders.
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Aabb, Convex};
 
 use super::merge::SEAM;
@@ -17,7 +19,7 @@ pub(super) fn merged(parts: &[Aabb], cell_size: f64) -> Vec<Aabb> {
         .collect();
     for (axis, gap) in [(1, RUNG_GAP * cell_size), (0, SEAM)] {
         let across = 1 - axis;
-        ladders.sort_by(|a, b| {
+        sort_by(&mut ladders, |a, b| {
             (a.min[across].total_cmp(&b.min[across]))
                 .then(a.max[across].total_cmp(&b.max[across]))
                 .then(a.min[axis].total_cmp(&b.min[axis]))

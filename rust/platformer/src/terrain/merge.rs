@@ -1,5 +1,7 @@
 //! Joins touching rectangles, which turns a wall of tiles into a handful of pieces.
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Aabb, Convex, Vec2};
 
 use super::Piece;
@@ -42,7 +44,7 @@ struct Block<'a> {
 
 fn join_along(axis: usize, blocks: &mut Vec<Block>) {
     let across = 1 - axis;
-    blocks.sort_by(|a, b| {
+    sort_by(blocks, |a, b| {
         (a.area.min[across].total_cmp(&b.area.min[across]))
             .then_with(|| a.area.max[across].total_cmp(&b.area.max[across]))
             .then_with(|| a.material.cmp(&b.material))

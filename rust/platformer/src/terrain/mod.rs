@@ -29,6 +29,7 @@ pub use zone::{NavigationLayers, RulesVersion, SharedRules, Zone, ZoneRules};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::geometry::{Aabb, Convex, Up, Vec2};
@@ -368,7 +369,7 @@ impl Terrain {
 
     fn buckets_in_order(&self) -> impl Iterator<Item = &Arc<Bucket>> {
         let mut keys: Vec<ChunkKey> = self.buckets.keys().copied().collect();
-        keys.sort_unstable();
+        sort(&mut keys);
         keys.into_iter()
             .map(|key| &self.buckets[&key])
             .chain([&self.large])

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::geometry::{Aabb, Convex, Span, Vec2};
 
-use super::{Kind, OVERHANG, Piece, Terrain};
+use super::{Bucket, Kind, OVERHANG, Piece, Terrain};
 
 /// Pixels: the most that a sweep may keep from a piece.
 pub const MAX_MARGIN: f64 = 2.0;
@@ -119,8 +119,30 @@ impl Terrain {
     pub fn has_sight(&self, from: Vec2, to: Vec2, mask: u32) -> bool {
         let margin =
             |piece: &Piece| (piece.kind.is_wall() || piece.kind.is_turned()).then_some(0.0);
-        self.sweep(&Probe::circle(0.0), (from, to), mask, margin)
-            .is_none()
+        !self.is_touched_along(&Probe::circle(0.0), (from, to), mask, margin)
+    }
+
+    /// Whether [`Self::sweep`] would find anything. It is quicker on a short line.
+    pub fn is_touched_along(
+        &self,
+        probe: &Probe,
+        (from, to): (Vec2, Vec2),
+        mask: u32,
+        margin: impl Fn(&Piece) -> Option<f64>,
+    ) -> bool {
+        if !(to - from).abs().cmple(self.grid().size).all() {
+            return self.sweep(probe, (from, to), mask, margin).is_some();
+        }
+        let reach = probe.extent(MAX_MARGIN);
+        let area = Aabb::around([from, to]).grown(reach);
+        let is_near = |bounds: Aabb| bounds.grown(reach).is_crossed_by(from, to);
+        let touch = |piece: &Piece| probe.touch(&piece.shape, from, to, margin(piece)?);
+        let is_in = |bucket: &Bucket| {
+            bucket
+                .pieces_where(area, mask, is_near)
+                .any(|it| touch(it).is_some())
+        };
+        self.buckets_near(area).any(is_in) || is_in(&self.large)
     }
 
     /// The share of the way from `from` to `to` at which `probe` first touches a piece. `margin`
@@ -216,6 +238,8 @@ mod tests {
                     .fold(2.0, |first, inside| inside.lo.min(first));
                 let found = terrain.sweep(&Probe::of(&outline), (from, to), 1, |_| Some(0.0));
                 prop_assert!((found.unwrap_or(2.0) - expected).abs() < 1e-9);
+                let short = (from, from.lerp(to, 0.1));
+                prop_assert_eq!(terrain.is_touched_along(&Probe::of(&outline), short, 1, |_| Some(0.0)), expected <= 0.1);
             }
         }
     }

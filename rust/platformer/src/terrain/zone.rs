@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize};
+use tiny_sort::stable::sort_by;
 
 use crate::geometry::{Aabb, Convex, Span, Vec2};
 use crate::limits;
@@ -113,7 +114,9 @@ impl Terrain {
         for shape in zones.iter().flat_map(|zone| &zone.shapes) {
             checked_bounds(shape)?;
         }
-        zones.sort_by(|a, b| a.shapes[0].compare(&b.shapes[0]).then(a.id.cmp(&b.id)));
+        sort_by(&mut zones, |a, b| {
+            a.shapes[0].compare(&b.shapes[0]).then(a.id.cmp(&b.id))
+        });
         Ok(Self { zones, ..self })
     }
 

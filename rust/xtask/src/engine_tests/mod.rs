@@ -39,7 +39,7 @@ pub static VARIANTS: [Variant; 2] = [
         name: "no-threads",
         cargo_flags: &[
             "--no-default-features",
-            "--features=probe,engine-threads",
+            "--features=probe,engine-threads,whole-api",
             // Optimising would take longer than its few tests do.
             "--config=profile.dev.package.surefoot-platformer.opt-level=0",
         ],
@@ -51,7 +51,10 @@ pub static VARIANTS: [Variant; 2] = [
 /// The web's bake, quick enough for every test. The tests' own threads still need `engine-threads`.
 pub static NO_THREADS_IN_FULL: Variant = Variant {
     name: "no-threads-in-full",
-    cargo_flags: &["--no-default-features", "--features=probe,engine-threads"],
+    cargo_flags: &[
+        "--no-default-features",
+        "--features=probe,engine-threads,whole-api",
+    ],
     tests: "",
     built: OnceLock::new(),
 };

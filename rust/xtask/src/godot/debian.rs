@@ -13,7 +13,8 @@ use anyhow::{Context, Result};
 use crate::{cache, paths, process};
 
 /// The first release with Godot 4.5 or later.
-const SUITE: &str = "forky";
+pub const SUITE: &str = "forky";
+pub const STABLE: &str = "trixie";
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 
 /// Each is both a package and a program in it.
@@ -65,6 +66,36 @@ fn unpack(prefix: &Path, options: &[&str], packages: &[&str]) -> Result<()> {
 }
 
 fn download(state: &Path, options: &[&str], packages: &[&str]) -> Result<Vec<PathBuf>> {
+    let mut apt = updated_apt(state, "deb", SUITE, options)?;
+    apt.args([
+        "install",
+        "--yes",
+        "--download-only",
+        "--no-install-recommends",
+    ]);
+    process::capture(apt.args(packages))?;
+
+    let archives = state.join("archives");
+    let files = paths::list(&archives)?.into_iter();
+    Ok(files
+        .filter(|file| paths::extension(file) == "deb")
+        .map(|file| archives.join(file))
+        .collect())
+}
+
+/// Returns the archive of a package's source as its makers released it.
+pub fn download_source(state: &Path, suite: &str, package: &str) -> Result<PathBuf> {
+    let mut apt = updated_apt(state, "deb-src", suite, &[])?;
+    let folder = state.join(package);
+    fs::create_dir(&folder)?;
+    apt.args(["source", "--tar-only", "--download-only", package]);
+    process::capture(apt.current_dir(&folder))?;
+    let archive = paths::list(&folder)?.into_iter().next();
+    Ok(folder.join(archive.with_context(|| format!("{package} has no source archive"))?))
+}
+
+/// An `apt-get` that knows one suite, and keeps its state in the folder.
+fn updated_apt(state: &Path, kind: &str, suite: &str, options: &[&str]) -> Result<Command> {
     let sources = process::capture(Command::new("apt-get").args(["update", "--print-uris"]))?;
     let mirror = mirror(&sources).context("apt's sources name no Debian mirror")?;
     for folder in ["lists/partial", "archives/partial"] {
@@ -74,7 +105,7 @@ fn download(state: &Path, options: &[&str], packages: &[&str]) -> Result<Vec<Pat
     fs::write(state.join("status"), "")?;
     fs::write(
         state.join("sources.list"),
-        format!("deb [signed-by={KEYRING}] {mirror} {SUITE} main\n"),
+        format!("{kind} [signed-by={KEYRING}] {mirror} {suite} main\n"),
     )?;
 
     let apt = || {
@@ -95,20 +126,7 @@ fn download(state: &Path, options: &[&str], packages: &[&str]) -> Result<Vec<Pat
         apt
     };
     process::capture(apt().args(["update", "--error-on=any"]))?;
-    let fetch = [
-        "install",
-        "--yes",
-        "--download-only",
-        "--no-install-recommends",
-    ];
-    process::capture(apt().args(fetch).args(packages))?;
-
-    let archives = state.join("archives");
-    let files = paths::list(&archives)?.into_iter();
-    Ok(files
-        .filter(|file| paths::extension(file) == "deb")
-        .map(|file| archives.join(file))
-        .collect())
+    Ok(apt())
 }
 
 /// Picks the main archive out of `apt-get update --print-uris`.

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use crate::cache;
 use crate::godot::{self, Godot};
 use crate::package::trial;
+use crate::project::Project;
 use crate::tally::Tally;
 use crate::workspace::Workspace;
 
@@ -29,12 +30,8 @@ pub fn run(workspace: &Workspace, library: &Path) -> Result<()> {
         "there is no {}; name a Linux export template in SUREFOOT_TEMPLATE",
         template.display()
     );
-    let preset = format!(
-        "[preset.0]\nname=\"Linux\"\nplatform=\"Linux\"\nrunnable=true\nexport_filter=\"all_resources\"\n\
-         include_filter=\"*.md\"\nexclude_filter=\"tests/cases/*\"\n\
-         [preset.0.options]\ncustom_template/release={template:?}\nbinary_format/architecture=\"x86_64\"\n"
-    );
-    fs::write(folder.join("export_presets.cfg"), preset)?;
+    let options =
+        format!("custom_template/release={template:?}\nbinary_format/architecture=\"x86_64\"\n");
     fs::write(folder.join("project.godot"), SETTINGS)?;
     // The addon has to work from any folder.
     fs::rename(folder.join("addons/surefoot"), folder.join("navigation"))?;
@@ -46,11 +43,7 @@ pub fn run(workspace: &Workspace, library: &Path) -> Result<()> {
     )?;
 
     let game = scratch.path().join("game.x86_64");
-    let mut export = godot.command(&folder);
-    export
-        .args(["--headless", "--export-release", "Linux"])
-        .arg(&game);
-    godot::run_quietly(export, LIMIT).context("the export failed")?;
+    Project::lock(&folder)?.export(&godot, ["Linux", &options], "--export-release", &game)?;
     let mut play = Command::new(game);
     play.args(["--headless", "--fixed-fps", "60"]);
     godot::run_clean(play, LIMIT, |line| println!("{line}")).context("the exported game failed")

@@ -2,8 +2,8 @@
 
 mod binaries;
 mod game;
+pub mod wine;
 
-use std::env;
 use std::process::Command;
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use crate::engine_tests::{self, VARIANTS};
 use crate::godot::{self, Godot};
 use crate::project::{Files, Project};
 use crate::tally::Tally;
-use crate::targets::{TARGETS, Target, cargo_setting};
+use crate::targets::{Family, TARGETS, Target, cargo_setting};
 use crate::workspace::{ADDON, Workspace};
 use crate::{cache, process};
 
@@ -36,7 +36,7 @@ pub fn run(workspace: &Workspace, name: Option<&str>) -> Result<()> {
 /// Says what has been shown.
 fn try_out(workspace: &Workspace, target: &Target) -> Result<&'static str> {
     let triple = target.triples[0];
-    if ["macos", "android", "ios"].contains(&target.name) {
+    if matches!(target.family, Family::Apple | Family::Android) {
         process::run(
             workspace
                 .cargo()
@@ -46,12 +46,12 @@ fn try_out(workspace: &Workspace, target: &Target) -> Result<&'static str> {
     }
     let library = target.build(workspace)?;
     binaries::check(&library)?;
-    match target.name {
-        "linux" => {
+    match target.family {
+        Family::Linux if target.is_host() => {
             game::run(workspace, &library)?;
             Ok("the zip runs the tutorials in an empty project and in an exported game")
         }
-        "linux-arm64" => {
+        Family::Linux => {
             let project = Project::lock(&workspace.stage("arm64"))?;
             let mut files = Files::product(workspace, &VARIANTS[0].library(workspace)?)?;
             files.add_file(&library, format!("{ADDON}/bin/{}", target.file));
@@ -71,11 +71,11 @@ fn try_out(workspace: &Workspace, target: &Target) -> Result<&'static str> {
             godot::run_clean(qemu, EMULATED_LIMIT, |line| println!("{line}"))?;
             Ok("the samples play under QEMU")
         }
-        "windows" => {
+        Family::Windows => {
             test_cores(workspace, triple, "wine", "")?;
             Ok("builds, and the cores' tests pass under Wine")
         }
-        "web" => {
+        Family::Web { has_threads: false } => {
             test_cores(workspace, triple, "node", NODE_FLAGS)?;
             let mut tally = Tally::default();
             engine_tests::run(
@@ -108,10 +108,12 @@ fn test_cores(workspace: &Workspace, triple: &str, runner: &str, flags: &str) ->
     ]);
     if runner == "node" {
         cargo.arg("--no-default-features");
+    } else {
+        wine::prepare(&mut cargo, workspace)?;
     }
     cargo
         .env(cargo_setting(triple, "RUNNER"), runner)
         .env(cargo_setting(triple, "RUSTFLAGS"), flags);
-    cargo.env("WINEDEBUG", env::var("WINEDEBUG").unwrap_or("-all".into()));
+
     process::run(&mut cargo)
 }

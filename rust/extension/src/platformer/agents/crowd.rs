@@ -5,12 +5,13 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use godot::classes::Engine;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
+use super::walking::Sleep;
 use crate::support::monitors;
 
 /// Fewer agents keep their places in the tree's order of processing, and never rest.
@@ -25,8 +26,11 @@ thread_local! {
 /// Counts an agent as being in a tree, until it is dropped.
 pub struct Headcount(());
 
-/// An agent's place in the loop, which it leaves by dropping this. It is only used on the main thread.
-pub struct Seat(#[expect(dead_code, reason = "it is held for its count")] Rc<()>);
+/// An agent's place in the loop, which it leaves by dropping this on the main thread.
+pub struct Seat(Rc<IsCalled>);
+
+/// Whether the agent has been called, on any thread, since its last tick.
+type IsCalled = AtomicBool;
 
 /// One physics tick, as all agents share it.
 #[derive(Clone, Copy)]
@@ -42,8 +46,11 @@ struct Batch {
 }
 
 struct Member {
-    seat: Rc<()>,
-    tick: Box<dyn FnMut(Frame)>,
+    seat: Rc<IsCalled>,
+    tick: Box<dyn FnMut(Frame, f64) -> Option<Sleep>>,
+    sleep: Option<Sleep>,
+    /// Seconds since its last tick.
+    slept: f64,
 }
 
 impl Headcount {
@@ -72,20 +79,40 @@ pub fn is_crowded() -> bool {
     POPULATION.load(Relaxed) >= LEAST_CROWD && godot::init::is_main_thread()
 }
 
-/// Has `tick` called on every physics tick, for as long as the seat is kept.
-pub fn join(tick: impl FnMut(Frame) + 'static) -> Seat {
-    let seat = Rc::new(());
+/// Has `tick` called on every physics tick for as long as the seat is kept, but for those that the
+/// sleep which it returns lasts through. It is given the seconds that it has slept.
+pub fn join(tick: impl FnMut(Frame, f64) -> Option<Sleep> + 'static) -> Seat {
+    let seat = Rc::<IsCalled>::default();
     BATCH.with_borrow_mut(|batch| {
         batch.members.push(Member {
             seat: seat.clone(),
             tick: Box::new(tick),
+            sleep: None,
+            slept: 0.0,
         });
         batch.schedule();
     });
     Seat(seat)
 }
 
+impl Seat {
+    pub fn wake(&self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
 impl Member {
+    fn run(&mut self, frame: Frame) {
+        let is_asleep = |it: &Sleep| !self.seat.load(Relaxed) && it.lasts(frame.number);
+        if self.sleep.as_ref().is_some_and(is_asleep) {
+            self.slept += frame.delta;
+            monitors::count_agent_ticks(1);
+        } else {
+            self.sleep = (self.tick)(frame, std::mem::take(&mut self.slept));
+            self.seat.store(false, Relaxed);
+        }
+    }
+
     fn is_seated(&self) -> bool {
         Rc::strong_count(&self.seat) > 1
     }
@@ -114,7 +141,7 @@ fn run() {
         let _stopwatch = monitors::begin_ticks(frame.number);
         for member in &mut members {
             if member.is_seated() {
-                (member.tick)(frame);
+                member.run(frame);
             }
         }
     }

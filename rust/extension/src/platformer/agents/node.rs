@@ -17,6 +17,7 @@ use super::host::Host;
 use super::links;
 use super::ownership::Ownership;
 use super::target::FollowTarget;
+use super::walking::Sleep;
 use crate::platformer::body_shape::{BodyShape, FilledShapes, Stance};
 use crate::platformer::graph::registry::BodilessUser;
 use crate::platformer::graph::{NavGraph2D, registry};
@@ -122,6 +123,7 @@ pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
 
     fn shared(&self) -> &Shared<Self>;
 
+    /// It wakes an agent that sleeps.
     fn shared_mut(&mut self) -> &mut Shared<Self>;
 
     fn binding_mut(&mut self) -> &mut Self::Binding;
@@ -151,6 +153,11 @@ pub trait AgentNode: WithBaseField<Base = Node> + Inherits<Node> {
 
     /// Whether its ticks are so short that the engine's notifications would be most of their cost.
     fn has_short_ticks(&self) -> bool;
+
+    /// For one that has nothing to do until it is called, or its body is disturbed.
+    fn sleep(&self) -> Option<Sleep> {
+        None
+    }
 
     /// With `debug_draw` on, the path to draw and the cell size.
     fn path_to_draw(&mut self, map: &Self::Map) -> Option<(Path, f64)>;
@@ -315,6 +322,11 @@ impl<A: AgentNode> Shared<A> {
     /// Has the next tick check which graph suits it.
     pub fn rebind_soon(&mut self) {
         self.rebind_in = 0.0;
+        self.wake();
+    }
+
+    pub fn wake(&self) {
+        self.seat.iter().for_each(Seat::wake);
     }
 
     /// The same after a new order, unless it is one of a crowd with no shapes and no choice of graph.

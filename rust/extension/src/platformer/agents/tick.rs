@@ -9,6 +9,7 @@ use super::bodiless::BodilessNode;
 use super::crowd::{self, Frame};
 use super::host::Host;
 use super::node::{AgentNode, BodilessMotor, Motor, Presence};
+use super::walking::Sleep;
 use super::{links, orders};
 use crate::platformer::graph::drawing;
 use crate::support::monitors;
@@ -53,25 +54,30 @@ fn own_tick<A: AgentNode>(agent: &mut A) {
     if belongs_in_crowd(agent) && agent.base().get_physics_process_priority() == 0 {
         let mut this = agent.to_gd();
         let (node, id) = (agent.node(), this.instance_id());
-        let seat = crowd::join(move |frame| {
-            if node.can_process() {
+        let seat = crowd::join(move |frame, slept| {
+            node.can_process().then(|| {
                 let _alive = KeepAlive::new(id);
-                crowd_tick(&mut *this.bind_mut(), frame);
-            }
+                crowd_tick(&mut *this.bind_mut(), frame, slept)
+            })?
         });
         agent.shared_mut().seat = Some(seat);
         agent.base_mut().set_physics_process_internal(false);
     }
 }
 
-fn crowd_tick(agent: &mut impl AgentNode, frame: Frame) {
-    if agent.shared().ticked_in != Some(frame.number) {
-        tick(agent, frame);
-        agent.emit_events();
-        if !belongs_in_crowd(agent) {
-            leave_crowd(agent);
-        }
+fn crowd_tick(agent: &mut impl AgentNode, frame: Frame, slept: f64) -> Option<Sleep> {
+    if agent.shared().ticked_in == Some(frame.number) {
+        return None;
     }
+    agent.shared_mut().rebind_in -= slept;
+    tick(agent, frame);
+    // A signal's handler may disturb the body, so it sleeps only after a tick that has had none.
+    let sleep = agent.sleep();
+    agent.emit_events();
+    if !belongs_in_crowd(agent) {
+        leave_crowd(agent);
+    }
+    sleep
 }
 
 fn belongs_in_crowd(agent: &impl AgentNode) -> bool {

@@ -140,6 +140,9 @@ impl NavGraph2D {
 
 impl NavGraph2D {
     fn platforms_now(&mut self, graph: &Graph) -> Arc<[PlatformState]> {
+        if graph.terrain().platforms().is_empty() {
+            return Arc::default();
+        }
         let platforms = self.cache.platforms.clone();
         let delta = self.base().get_physics_process_delta_time();
         self.call_out(|| platforms.now(graph.terrain(), delta))

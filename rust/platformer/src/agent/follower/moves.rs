@@ -50,6 +50,10 @@ impl PathFollower {
         };
     }
 
+    pub fn has_cooled_down(&self) -> bool {
+        self.dash_cooldown <= COOLED
+    }
+
     /// Whether the route's next link would dash before the last dash has cooled down.
     pub(super) fn is_cooling_down(&self, tick: &Tick) -> bool {
         let first_dash = || {
@@ -66,7 +70,7 @@ impl PathFollower {
         if tick.walker.abilities.can_dash()
             && !self.timing.has_holds()
             && body.carry.x == 0.0
-            && self.dash_cooldown <= COOLED
+            && self.has_cooled_down()
             && let Some((route, at)) = &mut self.plan
             && let Some(dash) = GroundDash::along(segment, body, tick)
         {

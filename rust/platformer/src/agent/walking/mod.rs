@@ -152,6 +152,15 @@ impl WalkingAgent {
         self.locomotion.setbacks
     }
 
+    /// Whether it has nothing to do, and nothing that it counts down. Its ticks may then be left out.
+    pub fn is_dormant(&self) -> bool {
+        !self.has_order()
+            && !self.is_suspended()
+            && !self.company.is_in_crowd()
+            && self.events.is_empty()
+            && self.locomotion.follower.has_cooled_down()
+    }
+
     /// What the body should do in this tick.
     pub fn step(&mut self, body: &Body, tick: &Tick) -> Motion {
         let body = &(self.locomotion.sharing.as_ref()).map_or(*body, |it| it.before(body));

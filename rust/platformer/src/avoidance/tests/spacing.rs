@@ -1,10 +1,10 @@
 use proptest::prelude::*;
 
-use crate::avoidance::Place;
-use crate::testing::Simulation;
 use super::*;
+use crate::avoidance::Place;
 use crate::motor::State;
 use crate::terrain::ZoneRules;
+use crate::testing::Simulation;
 use crate::testing::{drawn, feet, level_of};
 
 fn plain(length: i32) -> Level {

@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Aabb, Span, Vec2, polyline};
 use crate::graph::{Graph, NavLocation, SurfaceId};
 use crate::plan::{QueryFilter, Route};
@@ -35,7 +37,7 @@ impl Traffic<'_> {
                 graph.position(*it).distance(feet)
             }
         };
-        places.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        sort_by(&mut places, |a, b| distance(a).total_cmp(&distance(b)));
         let mut routes: Vec<Route> = (places.into_iter())
             .filter_map(|to| Route::untimed(graph, from, to, filter))
             .take(MAX_PLACES)
@@ -79,7 +81,7 @@ impl Traffic<'_> {
         let mut places: Vec<(bool, Vec2)> = (graph.lines_in(area).map(nearest))
             .map(|it| (self.is_safe(it), graph.position(it)))
             .collect();
-        places.sort_by(|a, b| {
+        sort_by(&mut places, |a, b| {
             b.0.cmp(&a.0)
                 .then(a.1.distance(feet).total_cmp(&b.1.distance(feet)))
         });

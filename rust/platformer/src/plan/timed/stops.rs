@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
+use tiny_sort::stable::sort_by;
 
 use crate::geometry::{Aabb, Span, Vec2, polyline};
 use crate::graph::{LinkId, NavLocation, SurfaceId};
@@ -129,7 +130,9 @@ impl Traffic<'_> {
             xs.iter_mut().for_each(|x| *x = walker.steady_x(line, *x));
         }
         xs.retain(|x| way.lo + 0.25 < *x && *x < way.hi - 0.25);
-        xs.sort_by(|a, b| (a - from).abs().total_cmp(&(b - from).abs()));
+        sort_by(&mut xs, |a, b| {
+            (a - from).abs().total_cmp(&(b - from).abs())
+        });
         xs.dedup_by(|a, b| (*a - *b).abs() < 0.25);
         xs
     }

@@ -1,5 +1,7 @@
 //! Turns floods into candidate links: the falls, drops and jumps from one place.
 
+use smallvec::SmallVec;
+
 use crate::geometry::{Aabb, Span, Vec2, polyline};
 use crate::graph::{LandingPad, LandingTarget, Link, Neighborhood, SurfaceRef};
 use crate::margins;
@@ -240,7 +242,7 @@ impl<'a> Arcs<'a> {
         let stride = self.walker.stride();
         let range = f64::from(hit.ticks) * stride;
         let target = hit.target.pad;
-        let gates: Box<[Gate]> = self.flood.gates(hit).collect();
+        let gates: SmallVec<[Gate; 16]> = self.flood.gates(hit).collect();
         let landing = hit.landing.toward(target.safe_span);
         let takeoff = (gates.iter())
             .map(|gate| gate.span.grown(f64::from(gate.first) * stride))
@@ -271,7 +273,7 @@ impl<'a> Arcs<'a> {
                 ticks: hit.ticks,
                 takeoff,
                 landing,
-                gates,
+                gates: gates[..].into(),
             }),
         };
         (link, is_safe)

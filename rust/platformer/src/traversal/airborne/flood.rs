@@ -9,7 +9,7 @@
 //! every height than one that bumps it, and so can steer everywhere that the other can.
 
 use crate::geometry::{Aabb, Span, Vec2};
-use crate::graph::{LandingPad, LandingTarget, Neighborhood, Obstacle};
+use crate::graph::{LandingPad, LandingTarget, Neighborhood, Obstacle, select};
 use crate::walker::Walker;
 use crate::{limits, margins};
 
@@ -52,6 +52,7 @@ pub struct Flood<'a> {
     pub hits: Vec<Hit<'a>>,
     intervals: Vec<Interval>,
     next: Vec<Interval>,
+    touched: Vec<&'a Obstacle>,
     cutter: Cutter,
     gates: Gates,
 }
@@ -115,8 +116,11 @@ impl<'a> Flood<'a> {
                 break;
             };
             let area = Aabb::new(spread.grown(step.stride + margins::SIDE), step.band());
-            let ahead = Vec2::new(step.stride, (y - step.from_y).abs()) * LOOKAHEAD + walker.cell;
-            let near = around.near(area, ahead);
+            let near = around.near_within(area, || {
+                let way = Vec2::new(step.stride, y - step.from_y) * 2.0 * LOOKAHEAD;
+                let ahead = Aabb::around([Vec2::NEG_X * way.x, way]);
+                area.plus(ahead).grown(Vec2::splat(walker.cell))
+            });
             if y > step.from_y {
                 let heights = Span::new(step.from_y, y.min(lowest));
                 let wanted = |it: &&LandingTarget| {
@@ -134,9 +138,12 @@ impl<'a> Flood<'a> {
                     break;
                 }
             }
-            self.advance(tick, step, &near.obstacles);
+            self.advance(tick, (step, area), &near.obstacles);
             if let Some(bump) = bump.filter(|it| it.0 == y) {
-                let above = around.near(area.grown(Vec2::Y * margins::SIDE), ahead);
+                let above = around.near(
+                    area.grown(Vec2::Y * margins::SIDE),
+                    Vec2::splat(walker.cell),
+                );
                 self.stay_under(tick, bump, &above.obstacles);
             }
         }
@@ -197,11 +204,18 @@ impl<'a> Flood<'a> {
         std::mem::swap(&mut self.intervals, &mut self.next);
     }
 
-    fn advance(&mut self, tick: u16, step: Sweep, obstacles: &[&Obstacle]) {
+    /// `area` is all that this tick's move can touch.
+    fn advance(&mut self, tick: u16, (step, area): (Sweep, Aabb), obstacles: &[&'a Obstacle]) {
+        self.touched.clear();
+        (self.touched).extend(select(obstacles, |it| it.bounds.overlaps(area)));
+        if self.touched.is_empty() {
+            let spread = |it: &mut Interval| it.span = it.span.grown(step.stride);
+            return self.intervals.iter_mut().for_each(spread);
+        }
         self.next.clear();
         for interval in &self.intervals {
             self.cutter
-                .cut(interval.span, step, obstacles, |free, start| {
+                .cut(interval.span, step, &self.touched, |free, start| {
                     self.next
                         .push(self.gates.pass(*interval, start, free, tick, step.stride));
                 });
@@ -248,7 +262,8 @@ impl Gates {
 /// Drops the intervals that can reach nothing new, and the narrowest if there are too many. Those
 /// that only overlap stay apart, since they came by different ways.
 pub fn thin_out<T>(intervals: &mut Vec<T>, span: impl Fn(&T) -> Span) {
-    if intervals.len() > 1 {
+    let is_beyond = |a: &T, b: &T| span(a).lo < span(b).lo && span(a).hi < span(b).hi;
+    if !intervals.is_sorted_by(is_beyond) {
         intervals.sort_by(|a, b| {
             let (a, b) = (span(a), span(b));
             a.lo.total_cmp(&b.lo).then(b.hi.total_cmp(&a.hi))

@@ -1,5 +1,7 @@
 //! Finds the links of one chunk that have a face at an end, and keeps those that are needed.
 
+use tiny_sort::stable::{sort_by, sort_by_key};
+
 use crate::geometry::{Aabb, ChunkGrid, ChunkKey, Span, Vec2, polyline};
 use crate::graph::{
     CrawlLink, CrawlLinks, FaceMap, FloorMap, LandingPad, Neighborhood, Obstacle, Site, SurfaceRef,
@@ -91,7 +93,7 @@ pub fn links(
         Spot::on_floor(SurfaceRef { chunk, index }, pad)
     });
     let sources: Vec<Spot> = pads.chain(holds.iter().filter(is_own).copied()).collect();
-    holds.sort_by(|a, b| a.y.total_cmp(&b.y));
+    sort_by(&mut holds, |a, b| a.y.total_cmp(&b.y));
     for spots in sources.chunk_by(|a, b| a.site == b.site) {
         finder.add_pounces(spots, &holds);
     }
@@ -172,7 +174,7 @@ impl<'a> Finder<'a> {
             let quickest = pounces(from, to, launches, walker).next();
             candidates.extend(quickest.map(|it| (it.ticks, from, to)));
         }
-        candidates.sort_by_key(|it| it.0);
+        sort_by_key(&mut candidates, |it| it.0);
         let mut kept: Vec<usize> = (0..self.found.len())
             .filter(|it| self.found[*it].link.from == site)
             .collect();

@@ -1,5 +1,7 @@
 //! Finds one chunk's faces: the open edges of the grown solids that are no floor, strung together.
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Aabb, Convex, Span, Vec2};
 use crate::margins;
 use crate::terrain::{Kind, Piece, Terrain};
@@ -66,7 +68,7 @@ fn covers(terrain: &Terrain, walker: &Walker, area: Aabb) -> Vec<Cover> {
     let mut pieces: Vec<&Piece> = (terrain.pieces_in(around, walker.spec().mask))
         .filter(|piece| !piece.kind.is_one_way() || piece.kind.is_turned())
         .collect();
-    pieces.sort_by(|a, b| a.compare(b));
+    sort_by(&mut pieces, |a, b| a.compare(b));
     let [touching, kept_out] = [0.0, margins::KEEP_OUT].map(|margin| {
         let room = Convex::rectangle(Aabb::at(Vec2::ZERO).grown(GAP + margin));
         walker.outline.reflected().plus(&room)
@@ -125,7 +127,7 @@ fn open_edges(covers: &[Cover], area: Aabb) -> Vec<Edge> {
 
 /// The edges, each followed by the one that starts at its end.
 fn chains(mut edges: Vec<Edge>) -> Vec<Vec<Edge>> {
-    edges.sort_by(|a, b| a[0].x.total_cmp(&b[0].x));
+    sort_by(&mut edges, |a, b| a[0].x.total_cmp(&b[0].x));
     let mut pairs = Vec::new();
     for (before, [_, end]) in edges.iter().enumerate() {
         let first = edges.partition_point(|it| it[0].x < end.x - SEAM);
@@ -133,7 +135,7 @@ fn chains(mut edges: Vec<Edge>) -> Vec<Vec<Edge>> {
         let gaps = near.map(|after| (edges[after][0].distance_squared(*end), before, after));
         pairs.extend(gaps.filter(|(gap, _, after)| *gap <= SEAM * SEAM && *after != before));
     }
-    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by(&mut pairs, |a, b| a.0.total_cmp(&b.0));
     let (mut next, mut is_led_to) = (vec![None; edges.len()], vec![false; edges.len()]);
     for (_, before, after) in pairs {
         if next[before].is_none() && !is_led_to[after] {

@@ -1,5 +1,7 @@
 //! Finds the jumps, falls and drops that a body with inertia can make from one surface.
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Aabb, Span, Vec2};
 use crate::graph::{LandingPad, Link, SurfaceRef};
 use crate::margins;
@@ -104,7 +106,7 @@ impl<'a> Finder<'a> {
             self.jumps(pad, arcs, &mut found);
         }
 
-        found.sort_by(|a, b| a.best_cost.total_cmp(&b.best_cost));
+        sort_by(&mut found, |a, b| a.best_cost.total_cmp(&b.best_cost));
         let first = links.len();
         for candidate in found {
             if links.len() - first < most_links(line, walker)

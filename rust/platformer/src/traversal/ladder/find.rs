@@ -1,5 +1,7 @@
 //! Ladders: a surface for each stretch that the body fits along, joined to every floor that it touches.
 
+use tiny_sort::stable::sort_by;
+
 use crate::geometry::{Aabb, ChunkKey, Span, Vec2, polyline};
 use crate::graph::{Link, Neighborhood, Obstacle, Overlay, OverlayKind, SurfaceRef};
 use crate::margins;
@@ -122,7 +124,7 @@ impl Site<'_> {
             .flat_map(|span| [span.lo, span.hi])
             .filter(|x| (x - middle).abs() <= width / 2.0)
             .collect();
-        columns.sort_by(|a, b| {
+        sort_by(&mut columns, |a, b| {
             (a - middle)
                 .abs()
                 .total_cmp(&(b - middle).abs())

@@ -1,5 +1,7 @@
 //! Jumps and falls that end on a ladder or begin from one.
 
+use tiny_sort::stable::sort_by_key;
+
 use crate::geometry::{Aabb, ChunkKey, Span, Vec2};
 use crate::graph::{
     LandingPad, LandingTarget, LinkMap, Neighborhood, Overlay, OverlayKind, SurfaceRef,
@@ -79,7 +81,7 @@ pub(crate) fn add(around: &Neighborhood, plain: &LinkMap, walker: &Walker, overl
             chunks.extend(around.chunks(sources.grown(Vec2::splat(SECTION as f64 * walker.cell))));
         }
     }
-    chunks.sort_by_key(|(key, _)| *key);
+    sort_by_key(&mut chunks, |(key, _)| *key);
     chunks.dedup_by_key(|(key, _)| *key);
     for (chunk, floors) in chunks {
         for index in 0..floors.surfaces.len() as u32 {

@@ -4,6 +4,7 @@ use std::ptr;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by;
 
 use crate::geometry::{Aabb, Span};
 use crate::graph::{LandingPad, LandingTarget, Neighborhood, Wall};
@@ -85,7 +86,7 @@ impl<'a> PlainContacts<'a> {
                 jumps.extend(own.map(|it| (target, it.1)));
             }
         }
-        jumps.sort_by(|a, b| b.1.length().total_cmp(&a.1.length()));
+        sort_by(&mut jumps, |a, b| b.1.length().total_cmp(&a.1.length()));
         self.by_wall.entry(key).or_insert(jumps.into()).clone()
     }
 

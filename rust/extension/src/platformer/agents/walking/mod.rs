@@ -8,6 +8,8 @@ mod motor;
 mod rest;
 mod up;
 
+pub use rest::Sleep;
+
 use std::sync::Arc;
 
 use godot::classes::notify::NodeNotification;
@@ -230,6 +232,7 @@ impl AgentNode for NavAgent2D {
     }
 
     fn shared_mut(&mut self) -> &mut Shared<Self> {
+        self.shared.wake();
         &mut self.shared
     }
 
@@ -278,6 +281,11 @@ impl AgentNode for NavAgent2D {
             Some(motor) => motor.rest.is_resting() && !self.shared.core.has_order(),
             None => self.shared.bodiless.is_some() && self.binding.handle.is_some(),
         }
+    }
+
+    fn sleep(&self) -> Option<Sleep> {
+        let motor = self.shared.motor.as_ref()?;
+        (self.shared.core.is_dormant()).then(|| motor.rest.sleep(motor.node()))?
     }
 
     fn path_to_draw(&mut self, status: &GraphStatus) -> Option<(Path, f64)> {

@@ -34,6 +34,8 @@ pub struct BodyMotor {
     teleport_speed: f64,
     /// The physics layers of the graph's platform that the body is at, or zero.
     deck_layers: u32,
+    /// The body as the last tick left it, which spares asking the engine for its contacts again.
+    left: Option<Body>,
     pub is_crouched: bool,
     pub rest: Rest,
 }
@@ -63,6 +65,7 @@ impl Motor for BodyMotor {
             up: Up::Up,
             teleport_speed: f64::INFINITY,
             deck_layers: 0,
+            left: None,
             is_crouched: false,
             rest: Rest::default(),
         }
@@ -174,10 +177,11 @@ impl BodyMotor {
     pub fn read(&self, feet: Vec2) -> Body {
         let feet = self.origin() + feet;
         let velocity = self.in_frame(self.node.get_velocity());
-        if let Some(body) = self.rest.undisturbed(feet, velocity) {
-            return body;
-        }
-        self.read_contacts(feet, velocity)
+        let is_undisturbed = |it: &Body| {
+            (it.feet, it.velocity, it.carry, it.is_crouched)
+                == (feet, velocity, Vec2::ZERO, self.is_crouched)
+        };
+        (self.left.filter(is_undisturbed)).unwrap_or_else(|| self.read_contacts(feet, velocity))
     }
 
     fn read_contacts(&self, feet: Vec2, velocity: Vec2) -> Body {
@@ -205,6 +209,7 @@ impl BodyMotor {
             return *before;
         }
         let after = self.apply(motion, before, feet, frame.delta, graph);
+        self.left = Some(after).filter(|it| !it.on_floor || self.deck_layers == 0);
         (self.rest).observe(&self.node, (motion, [before, &after]), graph, frame.number);
         after
     }

@@ -33,6 +33,15 @@ pub struct Rest {
     resting: Option<Resting>,
 }
 
+/// What has to stay as it is for a resting agent's tick to be left out altogether.
+pub struct Sleep {
+    node: Gd<CharacterBody2D>,
+    /// The body's position, velocity and up.
+    pose: [Vector2; 3],
+    resting: Resting,
+}
+
+#[derive(Clone, Copy)]
 struct Resting {
     body: Body,
     floor: Floor,
@@ -59,20 +68,18 @@ impl Rest {
         self.resting.is_some()
     }
 
-    /// The body as it was left, if it rests and the game has not changed its `feet` or `velocity`.
-    pub fn undisturbed(&self, feet: Vec2, velocity: Vec2) -> Option<Body> {
-        let body = self.resting.as_ref()?.body;
-        ((feet, velocity) == (body.feet, body.velocity)).then_some(body)
+    /// To be called straight after a tick, before the game can have changed the body.
+    pub fn sleep(&self, node: &Gd<CharacterBody2D>) -> Option<Sleep> {
+        Some(Sleep {
+            resting: self.resting?,
+            pose: pose(node),
+            node: node.clone(),
+        })
     }
 
     /// Whether `motion` would leave `body` as it is, in the tick of this physics frame.
     pub fn spares(&self, motion: &Motion, body: &Body, frame: u64) -> bool {
-        self.resting.as_ref().is_some_and(|it| {
-            is_standing(motion)
-                && it.body == *body
-                && frame % INTERVAL != it.turn
-                && it.floor.state_in(frame) == Some(it.state)
-        })
+        (self.resting).is_some_and(|it| is_standing(motion) && it.body == *body && it.lasts(frame))
     }
 
     /// Takes in a real move of `node`, and the body before and after it.
@@ -109,6 +116,26 @@ impl Rest {
             });
         }
     }
+}
+
+impl Resting {
+    fn lasts(&self, frame: u64) -> bool {
+        frame % INTERVAL != self.turn && self.floor.state_in(frame) == Some(self.state)
+    }
+}
+
+impl Sleep {
+    pub fn lasts(&self, frame: u64) -> bool {
+        self.resting.lasts(frame) && pose(&self.node) == self.pose
+    }
+}
+
+fn pose(node: &Gd<CharacterBody2D>) -> [Vector2; 3] {
+    [
+        node.get_global_position(),
+        node.get_velocity(),
+        node.get_up_direction(),
+    ]
 }
 
 fn is_standing(motion: &Motion) -> bool {
