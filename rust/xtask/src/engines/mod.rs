@@ -43,9 +43,10 @@ pub fn run(workspace: &Workspace, name: &str, scenes: &[&str]) -> Result<()> {
             );
             let game = export(workspace, target, ["Windows Desktop", &options], "game.exe")?;
             let mut command = Command::new("wine");
+            command.arg(&game).arg("--headless").args(arguments);
             wine::prepare(
-                command.arg(game).arg("--headless").args(arguments),
-                workspace,
+                &mut command,
+                game.parent().context("the game has no folder")?,
             )?;
             godot::run_clean(command, PLAY_LIMIT, |line| println!("{line}"))
         }

@@ -10,6 +10,7 @@ use crate::{paths, process};
 
 const ENTRY: &str = "surefoot_init";
 
+const MAX_SIZE: u64 = 8_000_000;
 const NEWEST_GLIBC_MINOR: u32 = 28;
 const SYSTEM_DLLS: [&str; 7] = [
     "api-ms-win-",
@@ -22,8 +23,9 @@ const SYSTEM_DLLS: [&str; 7] = [
 ];
 
 pub fn check(library: &Path) -> Result<()> {
-    let (name, bytes) = (library.display(), fs::read(library)?);
-    println!("{name}: {:.1} MB", bytes.len() as f64 / 1e6);
+    let (name, size) = (library.display(), fs::metadata(library)?.len());
+    println!("{name}: {:.2} MB", size as f64 / 1e6);
+    ensure!(size < MAX_SIZE, "{name} is over {MAX_SIZE} bytes");
 
     let print =
         |tool: &str, flags: &[&str]| process::capture(Command::new(tool).args(flags).arg(library));

@@ -109,7 +109,7 @@ fn test_cores(workspace: &Workspace, triple: &str, runner: &str, flags: &str) ->
     if runner == "node" {
         cargo.arg("--no-default-features");
     } else {
-        wine::prepare(&mut cargo, workspace)?;
+        wine::prepare(&mut cargo, &workspace.target.join("wine"))?;
     }
     cargo
         .env(cargo_setting(triple, "RUNNER"), runner)

@@ -1,11 +1,11 @@
 //! Running Windows programs here.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
 
-use crate::workspace::Workspace;
 use crate::{cache, process};
 
 /// Rust's standard library imports this from a DLL that Debian 12's Wine does not have.
@@ -16,15 +16,14 @@ __declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *bytes, SIZE_T count) {
 }
 ";
 
-/// Sets up the environment of a command that is `wine`, or that starts it.
-pub fn prepare(command: &mut Command, workspace: &Workspace) -> Result<()> {
-    let folder = workspace.target.join("wine");
-    fs::create_dir_all(&folder)?;
+/// Sets up a command that is `wine`, or that starts it, and puts the missing DLL in `folder`. Godot
+/// looks for it only beside the game.
+pub fn prepare(command: &mut Command, folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
     fs::write(folder.join("random.c"), RANDOM_BYTES)?;
     let mut compiler = Command::new("x86_64-w64-mingw32-gcc");
     compiler.args(["-shared", "random.c", "-obcryptprimitives.dll"]);
-    process::capture(compiler.current_dir(&folder))?;
-    // A Wine that has the DLL finds its own first.
+    process::capture(compiler.current_dir(folder))?;
     command.env("WINEPATH", folder);
     command.env(
         "WINEDEBUG",
