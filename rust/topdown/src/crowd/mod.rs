@@ -13,6 +13,7 @@ mod obstacle;
 mod right_of_way;
 mod steering;
 mod turn;
+mod yielding;
 
 pub use obstacle::Obstacle;
 pub use turn::{Avoided, Wish};
@@ -99,6 +100,8 @@ impl Rank {
 #[derive(Clone, Copy, Debug)]
 struct Shove {
     velocity: Vec2,
+    /// It comes from one that can get no nearer. That goes before a request from afar, whatever the rank.
+    is_pressing: bool,
     rank: Rank,
 }
 
@@ -122,6 +125,8 @@ struct Agent {
     goal: Option<Vec2>,
     /// The angle from its heading that it last chose.
     swerve: f64,
+    /// Pushing at the idle units in its way has got it nowhere.
+    is_jammed: bool,
     shove: Option<Shove>,
     /// When it, or anyone in the queue that it is part of, last got anywhere.
     flowed_at: f64,

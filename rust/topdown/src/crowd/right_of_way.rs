@@ -72,8 +72,11 @@ impl Crowd {
             // Of two equals who go the same way, the one in front has it, wherever they are bound.
             let yields = if is_queue {
                 it.offset.dot(me.heading + other.heading) > 0.0
-            } else {
+            } else if it.stance == Stance::Walking {
                 other.rank > me.rank
+            } else {
+                // An idle unit has no way to go with the rank that it holds, unless it is driven.
+                other.rank > me.rank && other.intent.dot(it.normal) < 0.0
             };
             if yields {
                 motion -= it.normal * (motion.dot(it.normal) - room.max(0.0)).max(0.0);
@@ -130,11 +133,12 @@ impl Crowd {
             let Source::Agent(other) = it.source else {
                 continue;
             };
-            let push = if it.overlaps() {
-                it.normal * -it.gap / dt / 2.0
+            let (push, is_pressing) = if it.overlaps() {
+                (it.normal * -it.gap / dt / 2.0, true)
             } else if speed > 0.0
                 && !it.is_at_goal
-                && (wish.stance == Stance::Walking || is_relaying)
+                // A shove that was handed back would go to and fro for ever.
+                && (wish.stance == Stance::Walking || is_relaying && self.agents[other].rank < rank)
             {
                 let (ahead, beside) = (it.offset.dot(direction), direction.perp_dot(it.offset));
                 let overlap = it.reach + 2.0 * SKIN - beside.abs();
@@ -146,20 +150,22 @@ impl Crowd {
                 let aside = direction.perp() * if beside > 0.0 { 1.0 } else { -1.0 };
                 let closing = velocity.dot(it.normal);
                 let is_pressed = closing * dt > (it.gap - SKIN).max(0.0);
-                aside
-                    * if is_in_lane {
-                        speed.min(overlap / dt)
-                    } else {
-                        0.0
-                    }
-                    + it.normal * if is_pressed { closing } else { 0.0 }
+                let across = if is_in_lane {
+                    speed.min(overlap / dt)
+                } else {
+                    0.0
+                };
+                let along = if is_pressed { closing } else { 0.0 };
+                (aside * across + it.normal * along, is_pressed)
             } else {
                 continue;
             };
             let other = &mut self.agents[other];
-            if push != Vec2::ZERO && other.shove.is_none_or(|it| it.rank < rank) {
+            let is_weaker = |it: Shove| (it.is_pressing, it.rank) < (is_pressing, rank);
+            if push != Vec2::ZERO && other.shove.is_none_or(is_weaker) {
                 other.shove = Some(Shove {
                     velocity: push,
+                    is_pressing,
                     rank,
                 });
             }

@@ -21,6 +21,8 @@ const TRAFFIC_COST: f64 = 2.0;
 const FIXED_COST: f64 = 2.5;
 /// How far ahead a direction has to be on the navmesh.
 const PROBE: f64 = 0.3;
+/// The room that passing a unit takes, as a share of the distance at which the two touch.
+const BERTH: f64 = 1.25;
 /// Headings whose dot product is above this are the same way.
 pub(super) const SAME_WAY: f64 = 0.3;
 
@@ -34,14 +36,18 @@ impl Crowd {
         neighbours: &[Neighbour],
         ground: &dyn Walkable,
     ) -> f64 {
-        let mut weights = [0.0; 16];
-        for (weight, it) in weights.iter_mut().zip(neighbours) {
-            *weight = self.weight(me, it);
+        let mut threats = [(0.0, Vec2::ZERO); 16];
+        for (threat, it) in threats.iter_mut().zip(neighbours) {
+            *threat = if self.must_go_round(me, it, ground) {
+                (FIXED_COST, Vec2::ZERO)
+            } else {
+                (self.weight(me, it), it.velocity)
+            };
         }
         let danger = |velocity: Vec2| {
-            let dangers = neighbours.iter().zip(weights).filter(|it| it.1 > 0.0);
-            dangers.fold(0.0, |worst: f64, (it, weight)| {
-                let time = time_to_collision(it, velocity);
+            let dangers = neighbours.iter().zip(threats).filter(|(_, it)| it.0 > 0.0);
+            dangers.fold(0.0, |worst: f64, (it, (weight, own))| {
+                let time = time_to_collision(it, velocity - own);
                 if time < horizon {
                     worst.max(weight * (1.0 - time / HORIZON))
                 } else {
@@ -75,6 +81,28 @@ impl Crowd {
         best.1
     }
 
+    /// Whether it is an idle unit that will not get out of the way, and there is room to pass it.
+    /// One that cannot step aside, as along a wall, would be driven ahead all the way.
+    fn must_go_round(&self, me: &Agent, neighbour: &Neighbour, ground: &dyn Walkable) -> bool {
+        let (Source::Agent(index), Stance::Idle | Stance::Returning, false) =
+            (neighbour.source, neighbour.stance, neighbour.is_at_goal)
+        else {
+            return false;
+        };
+        let feet = self.agents[index].feet;
+        let is_open =
+            |aside: f64| ground.contains(feet + with_height(me.heading.perp() * aside, 0.0));
+        let beside = me.heading.perp_dot(neighbour.offset);
+        let overlap = neighbour.reach - beside.abs();
+        let is_pinned = || {
+            overlap > 0.0
+                && neighbour.offset.dot(me.heading) > 0.0
+                && !is_open(if beside > 0.0 { overlap } else { -overlap })
+        };
+        let berth = BERTH * neighbour.reach;
+        (me.is_jammed || is_pinned()) && (is_open(berth) || is_open(-berth))
+    }
+
     fn weight(&self, me: &Agent, neighbour: &Neighbour) -> f64 {
         let other = match (neighbour.source, neighbour.stance) {
             _ if neighbour.is_at_goal => return PACK_COST,
@@ -104,8 +132,7 @@ impl dyn Walkable + '_ {
 }
 
 /// Infinite if the two pass each other.
-fn time_to_collision(neighbour: &Neighbour, velocity: Vec2) -> f64 {
-    let relative = velocity - neighbour.velocity;
+fn time_to_collision(neighbour: &Neighbour, relative: Vec2) -> f64 {
     let closing = relative.dot(neighbour.offset);
     if closing <= 0.0 {
         return f64::INFINITY;

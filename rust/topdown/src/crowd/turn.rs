@@ -22,6 +22,8 @@ pub struct Wish {
     pub motion: Vec2,
     /// It walks with no order, and so ranks below all who have one.
     pub insists: bool,
+    /// It is getting nowhere, and so tries going round idle units instead of through them.
+    pub is_jammed: bool,
     pub top_speed: f64,
     /// How far it has to go.
     pub remaining: f64,
@@ -60,6 +62,7 @@ impl Crowd {
         let me = &mut self.agents[id.0];
         let (speed, shove) = (wish.motion.length() / dt, me.shove.take());
         (me.stance, me.heading) = (wish.stance, wish.motion.normalize_or_zero());
+        me.is_jammed = wish.is_jammed;
         let own = Rank {
             priority: match wish.stance {
                 Stance::Walking if wish.insists => -1.0,
@@ -103,7 +106,7 @@ impl Crowd {
         let mut avoided = Avoided {
             motion,
             has_yielded,
-            is_shoved_by_order: shove.is_some_and(|it| it.rank.priority >= 0.0),
+            is_shoved_by_order: shove.is_some_and(|it| it.is_for_order()),
             ..Avoided::default()
         };
         for it in neighbours.iter().take_while(|it| it.gap < TOUCH + 0.1) {
@@ -190,10 +193,10 @@ impl Crowd {
         };
         let (mut motion, has_yielded) = match wish.stance {
             Stance::Walking => self.give_way(index, unpushed, neighbours, dt),
-            _ => (
-                unpushed + shove.map_or(Vec2::ZERO, |it| it.velocity * dt),
-                shove.is_some(),
-            ),
+            _ => {
+                let room = shove.map(|it| self.agents[index].yield_to(it, ground, dt));
+                (unpushed + room.unwrap_or_default(), room.is_some())
+            }
         };
         for it in neighbours.iter().take_while(|it| it.overlaps()) {
             motion += it.normal * it.gap;

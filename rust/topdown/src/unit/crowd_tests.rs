@@ -142,6 +142,37 @@ fn an_idle_unit_steps_aside_and_comes_back_unless_it_holds_its_position() {
 }
 
 #[test]
+fn an_idle_unit_at_a_wall_is_not_driven_along_it() {
+    for inset in [0.0, 0.05, 0.2] {
+        let mut world = World::new(&[[-12.0, 0.0, 12.0, 12.0]]);
+        world.add(Vec3::ZERO, 0.5);
+        world.add(at(-6.0, inset), 0.5).send(at(9.0, inset));
+        let strays = (0..300).map(|_| {
+            world.tick();
+            world.walkers[0].position.length()
+        });
+        let furthest = strays.fold(0.0, f64::max);
+        assert!(furthest < 4.0 * RADIUS, "{furthest} m at {inset}");
+        assert_all_arrive(&mut world, 0.0);
+        world.walkers[0].assert_at(Vec3::ZERO, 0.01);
+    }
+}
+
+#[test]
+fn a_staggered_file_of_idle_units_does_not_wedge_in_a_corridor() {
+    for width in [0.4, 0.5, 0.6, 0.7] {
+        for rows in 1..4 {
+            let mut world = rooms(7.0, width);
+            for (index, side) in [0.5, -0.5, 0.5, -0.5].into_iter().enumerate() {
+                world.add(at(index as f64 * 0.8 - 3.0, side * width), 0.5);
+            }
+            send_block(&mut world, 3, rows, -12.0);
+            assert_all_arrive(&mut world, 15.0);
+        }
+    }
+}
+
+#[test]
 fn the_lower_priority_gives_way() {
     for width in [9.0, 0.2] {
         let mut world = rooms(6.0, width);
@@ -256,6 +287,33 @@ fn one_that_idle_units_jam_against_a_wall_near_its_place_has_arrived() {
         (-11.471377839753552, 4.210226552810434, 5.484210341750865),
     ];
     assert_group_arrives(27, Formation::Line, &stops);
+}
+
+#[test]
+fn those_that_are_pushed_out_of_a_formation_at_a_wall_get_back() {
+    let stops = [
+        (-11.914993913763997, -2.519848536406947, 2.405477365848486),
+        (9.612650298018218, -13.476500264455536, 0.7577149917108996),
+    ];
+    assert_group_arrives(7, Formation::Cluster, &stops);
+    let stops = [
+        (-3.272817744910103, -5.389553129623619, 0.16050439081933668),
+        (13.565425814927476, -12.603593728056957, 4.6596436672122294),
+    ];
+    assert_group_arrives(17, Formation::Line, &stops);
+}
+
+#[test]
+fn one_that_cannot_push_through_a_formation_goes_round_it() {
+    let stops = [
+        (
+            12.083427367485124,
+            -13.349991971344378,
+            0.0006626051749582368,
+        ),
+        (3.935754802405908, -14.555900154700314, 1.3422716512086794),
+    ];
+    assert_group_arrives(27, Formation::Cluster, &stops);
 }
 
 proptest! {

@@ -213,10 +213,8 @@ impl Unit {
         let is_there = matches!(outcome, Outcome::Arrived | Outcome::Partial);
         self.mover.stop();
         match &mut self.task {
-            Task::None | Task::Returning => {
-                self.task = Task::None;
-                self.standing.adopt_place();
-            }
+            Task::None => self.standing.adopt_place(),
+            Task::Returning => self.task = Task::None,
             Task::Following { retries, .. } => {
                 *retries = !matches!(outcome, Outcome::Arrived | Outcome::Stuck)
             }

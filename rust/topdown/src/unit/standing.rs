@@ -4,14 +4,18 @@ use super::orders::Task;
 use super::walking::Walking;
 use super::{Step, Surroundings, Unit};
 use crate::crowd::Stance;
-use crate::mover::Goal;
+use crate::mover::{Body, Goal};
 use crate::path::Path;
-use crate::space::{Vec2, Vec3, flat};
+use crate::space::{Vec2, Vec3, flat, flat_distance};
 
 /// How long it is left alone before it goes back.
 const CALM: f64 = 0.5;
 /// How often it sets out to go back, after it has last made way for a unit with an order.
 const MAX_RETURNS: u8 = 2;
+/// The radii from its place beyond which it does not settle for where it is, and how often it then
+/// sets out. That is further than a unit with no order can push it, so the shuffling ends.
+const FAR: f64 = 3.0;
+const MAX_FAR_RETURNS: u8 = 4;
 
 /// Where a unit at rest belongs.
 #[derive(Default)]
@@ -40,8 +44,24 @@ impl Standing {
         self.calm_for = 0.0;
     }
 
-    pub(super) fn take_right_to_insist(&mut self) -> bool {
-        std::mem::take(&mut self.may_insist)
+    pub(super) fn take_right_to_insist(&mut self, body: &Body) -> bool {
+        std::mem::take(&mut self.may_insist) || self.is_far(body)
+    }
+
+    /// It is back, or as near as it got this time.
+    pub(super) fn end_return(&mut self, body: &Body) {
+        if !self.is_far(body) {
+            self.adopt_place();
+        }
+    }
+
+    fn is_far(&self, body: &Body) -> bool {
+        self.home
+            .is_some_and(|it| flat_distance(it, body.position) > FAR * body.radius)
+    }
+
+    fn may_return(&self, body: &Body) -> bool {
+        self.returns < MAX_RETURNS || self.returns < MAX_FAR_RETURNS && self.is_far(body)
     }
 
     /// It belongs where it is now.
@@ -84,7 +104,7 @@ impl Unit {
             .home
             .filter(|_| self.standing.calm_for > CALM && self.task == Task::None);
         if let Some(home) = home.filter(|_| step.motion_from(around.body.position) == Vec2::ZERO) {
-            if self.standing.returns == MAX_RETURNS {
+            if !self.standing.may_return(&around.body) {
                 self.standing.adopt_place();
                 return step;
             }

@@ -19,6 +19,8 @@ const PACK_PATIENCE: f64 = 0.4;
 /// which it then counts as at the edge of a pack.
 const JAM_PATIENCE: f64 = 2.0;
 const JAM_REACH: f64 = 5.0;
+/// While it gets nowhere, it pushes at idle units and goes round them by turns, each for this long.
+const PUSH_TIME: f64 = 1.0;
 /// How long it tries in vain to get back to where it stood, however the others get on.
 const RETURN_PATIENCE: f64 = 1.2;
 /// A crowd may stand still for this many times the stuck time.
@@ -54,6 +56,11 @@ pub(super) struct Walking {
 impl Walking {
     pub(super) fn leave_line(&mut self) {
         (self.is_off_line, self.clear_for) = (true, 0.0);
+    }
+
+    fn tries_going_round(&self) -> bool {
+        self.mark
+            .is_some_and(|(_, since)| (since / PUSH_TIME) as u32 % 2 == 1)
     }
 
     fn least_remaining(&mut self, remaining: Option<f64>) -> f64 {
@@ -164,6 +171,7 @@ impl Unit {
             },
             motion: flat(motion.displacement),
             insists: self.walking.insists,
+            is_jammed: self.walking.tries_going_round(),
             top_speed: settings.top_speed,
             remaining: remaining.unwrap_or(0.0),
             least_remaining: self.walking.least_remaining(to_goal),
@@ -194,7 +202,9 @@ impl Unit {
             }
         }
         if let Some(outcome) = outcome {
-            if !is_returning {
+            if is_returning {
+                self.standing.end_return(&body);
+            } else {
                 self.standing
                     .arrive_at(end.filter(|_| outcome.is_arrival()));
             }
@@ -252,7 +262,7 @@ impl Unit {
             self.walking
                 .watch(around, wish.remaining, avoided, is_hindered);
         if self.task == Task::Returning && since_progress > PACK_PATIENCE {
-            self.walking.insists |= self.standing.take_right_to_insist();
+            self.walking.insists |= self.standing.take_right_to_insist(&around.body);
         }
         if avoided.is_at_pack || avoided.is_shut_out {
             self.walking.at_edge_for += around.dt;
@@ -268,7 +278,8 @@ impl Unit {
             let is_near = is_passing
                 && avoided.is_touching
                 && wish.remaining < CROWDED_REACH * around.body.radius;
-            let is_jammed = avoided.is_behind_idler
+            let is_on_goal = avoided.is_touching && wish.remaining < around.body.radius;
+            let is_jammed = (avoided.is_behind_idler || is_on_goal)
                 && own_stall > JAM_PATIENCE
                 && wish.remaining < JAM_REACH * around.body.radius;
             if is_packed || is_near || is_jammed {
