@@ -128,6 +128,8 @@ struct Agent {
     /// Pushing at the idle units in its way has got it nowhere.
     is_jammed: bool,
     shove: Option<Shove>,
+    /// Its last turn answered a pressing shove.
+    is_pressed: bool,
     /// When it, or anyone in the queue that it is part of, last got anywhere.
     flowed_at: f64,
     /// When it last said where it is.

@@ -17,6 +17,8 @@ const RETREAT_TIME: f64 = 0.1;
 const RESPONSE: f64 = 0.04;
 /// How long it keeps the rank of one that it has made room for.
 const RELAY_TIME: f64 = 0.4;
+/// One that is pressed and makes less than this share of its move is wedged.
+const WEDGED: f64 = 0.1;
 
 impl Agent {
     pub(super) fn take_rank(&mut self, own: Rank, shover: Option<Rank>, now: f64) {
@@ -119,13 +121,15 @@ impl Crowd {
         &mut self,
         index: usize,
         wish: &Wish,
-        velocity: Vec2,
+        [velocity, actual]: [Vec2; 2],
         neighbours: &[Neighbour],
         dt: f64,
     ) {
         let me = &self.agents[index];
         let (rank, is_relaying) = (me.rank, me.is_relaying());
         let (direction, speed) = velocity.normalize_and_length();
+        // Between a corner and another unit, it may be held by one that it does not move toward.
+        let is_wedged = me.is_pressed && actual.length() < WEDGED * speed;
         for it in neighbours
             .iter()
             .filter(|it| matches!(it.stance, Stance::Idle | Stance::Returning))
@@ -133,12 +137,16 @@ impl Crowd {
             let Source::Agent(other) = it.source else {
                 continue;
             };
+            // A shove that was handed back would go to and fro for ever.
+            let shoves_me = || {
+                let other = &self.agents[other];
+                other.is_pressed && other.rank >= rank && other.intent.dot(it.normal) < 0.0
+            };
             let (push, is_pressing) = if it.overlaps() {
                 (it.normal * -it.gap / dt / 2.0, true)
             } else if speed > 0.0
                 && !it.is_at_goal
-                // A shove that was handed back would go to and fro for ever.
-                && (wish.stance == Stance::Walking || is_relaying && self.agents[other].rank < rank)
+                && (wish.stance == Stance::Walking || is_relaying && !shoves_me())
             {
                 let (ahead, beside) = (it.offset.dot(direction), direction.perp_dot(it.offset));
                 let overlap = it.reach + 2.0 * SKIN - beside.abs();
@@ -148,7 +156,10 @@ impl Crowd {
                     && overlap > 0.0
                     && it.gap < speed * HORIZON / 2.0;
                 let aside = direction.perp() * if beside > 0.0 { 1.0 } else { -1.0 };
-                let closing = velocity.dot(it.normal);
+                let mut closing = velocity.dot(it.normal);
+                if is_wedged && it.gap < 2.0 * SKIN {
+                    closing = closing.max(speed / 2.0);
+                }
                 let is_pressed = closing * dt > (it.gap - SKIN).max(0.0);
                 let across = if is_in_lane {
                     speed.min(overlap / dt)

@@ -63,6 +63,7 @@ impl Crowd {
         let (speed, shove) = (wish.motion.length() / dt, me.shove.take());
         (me.stance, me.heading) = (wish.stance, wish.motion.normalize_or_zero());
         me.is_jammed = wish.is_jammed;
+        me.is_pressed = shove.is_some_and(|it| it.is_pressing);
         let own = Rank {
             priority: match wish.stance {
                 Stance::Walking if wish.insists => -1.0,
@@ -101,7 +102,7 @@ impl Crowd {
             }
         };
         if wish.stance != Stance::Fixed {
-            self.shove_idlers(id.0, wish, wanted / dt, &neighbours, dt);
+            self.shove_idlers(id.0, wish, [wanted / dt, motion / dt], &neighbours, dt);
         }
         let mut avoided = Avoided {
             motion,

@@ -33,7 +33,7 @@ impl Agent {
         // a staggered file would pass on less than it got, and the file would wedge in a corridor.
         let slide = ground.confine(self.feet, push);
         let given = slide.dot(push);
-        if given > 1e-12 {
+        if shove.is_pressing && given > 1e-12 {
             slide * (push.length_squared() / given).min(MAX_SLIDE)
         } else {
             push

@@ -173,6 +173,30 @@ fn a_staggered_file_of_idle_units_does_not_wedge_in_a_corridor() {
 }
 
 #[test]
+fn idle_units_are_pushed_out_of_a_corridor_however_they_stand() {
+    let in_line: &[(f64, f64)] = &[(0.0, -0.15), (0.82, -0.15)];
+    let in_an_arch = &[(2.16, -0.64), (2.16, 0.64), (2.69, 0.0)];
+    let at_the_corner = &[
+        (1.685, -0.23),
+        (2.363, 0.23),
+        (3.041, -0.23),
+        (3.377, 0.518),
+    ];
+    for (width, idlers) in [(0.3, in_line), (1.28, in_an_arch), (0.46, at_the_corner)] {
+        for side in [-0.5, 0.0, 0.5] {
+            let mut world = rooms(6.2, width);
+            for &(x, z) in idlers {
+                world.add(at(x, z), 0.5);
+            }
+            world
+                .add(at(-2.0, side * width), 0.5)
+                .send(at(12.0, side * width));
+            assert_all_arrive(&mut world, 5.0);
+        }
+    }
+}
+
+#[test]
 fn the_lower_priority_gives_way() {
     for width in [9.0, 0.2] {
         let mut world = rooms(6.0, width);

@@ -15,7 +15,7 @@ const MAX_RETURNS: u8 = 2;
 /// The radii from its place beyond which it does not settle for where it is, and how often it then
 /// sets out. That is further than a unit with no order can push it, so the shuffling ends.
 const FAR: f64 = 3.0;
-const MAX_FAR_RETURNS: u8 = 4;
+const MAX_FAR_RETURNS: u8 = 5;
 
 /// Where a unit at rest belongs.
 #[derive(Default)]
