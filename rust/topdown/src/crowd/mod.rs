@@ -16,6 +16,7 @@ mod turn;
 mod yielding;
 
 pub use obstacle::Obstacle;
+pub use steering::Tactic;
 pub use turn::{Avoided, Wish};
 
 use crate::space::{Vec2, Vec3, flat, with_height};
@@ -125,8 +126,7 @@ struct Agent {
     goal: Option<Vec2>,
     /// The angle from its heading that it last chose.
     swerve: f64,
-    /// Pushing at the idle units in its way has got it nowhere.
-    is_jammed: bool,
+    tactic: Tactic,
     shove: Option<Shove>,
     /// Its last turn answered a pressing shove.
     is_pressed: bool,

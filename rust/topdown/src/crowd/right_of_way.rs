@@ -17,8 +17,6 @@ const RETREAT_TIME: f64 = 0.1;
 const RESPONSE: f64 = 0.04;
 /// How long it keeps the rank of one that it has made room for.
 const RELAY_TIME: f64 = 0.4;
-/// One that is pressed and makes less than this share of its move is wedged.
-const WEDGED: f64 = 0.1;
 
 impl Agent {
     pub(super) fn take_rank(&mut self, own: Rank, shover: Option<Rank>, now: f64) {
@@ -121,15 +119,14 @@ impl Crowd {
         &mut self,
         index: usize,
         wish: &Wish,
-        [velocity, actual]: [Vec2; 2],
+        velocity: Vec2,
+        is_wedged: bool,
         neighbours: &[Neighbour],
         dt: f64,
     ) {
         let me = &self.agents[index];
         let (rank, is_relaying) = (me.rank, me.is_relaying());
         let (direction, speed) = velocity.normalize_and_length();
-        // Between a corner and another unit, it may be held by one that it does not move toward.
-        let is_wedged = me.is_pressed && actual.length() < WEDGED * speed;
         for it in neighbours
             .iter()
             .filter(|it| matches!(it.stance, Stance::Idle | Stance::Returning))
@@ -157,6 +154,7 @@ impl Crowd {
                     && it.gap < speed * HORIZON / 2.0;
                 let aside = direction.perp() * if beside > 0.0 { 1.0 } else { -1.0 };
                 let mut closing = velocity.dot(it.normal);
+                // At a corner, it may be held by one that it does not move toward.
                 if is_wedged && it.gap < 2.0 * SKIN {
                     closing = closing.max(speed / 2.0);
                 }

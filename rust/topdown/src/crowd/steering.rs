@@ -26,6 +26,16 @@ const BERTH: f64 = 1.25;
 /// Headings whose dot product is above this are the same way.
 pub(super) const SAME_WAY: f64 = 0.3;
 
+/// What a walker does about the idle units in its way.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Tactic {
+    /// It goes round those that have no room to step aside.
+    #[default]
+    Ask,
+    GoRound,
+    Push,
+}
+
 impl Crowd {
     /// The angle to turn the `preferred` velocity by, looking `horizon` seconds ahead.
     pub(super) fn choose_swerve(
@@ -100,7 +110,12 @@ impl Crowd {
                 && !is_open(if beside > 0.0 { overlap } else { -overlap })
         };
         let berth = BERTH * neighbour.reach;
-        (me.is_jammed || is_pinned()) && (is_open(berth) || is_open(-berth))
+        let is_in_the_way = match me.tactic {
+            Tactic::Ask => is_pinned(),
+            Tactic::GoRound => true,
+            Tactic::Push => false,
+        };
+        is_in_the_way && (is_open(berth) || is_open(-berth))
     }
 
     fn weight(&self, me: &Agent, neighbour: &Neighbour) -> f64 {

@@ -2,7 +2,7 @@
 
 use super::neighbours::{Neighbour, Source};
 use super::steering::HORIZON;
-use super::{AgentId, Avoidance, Crowd, Rank, SKIN, Shove, Stance, contact};
+use super::{AgentId, Avoidance, Crowd, Rank, SKIN, Shove, Stance, Tactic, contact};
 use crate::navmesh::Walkable;
 use crate::space::{Vec2, flat, with_height};
 
@@ -12,6 +12,8 @@ const MAX_RANGE: f64 = 2.5;
 const TOUCH: f64 = 0.2;
 /// How fast its direction may swing, in radians a second.
 const SWERVE_RATE: f64 = 12.0;
+/// One that is pressed and makes less than this share of its move is wedged.
+const WEDGED: f64 = 0.1;
 /// The share of the ground that a finished pack covers.
 const PACK_DENSITY: f64 = 0.6;
 
@@ -22,8 +24,7 @@ pub struct Wish {
     pub motion: Vec2,
     /// It walks with no order, and so ranks below all who have one.
     pub insists: bool,
-    /// It is getting nowhere, and so tries going round idle units instead of through them.
-    pub is_jammed: bool,
+    pub tactic: Tactic,
     pub top_speed: f64,
     /// How far it has to go.
     pub remaining: f64,
@@ -62,7 +63,7 @@ impl Crowd {
         let me = &mut self.agents[id.0];
         let (speed, shove) = (wish.motion.length() / dt, me.shove.take());
         (me.stance, me.heading) = (wish.stance, wish.motion.normalize_or_zero());
-        me.is_jammed = wish.is_jammed;
+        me.tactic = wish.tactic;
         me.is_pressed = shove.is_some_and(|it| it.is_pressing);
         let own = Rank {
             priority: match wish.stance {
@@ -102,7 +103,8 @@ impl Crowd {
             }
         };
         if wish.stance != Stance::Fixed {
-            self.shove_idlers(id.0, wish, [wanted / dt, motion / dt], &neighbours, dt);
+            let is_wedged = me.is_pressed && motion.length() < WEDGED * wanted.length();
+            self.shove_idlers(id.0, wish, wanted / dt, is_wedged, &neighbours, dt);
         }
         let mut avoided = Avoided {
             motion,

@@ -34,6 +34,11 @@ fn send_block(world: &mut World, columns: u32, rows: u32, x: f64) {
 /// Checks that all arrive within `limit`, keep to the mesh and apart, and then stand still.
 #[track_caller]
 fn assert_all_arrive(world: &mut World, limit: f64) {
+    assert_all_arrive_and_rest(world, limit, 12.0);
+}
+
+#[track_caller]
+fn assert_all_arrive_and_rest(world: &mut World, limit: f64, settling: f64) {
     let mut time = 0.0;
     while world.walkers.iter().any(|it| it.unit.has_order()) && time < 90.0 {
         world.run(0.25);
@@ -64,7 +69,7 @@ fn assert_all_arrive(world: &mut World, limit: f64) {
     });
     assert_eq!(failed.map(|it| it.position).collect::<Vec<_>>(), []);
     assert!(time <= limit, "it took {time} s");
-    world.run(12.0);
+    world.run(settling);
     assert!(world.walkers.iter().all(|it| it.unit.is_at_rest()));
 }
 
@@ -193,6 +198,52 @@ fn idle_units_are_pushed_out_of_a_corridor_however_they_stand() {
                 .send(at(12.0, side * width));
             assert_all_arrive(&mut world, 5.0);
         }
+    }
+}
+
+#[test]
+fn one_that_is_jammed_by_idle_units_tries_both_going_round_and_pushing() {
+    for (length, width, [columns, rows], idlers) in [
+        (
+            4.24,
+            1.16,
+            [3, 2],
+            [(1.42, -0.52), (-1.82, 0.04), (-0.76, 0.04)],
+        ),
+        (
+            5.88,
+            1.3,
+            [2, 3],
+            [(-0.3, 0.42), (-2.46, 0.58), (-1.38, -0.08)],
+        ),
+    ] {
+        let mut world = rooms(length, width);
+        for (x, z) in idlers {
+            world.add(at(x, z), 0.5);
+        }
+        send_block(&mut world, columns, rows, -12.0);
+        assert_all_arrive(&mut world, 30.0);
+    }
+}
+
+#[test]
+fn idle_units_that_have_been_pushed_through_a_corridor_come_to_rest() {
+    let idlers = [
+        (2.45, -0.12),
+        (-0.56, 0.25),
+        (-1.32, -0.29),
+        (1.73, 0.33),
+        (-2.98, 0.23),
+    ];
+    // Two only just fit side by side.
+    for width in (0..12).map(|it| 0.8 + f64::from(it) * 0.002) {
+        let mut world = rooms(6.2, width);
+        for (x, z) in idlers {
+            world.add(at(x, z), 0.5);
+        }
+        send_block(&mut world, 3, 2, -12.0);
+        // Those that were pushed out come back in the wrong order, and take a while to give up.
+        assert_all_arrive_and_rest(&mut world, 30.0, 25.0);
     }
 }
 
@@ -328,7 +379,7 @@ fn those_that_are_pushed_out_of_a_formation_at_a_wall_get_back() {
 }
 
 #[test]
-fn one_that_cannot_push_through_a_formation_goes_round_it() {
+fn one_that_is_squeezed_out_of_a_formation_keeps_trying_to_get_back() {
     let stops = [
         (
             12.083427367485124,

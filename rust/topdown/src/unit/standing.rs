@@ -115,7 +115,12 @@ impl Unit {
                 destination: home,
                 accept_partial: true,
             });
-            if around.ground.is_straight_walk(feet, home) || !around.ground.contains(home) {
+            let is_straight = around.ground.is_straight_walk(feet, home);
+            if is_straight {
+                // That line may graze a corner, so it has to be held to the mesh.
+                self.walking.leave_line();
+            }
+            if is_straight || !around.ground.contains(home) {
                 self.mover.take_request(position);
                 self.mover
                     .answer(&Path::through(vec![position, home]), position);

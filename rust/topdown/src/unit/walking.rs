@@ -2,7 +2,7 @@
 
 use super::orders::Task;
 use super::{LinkMode, Step, Surroundings, Unit};
-use crate::crowd::{Avoided, Stance, Wish};
+use crate::crowd::{Avoided, Stance, Tactic, Wish};
 use crate::mover::Outcome;
 use crate::path::Path;
 use crate::space::{Vec2, Vec3, flat, with_height};
@@ -20,7 +20,7 @@ const PACK_PATIENCE: f64 = 0.4;
 const JAM_PATIENCE: f64 = 2.0;
 const JAM_REACH: f64 = 5.0;
 /// While it gets nowhere, it pushes at idle units and goes round them by turns, each for this long.
-const PUSH_TIME: f64 = 1.0;
+const TACTIC_TIME: f64 = 1.0;
 /// How long it tries in vain to get back to where it stood, however the others get on.
 const RETURN_PATIENCE: f64 = 1.2;
 /// A crowd may stand still for this many times the stuck time.
@@ -58,9 +58,15 @@ impl Walking {
         (self.is_off_line, self.clear_for) = (true, 0.0);
     }
 
-    fn tries_going_round(&self) -> bool {
-        self.mark
-            .is_some_and(|(_, since)| (since / PUSH_TIME) as u32 % 2 == 1)
+    fn tactic(&self) -> Tactic {
+        match self
+            .mark
+            .map_or(0, |(_, since)| (since / TACTIC_TIME) as u32)
+        {
+            0 => Tactic::Ask,
+            turn if turn % 2 == 1 => Tactic::GoRound,
+            _ => Tactic::Push,
+        }
     }
 
     fn least_remaining(&mut self, remaining: Option<f64>) -> f64 {
@@ -171,7 +177,7 @@ impl Unit {
             },
             motion: flat(motion.displacement),
             insists: self.walking.insists,
-            is_jammed: self.walking.tries_going_round(),
+            tactic: self.walking.tactic(),
             top_speed: settings.top_speed,
             remaining: remaining.unwrap_or(0.0),
             least_remaining: self.walking.least_remaining(to_goal),
@@ -278,8 +284,7 @@ impl Unit {
             let is_near = is_passing
                 && avoided.is_touching
                 && wish.remaining < CROWDED_REACH * around.body.radius;
-            let is_on_goal = avoided.is_touching && wish.remaining < around.body.radius;
-            let is_jammed = (avoided.is_behind_idler || is_on_goal)
+            let is_jammed = avoided.is_behind_idler
                 && own_stall > JAM_PATIENCE
                 && wish.remaining < JAM_REACH * around.body.radius;
             if is_packed || is_near || is_jammed {
