@@ -10,6 +10,8 @@ use crate::project::{Files, Project};
 use crate::workspace::{ADDON, SAMPLES, Workspace};
 use crate::{build, cache, paths, process};
 
+/// The script that plays the samples.
+pub const AUTOPLAY: &str = "res://autoplay/autoplay.gd";
 const AUTOPLAY_LIMIT: Duration = Duration::from_secs(600);
 
 pub fn run(workspace: &Workspace, scene: Option<&str>, headless: bool) -> Result<()> {
@@ -32,7 +34,7 @@ pub fn run(workspace: &Workspace, scene: Option<&str>, headless: bool) -> Result
     drop(project);
 
     if headless || !has_display() {
-        let mut command = godot.script(&samples, "res://autoplay/autoplay.gd");
+        let mut command = godot.script(&samples, AUTOPLAY);
         command.args(scene);
         godot::run_clean(command, AUTOPLAY_LIMIT, |line| println!("{line}"))
             .context("the demo failed")

@@ -8,8 +8,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use crate::engine_tests::VARIANTS;
 use crate::godot::{self, Godot};
 use crate::paths::{extension, list, replace_file};
+use crate::targets::Target;
 use crate::workspace::{ADDON, SAMPLES, Workspace};
 use crate::{build, cache};
 
@@ -27,6 +29,13 @@ impl Files {
         files.0.retain(|path, _| !path.starts_with("addons"));
         files.add_folder(&workspace.path(ADDON), ADDON)?;
         files.add_file(library, build::library_in_project()?);
+        Ok(files)
+    }
+
+    /// The same, with the library that ships for another platform too.
+    pub fn product_for(workspace: &Workspace, target: &Target, library: &Path) -> Result<Self> {
+        let mut files = Self::product(workspace, &VARIANTS[0].library(workspace)?)?;
+        files.add_file(library, Path::new(ADDON).join("bin").join(target.file));
         Ok(files)
     }
 

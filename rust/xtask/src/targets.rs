@@ -193,7 +193,13 @@ impl Target {
     }
 
     fn build_for(&self, workspace: &Workspace, triple: &str) -> Result<PathBuf> {
+        // Build scripts watch the setting that the web needs, so a shared folder would be built anew each time.
+        let folder = match self.family {
+            Family::Web { .. } => workspace.target.join("web"),
+            _ => workspace.target.clone(),
+        };
         let mut cargo = workspace.cargo();
+        cargo.env("CARGO_TARGET_DIR", &folder);
         match self.family {
             Family::Linux => cargo.args(["zigbuild", &format!("--target={triple}.{GLIBC}")]),
             _ => cargo.args(["build", "--target", triple]),
@@ -244,7 +250,7 @@ impl Target {
             .split_once('.')
             .context("the file has no extension")?;
         let name = Path::new(stem).with_extension(paths::extension(Path::new(self.file)));
-        Ok(workspace.target.join(triple).join("ship").join(name))
+        Ok(folder.join(triple).join("ship").join(name))
     }
 }
 

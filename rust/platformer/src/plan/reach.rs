@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use pathfinding::prelude::bfs_reach;
-use tiny_sort::stable::{sort_by, sort_by_key};
+use tiny_sort::stable::sort_by_key;
 
 use crate::geometry::{Aabb, Span, Vec2, polyline};
 use crate::graph::{Graph, LinkId, NavLocation, SurfaceId, Window};
@@ -156,16 +156,7 @@ impl GroundReach {
 
     /// The parts of `surface` that are within the limit, in order.
     fn spans(&self, surface: SurfaceId) -> Vec<Span> {
-        let mut spans = self.onward.spans(&self.graph, &self.filter, surface);
-        sort_by(&mut spans, |a, b| a.lo.total_cmp(&b.lo));
-        spans.dedup_by(|next, kept| {
-            let overlaps = next.lo <= kept.hi;
-            if overlaps {
-                *kept = kept.union(*next);
-            }
-            overlaps
-        });
-        spans
+        Span::merged(self.onward.spans(&self.graph, &self.filter, surface))
     }
 }
 

@@ -4,33 +4,27 @@ mod browser;
 mod source;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use crate::engine_tests::VARIANTS;
+use crate::demo::AUTOPLAY;
 use crate::godot::{self, Godot};
 use crate::platforms::wine;
 use crate::project::{Files, Project};
 use crate::targets::{Family, Target};
-use crate::workspace::{ADDON, Workspace};
+use crate::workspace::Workspace;
 
 const PLAY_LIMIT: Duration = Duration::from_secs(3600);
-const AUTOPLAY: [&str; 5] = [
-    "--fixed-fps",
-    "60",
-    "-s",
-    "res://autoplay/autoplay.gd",
-    "--",
-];
 /// The web engine takes any display for its own, and so crashes with `--headless`.
 const NO_SOUND: [&str; 2] = ["--audio-driver", "Dummy"];
 
 /// Plays the `scenes`, or with none all of them.
 pub fn run(workspace: &Workspace, name: &str, scenes: &[&str]) -> Result<()> {
-    let (target, arguments) = (Target::named(name)?, [&AUTOPLAY, scenes].concat());
+    let target = Target::named(name)?;
+    let arguments = [&godot::script_arguments(AUTOPLAY), scenes].concat();
     match target.family {
         Family::Windows => {
             let template = source::template(
@@ -83,10 +77,8 @@ fn export(
 ) -> Result<PathBuf> {
     let godot = Godot::get()?;
     let project = Project::lock(&workspace.stage("engines"))?;
-    let mut files = Files::product(workspace, &VARIANTS[0].library(workspace)?)?;
-    let in_project = Path::new(ADDON).join("bin").join(target.file);
-    files.add_file(&target.build(workspace)?, in_project);
-    project.sync(&files)?;
+    let library = target.build(workspace)?;
+    project.sync(&Files::product_for(workspace, target, &library)?)?;
     project.import(&godot)?;
 
     let game = workspace.target.join("games").join(target.name).join(file);

@@ -64,7 +64,7 @@ impl Godot {
     /// Runs a script with no window, as fast as the machine allows. Further arguments go to it.
     pub fn script(&self, project: &Path, script: &str) -> Command {
         let mut command = self.command(project);
-        command.args(["--headless", "--fixed-fps", "60", "-s", script, "--"]);
+        command.arg("--headless").args(script_arguments(script));
         command
     }
 
@@ -80,6 +80,11 @@ impl Godot {
             program,
         })
     }
+}
+
+/// What makes any build of Godot run a script as fast as it can. Further arguments go to the script.
+pub fn script_arguments(script: &str) -> [&str; 5] {
+    ["--fixed-fps", "60", "-s", script, "--"]
 }
 
 /// Fails on a bad exit status, a logged error, a panic or the time limit.

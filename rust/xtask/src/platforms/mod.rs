@@ -9,12 +9,13 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::engine_tests::{self, VARIANTS};
+use crate::demo::AUTOPLAY;
+use crate::engine_tests;
 use crate::godot::{self, Godot};
 use crate::project::{Files, Project};
 use crate::tally::Tally;
 use crate::targets::{Family, TARGETS, Target, cargo_setting};
-use crate::workspace::{ADDON, Workspace};
+use crate::workspace::Workspace;
 use crate::{cache, process};
 
 const EMULATED_LIMIT: Duration = Duration::from_secs(3600);
@@ -53,21 +54,14 @@ fn try_out(workspace: &Workspace, target: &Target) -> Result<&'static str> {
         }
         Family::Linux => {
             let project = Project::lock(&workspace.stage("arm64"))?;
-            let mut files = Files::product(workspace, &VARIANTS[0].library(workspace)?)?;
-            files.add_file(&library, format!("{ADDON}/bin/{}", target.file));
-            project.sync(&files)?;
+            project.sync(&Files::product_for(workspace, target, &library)?)?;
             project.import(&Godot::get()?)?;
             let root = godot::debian::unpack_arm64(&cache::root()?)?;
             let mut qemu = Command::new("qemu-aarch64");
             qemu.arg("-L").arg(&root).arg(root.join("usr/bin/godot"));
             qemu.arg("--path").arg(&project.folder);
-            qemu.args([
-                "--headless",
-                "--fixed-fps",
-                "60",
-                "-s",
-                "res://autoplay/autoplay.gd",
-            ]);
+            qemu.arg("--headless")
+                .args(godot::script_arguments(AUTOPLAY));
             godot::run_clean(qemu, EMULATED_LIMIT, |line| println!("{line}"))?;
             Ok("the samples play under QEMU")
         }

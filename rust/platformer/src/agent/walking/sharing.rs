@@ -105,13 +105,14 @@ impl Sharing {
         if is_on_slope {
             motion.snap += reach.ceil();
         }
-        if motion.velocity.x != 0.0 && depth > -TOUCHING && (!is_on_slope || depth < margins::LIP) {
-            motion.lift = motion.lift.max(depth + margins::LIP);
-        }
-        // A one-way slope may catch it where the wider walker is too deep in it to be caught.
-        if motion.velocity.x != 0.0 && is_at_one_way_slope(graph, to) {
-            motion.passes_one_way = true;
-            motion.lift = motion.lift.max(depth + margins::LIP);
+        if motion.velocity.x != 0.0 {
+            let is_at_lip = depth > -TOUCHING && (!is_on_slope || depth < margins::LIP);
+            // A one-way slope may catch it where the wider walker is too deep in it to be caught.
+            let may_be_caught = is_at_one_way_slope(graph, to);
+            motion.passes_one_way |= may_be_caught;
+            if is_at_lip || may_be_caught {
+                motion.lift = motion.lift.max(depth + margins::LIP);
+            }
         }
         // Beside a peak that the wider walker stands on, there may be a floor too low to count.
         motion.snap = (motion.snap).min((DEEPEST * reach - depth).max(margins::LIP) + motion.lift);
