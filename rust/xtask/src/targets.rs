@@ -193,9 +193,9 @@ impl Target {
     }
 
     fn build_for(&self, workspace: &Workspace, triple: &str) -> Result<PathBuf> {
-        // Build scripts watch the setting that the web needs, so a shared folder would be built anew each time.
+        // Each web build has settings of its own, which would have a shared folder built anew each time.
         let folder = match self.family {
-            Family::Web { .. } => workspace.target.join("web"),
+            Family::Web { .. } => workspace.target.join(self.name),
             _ => workspace.target.clone(),
         };
         let mut cargo = workspace.cargo();
