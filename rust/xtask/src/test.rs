@@ -12,6 +12,9 @@ use crate::tally::Tally;
 use crate::workspace::Workspace;
 use crate::{engine_tests, lint, package};
 
+/// The filter that picks the trial of the zip.
+const PACKAGE: &str = "package";
+
 pub fn run(filter: &str, engine_only: bool) -> ExitCode {
     let mut tally = Tally::default();
     let outcome = run_all(filter, engine_only, &mut tally);
@@ -25,11 +28,13 @@ fn run_all(filter: &str, engine_only: bool, tally: &mut Tally) -> Result<()> {
     let godot = Godot::get()?;
     let [default, no_threads] = &VARIANTS;
     default.library(&workspace)?;
-    // The engine's tests take one core, and what cargo does takes the rest.
+    // The default build's in-engine tests take one core, and about as long as all the rest.
     let in_engine = thread::scope(|scope| {
         let in_engine = scope.spawn(|| {
             let mut tally = Tally::default();
-            on_the_default_build(&workspace, &godot, filter, &mut tally);
+            if !names_editor(filter) && filter != PACKAGE {
+                on_a_variant(&workspace, &godot, default, filter, &mut tally);
+            }
             tally
         });
         if !engine_only {
@@ -37,6 +42,7 @@ fn run_all(filter: &str, engine_only: bool, tally: &mut Tally) -> Result<()> {
             let outcome = rust_tests(&workspace, &godot, tally);
             tally.require("Rust tests", outcome);
         }
+        in_the_editor(&workspace, &godot, filter, tally);
         on_a_variant(&workspace, &godot, no_threads, filter, tally);
         in_engine.join()
     });
@@ -46,19 +52,18 @@ fn run_all(filter: &str, engine_only: bool, tally: &mut Tally) -> Result<()> {
     Ok(())
 }
 
-fn on_the_default_build(workspace: &Workspace, godot: &Godot, filter: &str, tally: &mut Tally) {
-    let is_editor = filter.starts_with(engine_tests::editor::NAME);
-    let is_package = filter == "package";
-    if filter.is_empty() || is_editor {
+fn names_editor(filter: &str) -> bool {
+    filter.starts_with(engine_tests::editor::NAME)
+}
+
+fn in_the_editor(workspace: &Workspace, godot: &Godot, filter: &str, tally: &mut Tally) {
+    if filter.is_empty() || names_editor(filter) {
         let outcome = engine_tests::editor::run(workspace, godot, filter, tally);
         tally.require("editor tests", outcome);
     }
-    if filter.is_empty() || is_package {
+    if filter.is_empty() || filter == PACKAGE {
         let outcome = package::trial::run(workspace, godot, tally);
         tally.require("package tests", outcome);
-    }
-    if !is_editor && !is_package {
-        on_a_variant(workspace, godot, &VARIANTS[0], filter, tally);
     }
 }
 
